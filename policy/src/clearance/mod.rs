@@ -1,0 +1,41 @@
+//! Clearances: a guardrail's signed verdict on a run, an idempotency key or one request.
+
+mod claims;
+mod keys;
+mod token;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::claims::{Audience, Claims, MAX_NAME, Profile, Scope, Stage, Verdict, is_name};
+pub use self::keys::{KeyError, Keyring, PublicKey, Signer, pem_block};
+pub use self::token::{LEEWAY, Refused, VerifiedClearance, sign, verify};
+use crate::digest::Digest;
+use crate::time::Timestamp;
+
+/// What the gate keeps of a verified token. Its serialised form is stored, so it is a format.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Clearance {
+    pub id: Digest,
+    pub guardrail: Arc<str>,
+    pub signer: Signer,
+    pub verdict: Verdict,
+    pub scope: Scope,
+    /// The token's `exp` and the leeway. It matters only for an allow.
+    pub expires: Timestamp,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stage: Option<Stage>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Arc<str>>,
+    /// Present on a `start`, and on nothing else.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<Arc<Profile>>,
+}
+
+impl Clearance {
+    /// Whether, as an allow, it is spent on one request.
+    pub fn is_single_use(&self) -> bool {
+        self.scope.key.is_some() || self.scope.request.is_some()
+    }
+}

@@ -1,0 +1,8 @@
+//! Every decision that Holdshort makes, with no I/O, no async and no clock.
+//!
+//! This crate is the inside of the `holdshort` binary. Its Rust interface is not a public contract.
+
+pub mod clearance;
+pub mod digest;
+pub mod rules;
+pub mod time;

@@ -1,0 +1,1 @@
+//! The policy file: its schema, matching and conditions.
