@@ -4,5 +4,6 @@
 
 pub mod clearance;
 pub mod digest;
+pub mod gate;
 pub mod rules;
 pub mod time;

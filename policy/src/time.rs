@@ -47,3 +47,11 @@ impl Sub<Duration> for Timestamp {
         Self(self.0.saturating_sub(milliseconds(duration)))
     }
 }
+
+/// The present, on both clocks. Tokens expire by the wall clock. Holds time out by the monotonic
+/// one, so setting the machine's clock neither ends nor stretches a hold.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Now {
+    pub wall: Timestamp,
+    pub uptime: Duration,
+}

@@ -38,4 +38,15 @@ impl Clearance {
     pub fn is_single_use(&self) -> bool {
         self.scope.key.is_some() || self.scope.request.is_some()
     }
+
+    /// When it stops mattering. Only an allow for a whole run does: were a spent allow forgotten,
+    /// a clock set back would let it be spent again.
+    pub fn forgettable_at(&self) -> Option<Timestamp> {
+        (self.verdict == Verdict::Allow && !self.is_single_use()).then_some(self.expires)
+    }
+
+    /// The run under which this `start` puts its own.
+    pub fn parent(&self) -> Option<&Arc<str>> {
+        self.profile.as_ref()?.parent.as_ref()
+    }
 }

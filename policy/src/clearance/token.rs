@@ -127,7 +127,8 @@ pub fn verify(
 
     let expires = timestamp(&claims.exp);
     if !claims.verdict.restricts() {
-        let begins = timestamp(&claims.iat).max(claims.nbf.as_ref().map(timestamp).unwrap_or_default());
+        let begins =
+            timestamp(&claims.iat).max(claims.nbf.as_ref().map(timestamp).unwrap_or_default());
         if now >= expires + LEEWAY {
             return Err(Refused::Expired(now.since(expires).as_secs()));
         }

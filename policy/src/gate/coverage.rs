@@ -1,0 +1,114 @@
+//! Which verdicts cover a request, and whether they are enough to release it.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::dossier::Filed;
+use super::memory::{Link, Memory};
+use super::{Request, Subject};
+use crate::clearance::{Clearance, Scope, Signer, Verdict};
+use crate::digest::Digest;
+use crate::time::Timestamp;
+
+/// The verdicts that cover one request, each with the place in its chain of runs that it names.
+pub(super) struct Coverage<'a> {
+    chain: &'a [Link],
+    verdicts: Vec<(usize, &'a Filed)>,
+}
+
+/// Where in `chain` a clearance applies, if all that it names matches the request. One that names
+/// no run speaks for the request's own.
+fn level(clearance: &Scope, request: &Scope, chain: &[Link]) -> Option<usize> {
+    let key_matches = clearance.key.is_none() || clearance.key == request.key;
+    let digest_matches = clearance.request.is_none() || clearance.request == request.request;
+    match &clearance.run {
+        _ if !key_matches || !digest_matches => None,
+        Some(run) => chain.iter().position(|link| link.run == *run),
+        None => Some(0),
+    }
+}
+
+impl<'a> Coverage<'a> {
+    pub fn new(memory: &'a Memory, subjects: &[Subject], scope: &Scope, chain: &'a [Link]) -> Self {
+        let verdicts = subjects
+            .iter()
+            .filter_map(|subject| memory.get(subject))
+            .flat_map(|dossier| &dossier.verdicts)
+            .filter_map(|filed| Some((level(&filed.clearance.scope, scope, chain)?, filed)))
+            .collect();
+        Self { chain, verdicts }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.verdicts.is_empty()
+    }
+
+    pub fn find(&self, verdict: Verdict) -> Option<Arc<Clearance>> {
+        let mut clearances = self.verdicts.iter().map(|(_, filed)| &filed.clearance);
+        clearances.find(|clearance| clearance.verdict == verdict).cloned()
+    }
+
+    /// The guardrail that started the run at `level` under a parent.
+    fn starter(&self, level: usize) -> Option<&'a Arc<str>> {
+        let start = self.chain.get(level)?.start.as_ref()?;
+        start.parent().map(|_| &start.guardrail)
+    }
+
+    /// The allows that release `request`, or else the guardrails that it still waits for.
+    ///
+    /// Each sub-run in the chain needs its starter's allow for itself. That allow says nothing of
+    /// the parent, so each required guardrail must have cleared the chain apart from it.
+    pub fn allows(
+        &self,
+        request: &Request,
+        spent_here: &[Digest],
+        signers: &HashSet<Signer>,
+        now: Timestamp,
+    ) -> Result<Vec<Arc<Clearance>>, Vec<Arc<str>>> {
+        if request.require.is_empty() {
+            return Ok(Vec::new());
+        }
+        let usable = |filed: &Filed| {
+            let allow = &filed.clearance;
+            let unspent = filed.spend.as_ref().is_none_or(|spend| {
+                let retry = spend.key.is_some()
+                    && (&spend.key, spend.request) == (&request.scope.key, request.scope.request);
+                retry || spent_here.contains(&allow.id)
+            });
+            allow.verdict == Verdict::Allow
+                && unspent
+                && now < allow.expires
+                && allow.stage.is_none_or(|stage| stage == request.stage)
+                && signers.contains(&allow.signer)
+        };
+        let best = |guardrail: &Arc<str>, at: &dyn Fn(usize) -> bool| {
+            self.verdicts
+                .iter()
+                .filter(|(level, filed)| {
+                    filed.clearance.guardrail == *guardrail && at(*level) && usable(filed)
+                })
+                // Spend nothing where that will do, and otherwise what expires first.
+                .min_by_key(|(_, Filed { clearance, spend })| {
+                    (clearance.is_single_use(), spend.is_none(), clearance.expires, clearance.id)
+                })
+                .map(|(_, filed)| filed.clearance.clone())
+                .ok_or_else(|| guardrail.clone())
+        };
+        let own = (0..self.chain.len())
+            .filter_map(|level| Some(best(self.starter(level)?, &|at| at == level)));
+        let required = request
+            .require
+            .iter()
+            .map(|guardrail| best(guardrail, &|at| self.starter(at) != Some(guardrail)));
+
+        let (mut allows, mut missing) = (Vec::new(), Vec::new());
+        for found in own.chain(required) {
+            match found {
+                Ok(allow) => allows.push(allow),
+                Err(guardrail) if missing.contains(&guardrail) => {}
+                Err(guardrail) => missing.push(guardrail),
+            }
+        }
+        if missing.is_empty() { Ok(allows) } else { Err(missing) }
+    }
+}

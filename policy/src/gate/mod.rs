@@ -1,0 +1,244 @@
+//! The gate: a state machine that decides which requests wait, pass, drop or are cut.
+//!
+//! It takes an event and the time, and returns effects. The order in which it takes events is the
+//! order of the ledger, and nothing that it passes may be sent until that step is on disk.
+
+mod admit;
+mod coverage;
+mod dossier;
+mod entry;
+mod event;
+mod memory;
+mod once;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use self::admit::{Conflict, MAX_DEPTH, NotAdmitted};
+pub use self::dossier::{Facts, Spend, Subject};
+use self::entry::{Conditions, Entry, Ruling, State};
+pub use self::event::{Basis, Change, Effect, Event, Grant, Limit, Reason, Request, Ticket};
+use self::memory::Memory;
+pub use self::memory::Recall;
+pub use self::once::{Attempt, Fate, Once};
+use crate::clearance::Profile;
+use crate::time::{Now, Timestamp};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub holds: usize,
+    pub holds_per_run: usize,
+    pub held_bytes: usize,
+    /// How long an idempotency key stays taken.
+    pub key_lifetime: Duration,
+}
+
+#[derive(Debug)]
+pub struct Gate {
+    limits: Limits,
+    conditions: Conditions,
+    memory: Memory,
+    entries: BTreeMap<Ticket, Entry>,
+    holds: usize,
+    held_bytes: usize,
+}
+
+impl Gate {
+    /// `requests_named` says whether the store has any clearance that names a request's digest.
+    pub fn new(limits: Limits, requests_named: bool) -> Self {
+        Self {
+            limits,
+            conditions: Conditions::default(),
+            memory: Memory::new(requests_named),
+            entries: BTreeMap::new(),
+            holds: 0,
+            held_bytes: 0,
+        }
+    }
+
+    pub fn step(&mut self, event: Event, now: Now) -> Vec<Effect> {
+        let mut effects = Vec::new();
+        let affected = match event {
+            Event::Arrive(ticket, request) => {
+                self.arrive(ticket, request);
+                vec![ticket]
+            }
+            Event::Timeout(ticket) => vec![ticket],
+            Event::Abandon(ticket) => {
+                self.abandon(ticket, &mut effects);
+                Vec::new()
+            }
+            Event::Settle(ticket, fate) => self.settle(ticket, fate, &mut effects),
+            Event::Leave(ticket) => self.leave(ticket, &mut effects),
+            Event::Recalled(recall, facts) => {
+                self.memory.remember(&recall, facts);
+                self.memory.watchers(&recall.subject)
+            }
+            Event::Policy(signers) => {
+                self.conditions.policy += 1;
+                self.conditions.signers = signers.into_iter().collect();
+                self.entries.keys().copied().collect()
+            }
+            Event::Sweep { saved } => {
+                self.memory.sweep(saved, now.wall);
+                Vec::new()
+            }
+            Event::Shutdown => {
+                self.conditions.shutting_down = true;
+                self.entries.keys().copied().collect()
+            }
+        };
+        self.review(affected, now, &mut effects);
+        effects
+    }
+
+    /// What the rules may know of a run: its signed start and its parents', nearest first.
+    pub fn lineage(
+        &mut self,
+        run: Option<&Arc<str>>,
+    ) -> Result<(Vec<Arc<Profile>>, Basis), Recall> {
+        let chain = self.memory.chain(run)?;
+        let profiles: Vec<_> =
+            chain.iter().filter_map(|link| link.start.as_ref()?.profile.clone()).collect();
+        let basis = Basis { policy: self.conditions.policy, starts: profiles.len() };
+        Ok((profiles, basis))
+    }
+
+    /// Succeeds if the gate has all that the store has on `subject`.
+    pub fn knows(&mut self, subject: &Subject) -> Result<(), Recall> {
+        self.memory.complete(subject).map(|_| ())
+    }
+
+    /// Whether a request went, or may have gone, to `host` under `key`.
+    pub fn was_sent(&mut self, key: &Arc<str>, host: &str, now: Timestamp) -> Result<bool, Recall> {
+        self.knows(&Subject::Key(key.clone()))?;
+        Ok(self.memory.attempt(key, host, now).is_some())
+    }
+
+    pub fn holds(&self) -> usize {
+        self.holds
+    }
+
+    /// How many runs, keys and requests are in memory.
+    pub fn subjects(&self) -> usize {
+        self.memory.len()
+    }
+
+    fn arrive(&mut self, ticket: Ticket, request: Request) {
+        match self.entries.get_mut(&ticket) {
+            None => drop(self.entries.insert(ticket, Entry::new(request))),
+            Some(entry) if entry.state == State::Stopped => {}
+            Some(entry) => {
+                entry.request = request;
+                entry.state = State::Waiting;
+                entry.rejudging = false;
+            }
+        }
+    }
+
+    /// Returns the requests that were waiting on this one's idempotency key.
+    fn settle(&mut self, ticket: Ticket, fate: Fate, effects: &mut Vec<Effect>) -> Vec<Ticket> {
+        let entry = self.entries.get_mut(&ticket);
+        let key = entry.and_then(|entry| entry.settle(fate, &mut self.memory, effects));
+        key.map(|key| self.memory.watchers(&key)).unwrap_or_default()
+    }
+
+    fn abandon(&mut self, ticket: Ticket, effects: &mut Vec<Effect>) {
+        if self.entries.get(&ticket).is_some_and(|entry| entry.state == State::Waiting) {
+            self.stop(ticket, Reason::Abandoned, effects);
+        }
+    }
+
+    fn leave(&mut self, ticket: Ticket, effects: &mut Vec<Effect>) -> Vec<Ticket> {
+        self.abandon(ticket, effects);
+        let affected = self.settle(ticket, Fate::Unknown, effects);
+        if let Some(entry) = self.entries.remove(&ticket) {
+            for subject in &entry.watching {
+                self.memory.unwatch(subject, ticket);
+            }
+        }
+        affected
+    }
+
+    /// Moves each of `tickets` on as far as it can go, in the order given.
+    fn review(&mut self, tickets: Vec<Ticket>, now: Now, effects: &mut Vec<Effect>) {
+        for ticket in tickets {
+            let Some(entry) = self.entries.get_mut(&ticket) else { continue };
+            match entry.rule(ticket, &mut self.memory, &self.conditions, now) {
+                Ruling::Stay => {}
+                Ruling::Recall(recall) => effects.push(Effect::Recall(ticket, recall)),
+                Ruling::Rejudge if entry.rejudging => {}
+                Ruling::Rejudge => {
+                    entry.rejudging = true;
+                    effects.push(Effect::Rejudge(ticket));
+                }
+                Ruling::AwaitClearance => self.wait(ticket, true, effects),
+                Ruling::AwaitOriginal => self.wait(ticket, false, effects),
+                Ruling::Pass { allows, replay } => {
+                    let times = (now.wall, now.wall + self.limits.key_lifetime);
+                    let grant = entry.pass(&allows, replay, times, &mut self.memory, effects);
+                    effects.push(Effect::Pass(ticket, grant));
+                    self.uncount(ticket);
+                }
+                Ruling::Stop(reason) => self.stop(ticket, reason, effects),
+            }
+        }
+    }
+
+    fn wait(&mut self, ticket: Ticket, for_clearance: bool, effects: &mut Vec<Effect>) {
+        if let Err(limit) = self.count(ticket) {
+            return self.stop(ticket, Reason::Overloaded(limit), effects);
+        }
+        if let Some(entry) = self.entries.get_mut(&ticket)
+            && for_clearance
+            && entry.announced != Some(entry.request.stage)
+        {
+            entry.announced = Some(entry.request.stage);
+            effects.push(Effect::Hold(ticket));
+        }
+    }
+
+    fn stop(&mut self, ticket: Ticket, reason: Reason, effects: &mut Vec<Effect>) {
+        self.uncount(ticket);
+        let Some(entry) = self.entries.get_mut(&ticket) else { return };
+        effects.push(match std::mem::replace(&mut entry.state, State::Stopped) {
+            State::Waiting => Effect::Drop(ticket, reason),
+            State::Passing | State::Stopped => Effect::Cut(ticket, reason),
+        });
+    }
+
+    /// Counts a request against the limits on holds, unless it already is.
+    fn count(&mut self, ticket: Ticket) -> Result<(), Limit> {
+        let entry = self.entries.get_mut(&ticket).filter(|entry| entry.counted.is_none());
+        let Some(entry) = entry else { return Ok(()) };
+        let size = entry.request.size;
+        if self.holds >= self.limits.holds {
+            return Err(Limit::Holds);
+        }
+        if self.held_bytes.saturating_add(size) > self.limits.held_bytes {
+            return Err(Limit::HeldBytes);
+        }
+        if let Some(run) = &entry.request.scope.run {
+            let run = self.memory.open(&Subject::Run(run.clone()));
+            if run.waiting >= self.limits.holds_per_run {
+                return Err(Limit::HoldsPerRun);
+            }
+            run.waiting += 1;
+        }
+        self.holds += 1;
+        self.held_bytes += size;
+        entry.counted = Some(size);
+        Ok(())
+    }
+
+    fn uncount(&mut self, ticket: Ticket) {
+        let Some(entry) = self.entries.get_mut(&ticket) else { return };
+        let Some(size) = entry.counted.take() else { return };
+        self.holds -= 1;
+        self.held_bytes -= size;
+        if let Some(run) = &entry.request.scope.run {
+            self.memory.open(&Subject::Run(run.clone())).waiting -= 1;
+        }
+    }
+}
