@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# The Python environment and tools that tests/run and .ci/run share. Source it from the root.
+
+target=${CARGO_TARGET_DIR:-target}
+mkdir -p "$target/test-tools/bin"
+target=$(cd "$target" && pwd)
+venv=$target/test-venv
+export HOLDSHORT_TEST_TOOLS=$target/test-tools
+export PATH=$venv/bin:$HOLDSHORT_TEST_TOOLS/bin:$PATH
+
+step() {
+  printf '\n== %s (%d s)\n' "$1" "$SECONDS"
+}
+
+fail() {
+  echo "$0: $1" >&2
+  exit 1
+}
+
+make_venv() {
+  [[ ! -f $venv/made ]] || return 0
+  rm -rf "$venv"
+  local python=${PYTHON:-python3}
+  "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
+    fail "the tests need Python 3.11 or later; name one in PYTHON"
+  "$python" -m venv "$venv" || fail "Python's venv module is missing; Debian has it in python3-venv"
+  touch "$venv/made"
+}
+
+# Runs `pip install` with the arguments after the first, unless that file is as it was last time.
+install_once() {
+  local file=$1 stamp
+  shift
+  make_venv
+  stamp=$venv/installed-${file//\//-}
+  if ! cmp -s "$file" "$stamp"; then
+    "$venv/bin/python" -m pip install --quiet "$@"
+    cp "$file" "$stamp"
+  fi
+}
+
+install_python_packages() {
+  install_once "$1" --requirement "$1"
+}
+
+install_python_client() {
+  if [[ -f clients/python/pyproject.toml ]]; then
+    install_once clients/python/pyproject.toml --editable clients/python
+  fi
+}
