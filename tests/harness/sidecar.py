@@ -1,10 +1,12 @@
 """The real binary, serving on free ports, and all that a user can do to it or see of it."""
 
+import contextlib
 import json
 import os
 import re
 import resource
 import signal
+import sqlite3
 import ssl
 import subprocess
 import textwrap
@@ -62,8 +64,8 @@ class Sidecar:
 
     # The process
 
-    def start(self):
-        """Returns once it listens. The ports and `log` are new at each start."""
+    def _launch(self):
+        """Returns the line of the log that says where it listens, or None if it exits first."""
         flags = ["--policy", self.policy_file, "--state", self.state, "--log-format", "json"]
         for listener in ("--listen", "--control"):
             if listener not in self.flags:
@@ -78,7 +80,19 @@ class Sidecar:
         )
         self._logger = background(self._read_log, self.process.stdout, self.log)
         line = self.log.wait(lambda line: line.get("message") == "listening" or "exited" in line)
-        assert "exited" not in line, f"the sidecar did not start:\n{self.log_text}"
+        return None if "exited" in line else line
+
+    def refuses_to_start(self):
+        """Returns its complaint."""
+        if self._launch():
+            self.kill()
+        assert self.wait() > 0, f"the sidecar started:\n{self.log_text}"
+        return self.log_text
+
+    def start(self):
+        """Returns once it listens. The ports and `log` are new at each start."""
+        line = self._launch()
+        assert line, f"the sidecar did not start:\n{self.log_text}"
         self.proxy, self.control = _address(line["proxy"]), _address(line["control"])
         self.proxy_url = f"http://{line['proxy']}"
         scheme = "https" if "--control-cert" in self.flags else "http"
@@ -124,6 +138,13 @@ class Sidecar:
     def free_disk(self):
         _, hard = resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE)
         resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (hard, hard))
+
+    @contextlib.contextmanager
+    def stalled_disk(self):
+        """Keeps the ledger's write lock, so that a commit waits, and after five seconds fails."""
+        with contextlib.closing(sqlite3.connect(self.state / "ledger.db", PATIENCE)) as ledger:
+            ledger.execute("BEGIN IMMEDIATE")
+            yield
 
     def write_policy(self, text):
         """Replaces the file in one step, so that the sidecar never reads half of it."""
@@ -222,6 +243,9 @@ class Sidecar:
         response = self.post_clearance(token)
         assert response.status == 200, response
         return response.json()
+
+    def is_ready(self):
+        return self.call("GET", "/readyz").status == 200
 
     def metrics(self):
         """Every sample, as {(name, frozenset of label pairs): value}."""
