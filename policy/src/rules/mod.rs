@@ -1,1 +1,172 @@
-//! The policy file: its schema, matching and conditions.
+//! The policy: its file, and what it decides about each action.
+//!
+//! `load` checks a file and builds a [`Policy`]. To decide, `views` lists the ways in which servers
+//! could read an action (see `reading`), `evaluate` tests each rule under each of them, and `judge`
+//! lets the strictest result stand.
+
+mod action;
+mod budget;
+mod condition;
+mod decision;
+mod evaluate;
+mod facts;
+mod handoff;
+mod judge;
+mod load;
+mod pattern;
+mod problems;
+mod reading;
+mod rule;
+mod selector;
+mod truth;
+mod views;
+
+use std::path::Path;
+
+pub use self::action::{Action, BodyLimits, Caller, Http};
+pub use self::budget::{Breaker, Charge, Counts, Per};
+pub use self::decision::{
+    Decision, Hold, Injection, Reach, Refusal, RefusalKind, SecretSource, Shadow, Terms, Would,
+};
+use self::facts::Facts;
+pub use self::handoff::Handoff;
+use self::handoff::HandoffRule;
+pub use self::problems::{Problem, Problems};
+pub use self::reading::json::parse_json;
+pub use self::reading::mcp::McpRequest;
+pub use self::rule::About;
+use self::rule::{Effect, Index, Rule};
+use crate::clearance::Keyring;
+use crate::digest::Digest;
+
+/// Gives the bytes of a file that a policy names, or says why it cannot.
+pub type ReadFile<'a> = dyn FnMut(&Path) -> Result<Vec<u8>, String> + 'a;
+
+#[derive(Debug)]
+pub struct Policy {
+    digest: Digest,
+    keyring: Keyring,
+    owner: Option<String>,
+    index: Index,
+    injections: Vec<Injection>,
+    handoffs: Vec<HandoffRule>,
+    /// The main file has `handoffs`, so one that no rule allows is refused.
+    lists_handoffs: bool,
+    breakers: Vec<Breaker>,
+    warnings: Vec<Problem>,
+}
+
+impl Policy {
+    /// `read` is given paths that are already joined to the folder of `name`.
+    pub fn load(name: &Path, text: &[u8], read: &mut ReadFile<'_>) -> Result<Self, Problems> {
+        load::load(name, text, read)
+    }
+
+    /// Covers the text, the keys and the included files.
+    pub fn digest(&self) -> Digest {
+        self.digest
+    }
+
+    pub fn keyring(&self) -> &Keyring {
+        &self.keyring
+    }
+
+    pub fn owner(&self) -> Option<&str> {
+        self.owner.as_deref()
+    }
+
+    pub fn rule_count(&self) -> usize {
+        self.index.all().iter().filter(|rule| !matches!(rule.effect, Effect::Charge(_))).count()
+    }
+
+    /// The owner and intent of the rule, budget or handoff of that name.
+    pub fn about(&self, name: &str) -> Option<&About> {
+        let rules = self.index.all();
+        let found = rules.binary_search_by(|rule| (*rule.about.name).cmp(name)).ok();
+        let mut handoffs = self.handoffs.iter().map(|rule| &rule.about);
+        let rule = found.and_then(|at| rules.get(at)).map(|rule| &rule.about);
+        rule.or_else(|| handoffs.find(|about| *about.name == *name))
+    }
+
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    /// Whether an adapter should ask about its tools. Rules that are about requests do not count.
+    pub fn has_authorize_rules(&self) -> bool {
+        self.index.candidates(None).into_iter().any(|rule| {
+            let is_about_tools = !rule.covers_requests() || rule.selector.is_only_for_calls();
+            !rule.shadow && !rule.selector.needs_http() && is_about_tools
+        })
+    }
+
+    pub fn injections(&self) -> &[Injection] {
+        &self.injections
+    }
+
+    pub fn breakers(&self) -> &[Breaker] {
+        &self.breakers
+    }
+
+    /// Whether a rule opts this host into an opaque tunnel.
+    pub fn tunnels(&self, host: &str, port: u16) -> bool {
+        let opts_in = |rule: &&Rule| {
+            let except = rule.selector.except.as_ref().filter(|it| it.agents.is_empty());
+            let is_excepted =
+                except.is_some_and(|it| it.hosts.iter().any(|it| it.matches(host, port)));
+            rule.grant.tunnel && !rule.shadow && !is_excepted
+        };
+        let host = pattern::canonical_host(host);
+        host.is_some_and(|host| self.index.candidates(Some((&host, port))).iter().any(opts_in))
+    }
+
+    /// The rules in force for an action, and those in shadow mode.
+    fn in_play(&self, facts: &Facts<'_>) -> (Vec<&Rule>, Vec<&Rule>) {
+        let mut rules = self.index.candidates(facts.target());
+        let shadows = rules.extract_if(.., |rule| rule.shadow).collect();
+        (rules, shadows)
+    }
+
+    /// Whether the body must be read before [`decide`](Self::decide).
+    pub fn reads_body(&self, request: &Http<'_>) -> bool {
+        let facts = Facts::new(Action::Http(*request), Caller::default(), BodyLimits::default());
+        facts.is_ok_and(|facts| {
+            let (rules, shadows) = self.in_play(&facts);
+            // A shadow rule must not turn an upload that streams into one that is too large.
+            views::reads_body(&facts, request, &rules)
+                || (views::is_small(request) && views::reads_body(&facts, request, &shadows))
+        })
+    }
+
+    /// The tool calls in a request whose body has been read. Only where a rule looks for calls is
+    /// a faulty one refused.
+    pub fn mcp(
+        &self,
+        request: &Http<'_>,
+        limits: BodyLimits,
+    ) -> Result<Option<McpRequest>, Refusal> {
+        let Some(body) = request.body.filter(|body| !body.is_empty()) else { return Ok(None) };
+        let facts = Facts::new(Action::Http(*request), Caller::default(), limits)?;
+        let summary =
+            || reading::mcp::summary(request.headers, facts.body().map_err(Clone::clone)?);
+        if views::is_mcp(&facts, &self.in_play(&facts).0) {
+            return summary();
+        }
+        let mentions_call = memchr::memmem::find(body, reading::mcp::CALL.as_bytes()).is_some();
+        Ok(if mentions_call { summary().ok().flatten() } else { None })
+    }
+
+    pub fn decide(&self, action: &Action<'_>, caller: &Caller<'_>, limits: BodyLimits) -> Decision {
+        let facts = match Facts::new(*action, *caller, limits) {
+            Ok(facts) => facts,
+            Err(refusal) => return Decision::Refuse(refusal),
+        };
+        let (rules, shadows) = self.in_play(&facts);
+        let verdict = self.judge(&facts, &rules);
+        let shadow = if shadows.is_empty() { Vec::new() } else { self.rehearse(&facts, &shadows) };
+        match verdict {
+            Ok(terms) => Decision::Pass(Terms { shadow, ..terms }),
+            Err(refusal) => Decision::Refuse(Refusal { shadow, ..refusal }),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! What the rules are asked about: an action, who takes it, and how much of a body may be read.
+
+use std::sync::Arc;
+
+use http::{HeaderMap, Method};
+use serde_json::Value;
+
+use crate::clearance::Profile;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Action<'a> {
+    Http(Http<'a>),
+    /// A CONNECT whose bytes will not be looked at.
+    Tunnel {
+        host: &'a str,
+        port: u16,
+    },
+    /// An authorize call.
+    Tool {
+        tool: &'a str,
+        args: &'a Value,
+    },
+}
+
+/// A request, spelt as it will be sent.
+#[derive(Clone, Copy, Debug)]
+pub struct Http<'a> {
+    pub method: &'a Method,
+    pub secure: bool,
+    /// In lower case, with no trailing dot, and no brackets round an IPv6 address.
+    pub host: &'a str,
+    pub port: u16,
+    pub path: &'a str,
+    pub query: Option<&'a str>,
+    pub headers: &'a HeaderMap,
+    /// Still compressed, if it came so. `None` if it was not read.
+    pub body: Option<&'a [u8]>,
+    /// The protocol that the connection would switch to.
+    pub upgrade: Option<&'a str>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Caller<'a> {
+    pub run: Option<&'a str>,
+    /// The run's signed start and its parents', nearest first.
+    pub lineage: &'a [Arc<Profile>],
+}
+
+impl<'a> Caller<'a> {
+    pub fn agent(&self) -> Option<&'a str> {
+        self.lineage.first()?.agent.as_deref()
+    }
+
+    /// The first run to name a user names it for all the runs under it.
+    pub fn user(&self) -> Option<&'a str> {
+        self.lineage.iter().rev().find_map(|start| start.user.as_deref())
+    }
+
+    /// The first run to name a session names it for all the runs under it.
+    pub fn session(&self) -> Option<&'a str> {
+        self.lineage.iter().rev().find_map(|start| start.session.as_deref())
+    }
+
+    /// The run at the top of the lineage.
+    pub fn first_run(&self) -> Option<&'a str> {
+        self.lineage.iter().rev().find_map(|start| start.parent.as_deref()).or(self.run)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct BodyLimits {
+    /// The most that a body may come to once it is decompressed.
+    pub max_bytes: usize,
+    pub max_nesting: usize,
+}
+
+impl Default for BodyLimits {
+    fn default() -> Self {
+        Self { max_bytes: 32 << 20, max_nesting: 64 }
+    }
+}

@@ -1,0 +1,136 @@
+//! What the rules answer: the terms on which an action may go ahead, or why it may not.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use http::HeaderName;
+use serde::{Deserialize, Serialize};
+
+use super::budget::Charge;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Decision {
+    Pass(Terms),
+    Refuse(Refusal),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Terms {
+    /// The strictest rule that applied.
+    pub rule: Arc<str>,
+    pub request: Option<Hold>,
+    pub response: Option<Hold>,
+    pub reach: Reach,
+    pub upstream_honours_keys: bool,
+    /// Indexes into [`Policy::injections`](super::Policy::injections).
+    pub inject: Vec<usize>,
+    /// The action may be released only if every one of these fits its budget.
+    pub charges: Vec<Charge>,
+    pub shadow: Vec<Shadow>,
+}
+
+/// What a rule in shadow mode would have done.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shadow {
+    pub rule: Arc<str>,
+    pub would: Would,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Would {
+    Allow,
+    Hold,
+    Deny,
+    /// It could not be evaluated, which would have dropped the action.
+    Fail,
+}
+
+/// The sum of the holds at one stage.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hold {
+    /// The rule whose timeout is the shortest.
+    pub rule: Arc<str>,
+    /// Guardrails, sorted, each once.
+    pub require: Vec<Arc<str>>,
+    pub timeout: Duration,
+}
+
+/// Which addresses may be dialled. Each takes in those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Reach {
+    #[default]
+    Public,
+    /// The rule names the host exactly, or says `private: true`.
+    Private,
+    /// The rule names this very address, so it may be link-local too.
+    Literal,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    pub kind: RefusalKind,
+    pub rule: Option<Arc<str>>,
+    /// For a model to act on. Of the request it quotes only the method, host, path and tool.
+    pub detail: String,
+    pub shadow: Vec<Shadow>,
+}
+
+impl Refusal {
+    pub(super) fn new(kind: RefusalKind, detail: impl Into<String>) -> Self {
+        Self { kind, rule: None, detail: detail.into(), shadow: Vec::new() }
+    }
+
+    pub(super) fn malformed(detail: impl Into<String>) -> Self {
+        Self::new(RefusalKind::BadRequest, detail)
+    }
+
+    pub(super) fn ambiguous(detail: impl Into<String>) -> Self {
+        Self::new(RefusalKind::AmbiguousRequest, detail)
+    }
+
+    pub(super) fn by(self, rule: &Arc<str>) -> Self {
+        Self { rule: Some(rule.clone()), ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RefusalKind {
+    PolicyDenied,
+    PolicyError,
+    BadRequest,
+    AmbiguousRequest,
+    BodyTooLarge,
+    UnsupportedEncoding,
+}
+
+impl RefusalKind {
+    /// The `code` of the answer.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::PolicyDenied => "policy_denied",
+            Self::PolicyError => "policy_error",
+            Self::BadRequest => "bad_request",
+            Self::AmbiguousRequest => "ambiguous_request",
+            Self::BodyTooLarge => "body_too_large",
+            Self::UnsupportedEncoding => "unsupported_encoding",
+        }
+    }
+}
+
+/// A credential that is added to a request as it is released.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Injection {
+    pub rule: Arc<str>,
+    pub header: HeaderName,
+    pub prefix: String,
+    pub source: SecretSource,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SecretSource {
+    /// Already joined to the policy file's folder.
+    File(PathBuf),
+    Env(String),
+}

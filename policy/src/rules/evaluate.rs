@@ -1,0 +1,154 @@
+//! Evaluates an expression under every reading of the body and the query.
+
+use std::cell::Cell;
+
+use serde_json::Value;
+
+use super::condition::{Bindings, Condition, Datum, Failure, Variable};
+use super::decision::{Refusal, RefusalKind};
+use super::facts::{Facts, View};
+use super::pattern::{fold, same_field};
+use super::reading::body::Document;
+use super::reading::hosted::hosted_tools;
+use super::reading::mcp::Message;
+use super::rule::Rule;
+use super::truth::Truth;
+
+/// How far a rule applies under one view, and why that could not be settled, if so.
+pub struct Finding {
+    pub truth: Truth,
+    pub fault: Option<Refusal>,
+}
+
+pub fn test(rule: &Rule, facts: &Facts<'_>, view: &View<'_>) -> Finding {
+    let selected = rule.selector.selects(facts, view);
+    // An allow that is in doubt grants nothing, so its condition cannot matter.
+    let matters = selected == Truth::Yes || (selected == Truth::Maybe && rule.can_restrict());
+    let Some(when) = rule.selector.when.as_ref().filter(|_| matters) else {
+        return Finding { truth: selected, fault: None };
+    };
+    let (mut always, mut ever, mut fault) = (true, false, None);
+    for result in each_reading(when, facts, view, Condition::test) {
+        always &= result == Ok(Some(true));
+        match result {
+            Ok(holds) => ever |= holds != Some(false),
+            Err(refusal) => fault = fault.or(Some(blame(rule, refusal))),
+        }
+    }
+    Finding { truth: selected.min(Truth::graded(|| always, ever)), fault }
+}
+
+pub fn blame(rule: &Rule, refusal: Refusal) -> Refusal {
+    let detail = format!("Rule `{}` cannot judge this. {}", rule.about.name, refusal.detail);
+    Refusal { detail, ..refusal }.by(&rule.about.name)
+}
+
+/// `None` is a value that depends on something unknown, such as the agent of an unsigned run.
+pub fn settle<T>(result: Result<T, Failure>) -> Result<Option<T>, Refusal> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(Failure::Unbound) => Ok(None),
+        Err(Failure::Ambiguous(why)) => {
+            Err(Refusal::ambiguous(format!("In its condition, {why}.")))
+        }
+        Err(Failure::Error(why)) => {
+            Err(Refusal::new(RefusalKind::PolicyError, format!("In its condition, {why}.")))
+        }
+    }
+}
+
+/// Rails, Stripe and others look for a body's fields in the query too.
+fn merged(condition: &Condition, body: &Document, query: &Document) -> Option<Document> {
+    let is_read = |name: &str| condition.words().any(|word| same_field(word, name));
+    let mut fields = query.json.as_object()?.iter().filter(|(name, _)| is_read(name)).peekable();
+    fields.peek()?;
+    let mut object = body.json.as_object()?.clone();
+    object.extend(fields.map(|(name, value)| (name.clone(), value.clone())));
+    Some(Document::text(object.into()))
+}
+
+/// The path, and its spelling for a server that ignores case or a trailing slash. Each is left
+/// out where the condition's own paths depend on it.
+fn spellings(condition: &Condition, path: &str) -> Vec<String> {
+    let literals = || condition.words().filter(|word| word.contains('/'));
+    let mut lenient = path.to_owned();
+    if !literals().any(|literal| literal.contains(char::is_uppercase)) {
+        lenient = lenient.chars().map(fold).collect();
+    }
+    if !literals().any(|literal| literal.ends_with('/')) && path != "/" {
+        lenient.truncate(lenient.trim_end_matches('/').len());
+    }
+    let mut spellings = vec![path.to_owned(), lenient];
+    spellings.dedup();
+    spellings
+}
+
+/// The readings of a part of the request, or one that leaves it unbound.
+fn readings<'d>(documents: Option<Result<&'d [Document], &Refusal>>) -> Vec<Option<&'d Document>> {
+    match documents {
+        Some(Ok(documents)) => documents.iter().map(Some).collect(),
+        _ => vec![None],
+    }
+}
+
+/// Gives at least one result.
+pub fn each_reading<T>(
+    condition: &Condition,
+    facts: &Facts<'_>,
+    view: &View<'_>,
+    evaluate: impl Fn(&Condition, &Bindings<'_>, &Cell<i64>) -> Result<T, Failure>,
+) -> Vec<Result<Option<T>, Refusal>> {
+    let wants = |variable| condition.uses(variable) && facts.http().is_some();
+    let body = (wants(Variable::Body) || wants(Variable::HostedTools)).then(|| facts.body());
+    let has_query = facts.http().is_some_and(|request| request.query.is_some());
+    let query =
+        (wants(Variable::Query) || (wants(Variable::Body) && has_query)).then(|| facts.query());
+    let args = match view.message {
+        Message::Call { args, .. } if condition.uses(Variable::Args) => Some(args.datum()),
+        _ => None,
+    };
+    let common = Bindings::default()
+        .text(Variable::Method, view.method)
+        .text(Variable::Host, facts.target().map(|(host, _)| host))
+        .text(Variable::Run, Some(facts.caller.run.unwrap_or_default()))
+        .text(Variable::Agent, view.agent)
+        .text(Variable::User, facts.caller.user())
+        .text(Variable::Tool, view.tool())
+        .datum(Variable::Args, args)
+        .datum(Variable::Headers, wants(Variable::Headers).then(|| facts.headers()).flatten());
+    let paths = match view.path.filter(|_| wants(Variable::Path)) {
+        Some(path) => spellings(condition, path).into_iter().map(Some).collect(),
+        None => vec![None],
+    };
+
+    let mut results = Vec::new();
+    let mut run = |document: Option<&Document>, parameters: Option<&Document>| {
+        let hosted = document.filter(|_| wants(Variable::HostedTools));
+        let hosted = hosted.map(|it| Datum::from(&Value::from(hosted_tools(&it.json))));
+        let mut bindings = common
+            .datum(Variable::Body, document.filter(|_| wants(Variable::Body)).map(Document::datum))
+            .datum(Variable::Query, parameters.map(Document::datum))
+            .datum(Variable::HostedTools, hosted.as_ref());
+        bindings.is_text = document.is_some_and(|document| document.is_text);
+        for path in &paths {
+            let bindings = bindings.text(Variable::Path, path.as_deref());
+            results.push(match (evaluate(condition, &bindings, &facts.fuel), body, query) {
+                (Err(Failure::Unbound), Some(Err(unreadable)), _)
+                | (Err(Failure::Unbound), _, Some(Err(unreadable)))
+                // The body's fields might have been in the query.
+                | (Ok(_), Some(_), Some(Err(unreadable))) => Err(unreadable.clone()),
+                (result, ..) => settle(result),
+            });
+        }
+    };
+    for document in readings(body) {
+        for parameters in readings(query) {
+            run(document, parameters);
+            let both = document.zip(parameters).filter(|_| wants(Variable::Body));
+            if let Some(merged) = both.and_then(|(body, query)| merged(condition, body, query)) {
+                run(Some(&merged), parameters);
+            }
+        }
+    }
+    results
+}

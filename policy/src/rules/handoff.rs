@@ -1,0 +1,118 @@
+//! Handoffs: which agent may start which, and whose permissions then bind the new run.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::Policy;
+use super::action::Caller;
+use super::condition::{Bindings, COST_LIMIT, Condition, Datum, Variable};
+use super::decision::{Refusal, RefusalKind};
+use super::evaluate::settle;
+use super::judge::denial;
+use super::pattern::NamePattern;
+use super::rule::About;
+use super::selector::any_of;
+use super::truth::Truth;
+use crate::clearance::Profile;
+
+/// `agent` is the one that hands off.
+pub const VARIABLES: [Variable; 3] = [Variable::Agent, Variable::User, Variable::Args];
+
+#[derive(Debug)]
+pub struct HandoffRule {
+    pub about: About,
+    pub from: Vec<NamePattern>,
+    pub to: Vec<NamePattern>,
+    pub when: Option<Condition>,
+    pub allows: bool,
+    pub widens: bool,
+    pub reason: Option<String>,
+}
+
+/// A handoff that may go ahead.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Handoff {
+    /// `None` if the policy has no `handoffs`, and so permits them.
+    pub rule: Option<Arc<str>>,
+    /// The target is not bound by what the source may do.
+    pub widens: bool,
+}
+
+impl HandoffRule {
+    fn test(&self, target: &Profile, source: &Caller<'_>) -> Result<Truth, Refusal> {
+        let named = any_of(&self.from, |pattern| pattern.test(source.agent()))
+            .and(|| any_of(&self.to, |pattern| pattern.test(target.agent.as_deref())));
+        let Some(when) = self.when.as_ref().filter(|_| named != Truth::No) else {
+            return Ok(named);
+        };
+        let args = Datum::from(target.args.as_ref().unwrap_or(&Value::Object(Map::new())));
+        let bindings = Bindings::default()
+            .text(Variable::Agent, source.agent())
+            .text(Variable::User, source.user().or(target.user.as_deref()))
+            .datum(Variable::Args, Some(&args));
+        let name = &self.about.name;
+        let holds = settle(when.test(&bindings, &Cell::new(COST_LIMIT))).map_err(|refusal| {
+            let detail = format!("Rule `{name}` cannot judge this handoff. {}", refusal.detail);
+            Refusal { detail, ..refusal }.by(name)
+        })?;
+        Ok(named.min(holds.map_or(Truth::Maybe, Truth::from)))
+    }
+}
+
+impl Policy {
+    /// Judges the `start` of a run that has a parent. `source` is that parent.
+    pub fn decide_handoff(
+        &self,
+        target: &Profile,
+        source: &Caller<'_>,
+    ) -> Result<Handoff, Refusal> {
+        let (mut granted, mut fault) = (None::<&HandoffRule>, None);
+        for rule in &self.handoffs {
+            match rule.test(target, source) {
+                Ok(Truth::Yes | Truth::Maybe) if !rule.allows => {
+                    return Err(denial(&rule.about.name, "handoff", rule.reason.as_deref()));
+                }
+                Ok(Truth::Yes) if granted.is_none_or(|other| rule.widens && !other.widens) => {
+                    granted = Some(rule);
+                }
+                Ok(_) => {}
+                Err(refusal) => fault = fault.or(Some(refusal)),
+            }
+        }
+        match (fault, granted) {
+            (Some(refusal), _) => Err(refusal),
+            (_, Some(rule)) => {
+                Ok(Handoff { rule: Some(rule.about.name.clone()), widens: rule.widens })
+            }
+            _ if !self.lists_handoffs => Ok(Handoff::default()),
+            _ => {
+                let name = |agent: Option<&str>| {
+                    agent.map_or("an unnamed agent".into(), |it| format!("`{it}`"))
+                };
+                let (from, to) = (name(source.agent()), name(target.agent.as_deref()));
+                let detail = format!("No rule allows this handoff from {from} to {to}.");
+                Err(Refusal::new(RefusalKind::PolicyDenied, detail))
+            }
+        }
+    }
+
+    /// The agents that must each be allowed an action: the caller's own, and every one above it
+    /// that did not hand off under a rule that widens. `None` is one that no start has named.
+    pub(super) fn answerable<'a>(&self, caller: &Caller<'a>) -> Vec<Option<&'a str>> {
+        let mut agents = vec![caller.agent()];
+        let mut lineage = caller.lineage;
+        while let Some((target, above)) = lineage.split_first() {
+            lineage = above;
+            let source = Caller { run: target.parent.as_deref(), lineage };
+            let is_bound = (source.run.is_some() || !above.is_empty())
+                && !agents.contains(&source.agent())
+                && !self.decide_handoff(target, &source).is_ok_and(|handoff| handoff.widens);
+            if is_bound {
+                agents.push(source.agent());
+            }
+        }
+        agents
+    }
+}

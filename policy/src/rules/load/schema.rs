@@ -1,0 +1,178 @@
+//! The shape of a policy file. `deploy/policies/policy.schema.json` describes it to editors.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_saphyr::Spanned;
+
+use super::yaml::{Given, List, Text};
+use crate::clearance::Stage;
+use crate::rules::budget::{Counts, Per};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a policy, which begins with `version: 1`")]
+pub struct File {
+    pub version: Spanned<u64>,
+    #[serde(default)]
+    pub owner: Given<String>,
+    #[serde(default)]
+    pub audience: Given<String>,
+    #[serde(default)]
+    pub include: Given<List>,
+    #[serde(default)]
+    pub guardrails: Given<BTreeMap<String, Spanned<Guardrail>>>,
+    #[serde(default)]
+    pub rules: Vec<Rule>,
+    #[serde(default)]
+    pub handoffs: Given<Vec<Handoff>>,
+    #[serde(default)]
+    pub budgets: Vec<Budget>,
+    #[serde(default)]
+    pub breakers: Vec<Breaker>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Guardrail {
+    pub keys: Given<List>,
+    pub ask: Given<String>,
+    pub operator: Given<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Match {
+    pub host: Given<List>,
+    pub method: Given<List>,
+    pub path: Given<List>,
+    pub agent: Given<List>,
+    pub tool: Given<List>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    Allow,
+    Hold,
+    Deny,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Upgrade {
+    Websocket,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Idempotency {
+    Upstream,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rule {
+    pub name: Text,
+    #[serde(default)]
+    pub owner: Given<String>,
+    #[serde(default)]
+    pub intent: Given<String>,
+    #[serde(rename = "match")]
+    pub matches: Spanned<Match>,
+    #[serde(default)]
+    pub except: Given<Match>,
+    #[serde(default)]
+    pub when: Given<String>,
+    pub action: Spanned<Action>,
+    #[serde(default)]
+    pub reason: Given<String>,
+    #[serde(default)]
+    pub shadow: Given<bool>,
+    #[serde(default)]
+    pub require: Given<List>,
+    #[serde(default)]
+    pub stage: Given<Stage>,
+    #[serde(default)]
+    pub timeout: Given<String>,
+    #[serde(default)]
+    pub private: Given<bool>,
+    #[serde(default)]
+    pub tunnel: Given<bool>,
+    #[serde(default)]
+    pub upgrade: Given<Upgrade>,
+    #[serde(default)]
+    pub idempotency: Given<Idempotency>,
+    #[serde(default)]
+    pub inject: Given<Inject>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Inject {
+    pub header: Text,
+    #[serde(default)]
+    pub prefix: Given<String>,
+    #[serde(default)]
+    pub file: Given<String>,
+    #[serde(default)]
+    pub env: Given<String>,
+    #[serde(default)]
+    pub plain_http: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Handoff {
+    pub name: Text,
+    #[serde(default)]
+    pub owner: Given<String>,
+    #[serde(default)]
+    pub intent: Given<String>,
+    #[serde(default)]
+    pub from: Given<List>,
+    #[serde(default)]
+    pub to: Given<List>,
+    #[serde(default)]
+    pub when: Given<String>,
+    pub action: Spanned<Action>,
+    #[serde(default)]
+    pub widen: Given<bool>,
+    #[serde(default)]
+    pub reason: Given<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Budget {
+    pub name: Text,
+    #[serde(default)]
+    pub owner: Given<String>,
+    #[serde(default)]
+    pub intent: Given<String>,
+    #[serde(rename = "match")]
+    pub matches: Spanned<Match>,
+    #[serde(default)]
+    pub except: Given<Match>,
+    #[serde(default)]
+    pub when: Given<String>,
+    pub per: Per,
+    #[serde(default)]
+    pub sum: Given<String>,
+    pub limit: u64,
+    #[serde(default)]
+    pub window: Given<String>,
+    #[serde(default)]
+    pub reason: Given<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Breaker {
+    pub name: Text,
+    pub counts: Counts,
+    #[serde(default)]
+    pub host: Given<List>,
+    pub after: Spanned<u32>,
+    pub window: Text,
+    pub pause: Text,
+}

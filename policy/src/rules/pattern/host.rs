@@ -1,0 +1,114 @@
+//! A host, with or without a port: a name, `*.` and a name, `*`, or an address.
+
+use std::borrow::Cow;
+use std::net::{IpAddr, Ipv6Addr};
+
+use crate::rules::decision::Reach;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Hosts {
+    All,
+    /// The subdomains of a name, which is kept with its leading dot.
+    Under(String),
+    Name(String),
+    Address(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HostPattern {
+    pub hosts: Hosts,
+    port: Option<u16>,
+}
+
+/// The one spelling of a host. `None` if it is no name, or is an address in a form such as
+/// `0x7f.1`, which resolvers accept and a rule would not recognise.
+pub fn canonical_host(host: &str) -> Option<Cow<'_, str>> {
+    if let Ok(address) = host.parse::<IpAddr>() {
+        return Some(address.to_canonical().to_string().into());
+    }
+    let in_label = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_');
+    let is_name = host.split('.').all(|label| !label.is_empty() && label.bytes().all(in_label));
+    let last = host.rsplit('.').next()?;
+    let is_number = match last.strip_prefix("0x") {
+        Some(digits) => digits.bytes().all(|byte| byte.is_ascii_hexdigit()),
+        None => last.bytes().all(|byte| byte.is_ascii_digit()),
+    };
+    (is_name && !is_number).then_some(host.into())
+}
+
+fn split_port(text: &str) -> Result<(&str, Option<u16>), String> {
+    match text.rsplit_once(':') {
+        Some((host, port)) if !text.ends_with(']') && text.parse::<Ipv6Addr>().is_err() => {
+            let port = port.parse().ok().filter(|port| *port != 0);
+            Ok((host, Some(port.ok_or("a port is a number from 1 to 65535")?)))
+        }
+        _ => Ok((text, None)),
+    }
+}
+
+impl HostPattern {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        if text.contains('/') {
+            return Err(
+                "give the host alone, as in `api.example.com`; a path goes in `path`".into()
+            );
+        }
+        if !text.is_ascii() {
+            return Err("write an international name in its `xn--` form".into());
+        }
+        let text = text.to_ascii_lowercase();
+        let (host, port) = split_port(&text)?;
+        let host = host.strip_prefix('[').and_then(|host| host.strip_suffix(']')).unwrap_or(host);
+        let host = host.strip_suffix('.').unwrap_or(host);
+        let parent = host.strip_prefix("*.");
+        let name = canonical_host(parent.unwrap_or(host)).map(Cow::into_owned);
+        let hosts = match (name, parent, parent.unwrap_or(host).parse::<IpAddr>()) {
+            _ if host == "*" => Hosts::All,
+            (Some(name), Some(_), Err(_)) => Hosts::Under(format!(".{name}")),
+            (Some(name), None, Err(_)) => Hosts::Name(name),
+            (Some(address), None, Ok(_)) => Hosts::Address(address),
+            _ => return Err("a host is a name, an address, `*.` and a name, or `*`".into()),
+        };
+        Ok(Self { hosts, port })
+    }
+
+    pub fn matches(&self, host: &str, port: u16) -> bool {
+        self.port.is_none_or(|own| own == port) && self.names(host)
+    }
+
+    fn names(&self, host: &str) -> bool {
+        match &self.hosts {
+            Hosts::All => true,
+            Hosts::Under(suffix) => host.ends_with(suffix),
+            Hosts::Name(name) | Hosts::Address(name) => name == host,
+        }
+    }
+
+    pub fn reach(&self) -> Reach {
+        match self.hosts {
+            Hosts::All | Hosts::Under(_) => Reach::Public,
+            Hosts::Name(_) => Reach::Private,
+            Hosts::Address(_) => Reach::Literal,
+        }
+    }
+
+    pub fn is_wildcard(&self) -> bool {
+        self.reach() == Reach::Public
+    }
+
+    fn names_all_of(&self, other: &Self) -> bool {
+        match &other.hosts {
+            Hosts::All => self.hosts == Hosts::All,
+            Hosts::Under(name) | Hosts::Name(name) | Hosts::Address(name) => self.names(name),
+        }
+    }
+
+    pub fn covers(&self, other: &Self) -> bool {
+        (self.port.is_none() || self.port == other.port) && self.names_all_of(other)
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.port.zip(other.port).is_none_or(|(own, others)| own == others)
+            && (self.names_all_of(other) || other.names_all_of(self))
+    }
+}

@@ -1,0 +1,29 @@
+//! The name of a tool or an agent, in which `*` is any run of characters.
+
+use super::{fold, glob};
+use crate::rules::truth::Truth;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NamePattern(Vec<Option<char>>);
+
+impl NamePattern {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        if text.is_empty() || text.trim() != text {
+            return Err("a name cannot be empty, or begin or end with a space".into());
+        }
+        Ok(Self(text.chars().map(|letter| (letter != '*').then_some(letter)).collect()))
+    }
+
+    /// `None` is a name that is not known, and so could be any.
+    pub fn test(&self, name: Option<&str>) -> Truth {
+        let Some(name) = name else { return Truth::Maybe };
+        Truth::graded(
+            || name.trim() == name && glob(&self.0, name.chars(), char::eq),
+            glob(&self.0, name.trim().chars(), |wanted, found| fold(*wanted) == fold(*found)),
+        )
+    }
+
+    pub fn covers(&self, other: &Self) -> bool {
+        glob(&self.0, other.0.iter(), |wanted, found| Some(*wanted) == **found)
+    }
+}

@@ -1,0 +1,81 @@
+//! Undoes `Content-Encoding`, under a limit. The body is judged decoded, and sent as it came.
+
+use std::borrow::Cow;
+use std::io::{self, Read};
+
+use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
+use http::HeaderMap;
+use http::header::CONTENT_ENCODING;
+use ruzstd::decoding::StreamingDecoder;
+
+use crate::rules::decision::{Refusal, RefusalKind};
+
+const MAX_LAYERS: usize = 2;
+
+pub fn decode<'a>(
+    headers: &HeaderMap,
+    body: &'a [u8],
+    max_bytes: usize,
+) -> Result<Cow<'a, [u8]>, Refusal> {
+    let values = headers.get_all(CONTENT_ENCODING).iter();
+    let codings: Vec<_> = values
+        .flat_map(|value| value.as_bytes().split(|byte| *byte == b','))
+        .map(|coding| coding.trim_ascii().to_ascii_lowercase())
+        .filter(|coding| !coding.is_empty() && coding != b"identity")
+        .collect();
+    if codings.len() > MAX_LAYERS {
+        return Err(unsupported());
+    }
+    let mut body = Cow::from(body);
+    for coding in codings.iter().rev() {
+        if !body.is_empty() && body.len() <= max_bytes {
+            body = undo(coding, &body, max_bytes)?.into();
+        }
+    }
+    if body.len() > max_bytes {
+        let detail = format!("Decoded, the body is over {max_bytes} bytes (--max-body).");
+        return Err(Refusal::new(RefusalKind::BodyTooLarge, detail));
+    }
+    Ok(body)
+}
+
+fn unsupported() -> Refusal {
+    Refusal::new(
+        RefusalKind::UnsupportedEncoding,
+        "A rule must read this body, and cannot undo its Content-Encoding. Send it plain, or \
+         with gzip, deflate or zstd.",
+    )
+}
+
+/// Stops one byte past `max_bytes`.
+fn undo(coding: &[u8], mut input: &[u8], max_bytes: usize) -> Result<Vec<u8>, Refusal> {
+    let mut output = Vec::new();
+    let mut drain = |decoder: &mut dyn Read| {
+        let room = max_bytes.saturating_add(1).saturating_sub(output.len());
+        decoder.take(room as u64).read_to_end(&mut output).map(|read| read < room)
+    };
+    let ended = match coding {
+        b"gzip" | b"x-gzip" => drain(&mut MultiGzDecoder::new(&mut input)),
+        b"deflate" if has_zlib_header(input) => drain(&mut ZlibDecoder::new(&mut input)),
+        b"deflate" => drain(&mut DeflateDecoder::new(&mut input)),
+        b"zstd" => loop {
+            let frame = StreamingDecoder::new(&mut input).map_err(io::Error::other);
+            match frame.and_then(|mut frame| drain(&mut frame)) {
+                Ok(true) if !input.is_empty() => {}
+                result => break result,
+            }
+        },
+        _ => return Err(unsupported()),
+    };
+    match ended {
+        // Bytes after the end of the stream would be sent, yet never judged.
+        Ok(ended) if !ended || input.is_empty() => Ok(output),
+        _ => Err(Refusal::malformed("The body is not compressed as its Content-Encoding says.")),
+    }
+}
+
+/// RFC 9110 puts a zlib wrapper round `deflate`, which some clients leave off.
+fn has_zlib_header(input: &[u8]) -> bool {
+    matches!(input, [method, flags, ..]
+        if method & 0x0f == 8 && u16::from_be_bytes([*method, *flags]).is_multiple_of(31))
+}

@@ -1,0 +1,86 @@
+//! Every method that a server could take a request to have.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use http::Method;
+use memchr::memmem;
+use serde_json::Value;
+
+use super::body::{self, may_be_form};
+use super::{encoding, form};
+use crate::rules::action::{BodyLimits, Http};
+use crate::rules::decision::Refusal;
+
+const MAX_READINGS: usize = 4;
+
+const HEADERS: [&str; 3] = ["x-http-method-override", "x-http-method", "x-method-override"];
+
+/// The field by which Rails, Laravel, Spring and others let a request name its method.
+fn is_override(field: &str) -> bool {
+    // PHP reads a dot as an underscore.
+    let field = field.split(['[', '\0']).next().unwrap_or_default().trim();
+    ["_method", ".method"].iter().any(|name| field.eq_ignore_ascii_case(name))
+}
+
+fn named_in_form(text: &[u8]) -> impl Iterator<Item = String> {
+    let fields = form::every_pair(text).filter(|(field, _)| is_override(field));
+    fields.map(|(_, method)| method.into_owned())
+}
+
+fn named_in_body(request: &Http<'_>, limits: BodyLimits) -> Result<Vec<String>, Refusal> {
+    let Some(raw) = request.body.filter(|_| request.method == Method::POST) else {
+        return Ok(Vec::new());
+    };
+    // What cannot be decoded here is no reason to refuse a request whose body no rule reads.
+    let bytes = encoding::decode(request.headers, raw, limits.max_bytes).unwrap_or(raw.into());
+    let mut named = Vec::new();
+    if may_be_form(request.headers) {
+        named.extend(named_in_form(&bytes).collect::<BTreeSet<_>>());
+    }
+    let spellings = ["_method\"", ".method\"", "=_method", "=.method"];
+    if spellings.iter().any(|spelling| memmem::find(&bytes, spelling.as_bytes()).is_some()) {
+        match body::readings(request.headers, raw, limits) {
+            Ok(documents) => {
+                let fields = documents.iter().filter_map(|it| it.json.as_object()).flatten();
+                let methods = fields.filter(|(field, _)| is_override(field));
+                named.extend(methods.filter_map(|(_, it)| Value::as_str(it)).map(String::from));
+            }
+            Err(refusal) if memmem::find(&bytes, b"\"_method\"").is_some() => return Err(refusal),
+            Err(_) => {}
+        }
+    }
+    Ok(named)
+}
+
+pub fn own<'a>(request: &Http<'a>) -> Cow<'a, str> {
+    let method = request.method.as_str();
+    match method.bytes().any(|byte| byte.is_ascii_lowercase()) {
+        true => method.to_ascii_uppercase().into(),
+        false => method.into(),
+    }
+}
+
+/// The request's own method and then its overrides, in upper case.
+pub fn readings<'a>(request: &Http<'a>, limits: BodyLimits) -> Result<Vec<Cow<'a, str>>, Refusal> {
+    let mut named = named_in_body(request, limits)?;
+    named.extend(named_in_form(request.query.unwrap_or_default().as_bytes()));
+    for (name, value) in request.headers {
+        // CGI makes no difference between a hyphen and an underscore.
+        let name = || name.as_str().bytes().map(|byte| if byte == b'_' { b'-' } else { byte });
+        if HEADERS.iter().any(|header| name().eq(header.bytes())) {
+            named.push(String::from_utf8_lossy(value.as_bytes()).into_owned());
+        }
+    }
+    let mut methods = vec![own(request)];
+    for method in named.iter().flat_map(|list| list.split(',')) {
+        let method = Cow::from(method.trim().to_uppercase());
+        if !method.is_empty() && !methods.contains(&method) {
+            methods.push(method);
+        }
+        if methods.len() > MAX_READINGS {
+            return Err(Refusal::ambiguous("The request names several methods. Name one."));
+        }
+    }
+    Ok(methods)
+}

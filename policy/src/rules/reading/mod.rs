@@ -1,0 +1,28 @@
+//! The ways in which servers could read one request. The rules judge every one of them.
+
+pub mod body;
+mod encoding;
+pub mod form;
+pub mod hosted;
+pub mod json;
+pub mod mcp;
+pub mod method;
+mod multipart;
+pub mod path;
+
+/// The most values that a body may hold. Parsed, a value takes far more room than its text.
+const MAX_VALUES: usize = 1_000_000;
+
+use super::decision::{Refusal, RefusalKind};
+
+fn too_many_values() -> Refusal {
+    let detail =
+        format!("The body holds more than {MAX_VALUES} values, which is too many to judge.");
+    Refusal::new(RefusalKind::BodyTooLarge, detail)
+}
+
+fn too_deep(max_nesting: usize) -> Refusal {
+    Refusal::malformed(format!(
+        "The request's fields are nested more than {max_nesting} deep (--max-nesting)."
+    ))
+}

@@ -1,0 +1,138 @@
+//! Lists the readings of an action that the rules in play could tell apart.
+
+use std::borrow::Cow;
+
+use http::Method;
+use http::header::CONTENT_LENGTH;
+
+use super::action::{Action, Http};
+use super::condition::Variable;
+use super::decision::Refusal;
+use super::facts::{Facts, View};
+use super::reading::body::{Document, may_be_form};
+use super::reading::mcp::{self, Message};
+use super::reading::{method, path};
+use super::rule::Rule;
+use super::selector::Selector;
+use super::truth::Truth;
+
+/// A body of up to this many bytes is worth reading even if it is unlikely to matter.
+const SMALL_BODY: u64 = 64 * 1024;
+
+pub struct Views<'a> {
+    methods: Vec<Option<Cow<'a, str>>>,
+    paths: Vec<Option<Cow<'a, str>>>,
+    pub messages: Vec<Message>,
+    agents: Vec<Option<&'a str>>,
+}
+
+impl<'a> Views<'a> {
+    /// The readings that need no body, for a caller who is not known.
+    fn of_address(facts: &Facts<'a>, rules: &[&Rule]) -> Result<Self, Refusal> {
+        let mut views = Self {
+            methods: vec![None],
+            paths: vec![None],
+            messages: vec![Message::Other],
+            agents: vec![None],
+        };
+        let Some(request) = facts.http() else { return Ok(views) };
+        let minded = |minds: fn(&Selector) -> bool| rules.iter().any(|rule| minds(&rule.selector));
+        views.methods = match minded(Selector::minds_method) {
+            true => method::readings(request, facts.limits)?.into_iter().map(Some).collect(),
+            false => vec![Some(method::own(request))],
+        };
+        views.paths = match minded(Selector::minds_path) {
+            true => path::readings(request)?.into_iter().map(Some).collect(),
+            false => vec![Some(request.path.into())],
+        };
+        Ok(views)
+    }
+
+    pub fn new(
+        facts: &Facts<'a>,
+        rules: &[&Rule],
+        agents: Vec<Option<&'a str>>,
+    ) -> Result<Self, Refusal> {
+        let mut views = Self::of_address(facts, rules)?;
+        match &facts.action {
+            Action::Tool { tool, args } => {
+                let args = Document::typed((*args).clone());
+                views.messages = vec![Message::Call { tool: (*tool).into(), args }];
+            }
+            Action::Http(request) => {
+                let is_empty = request.body.is_none_or(<[u8]>::is_empty);
+                if is_empty && mcp::is_session_chore(request.method, request.headers) {
+                    views.messages = vec![Message::Housekeeping];
+                }
+                if let Some(rule) = views.mcp_rule(facts, rules)
+                    && request.body.is_none_or(|body| !body.is_empty())
+                {
+                    let body = facts.body().map_err(Clone::clone);
+                    let messages = body.and_then(|body| mcp::messages(request.headers, body));
+                    views.messages = messages.map_err(|refusal| refusal.by(&rule.about.name))?;
+                }
+            }
+            Action::Tunnel { .. } => {}
+        }
+        Ok(Self { agents, ..views })
+    }
+
+    /// A rule that needs to know whether the request is an MCP call.
+    fn mcp_rule<'r>(&self, facts: &Facts<'_>, rules: &[&'r Rule]) -> Option<&'r Rule> {
+        let mut minding = rules.iter().copied().filter(|rule| rule.selector.minds_tool());
+        // A rule with no host joins in, but does not make every host an MCP server.
+        minding.clone().find(|rule| rule.names_host())?;
+        minding.find(|rule| self.all().any(|view| rule.selector.may_apply(facts, &view)))
+    }
+
+    pub fn of<'v>(&'v self, message: &'v Message) -> impl Iterator<Item = View<'v>> {
+        self.methods.iter().flat_map(move |method| {
+            self.paths.iter().flat_map(move |path| {
+                let (method, path) = (method.as_deref(), path.as_deref());
+                self.agents.iter().map(move |agent| View { method, path, message, agent: *agent })
+            })
+        })
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = View<'_>> {
+        self.messages.iter().flat_map(|message| self.of(message))
+    }
+
+    pub fn agents(&self) -> &[Option<&'a str>] {
+        &self.agents
+    }
+}
+
+/// Whether a rule would look in the request's body for an MCP call.
+pub fn is_mcp(facts: &Facts<'_>, rules: &[&Rule]) -> bool {
+    rules.iter().any(|rule| rule.selector.minds_tool())
+        && Views::of_address(facts, rules).is_ok_and(|views| views.mcp_rule(facts, rules).is_some())
+}
+
+pub fn is_small(request: &Http<'_>) -> bool {
+    let length = request.headers.get(CONTENT_LENGTH).and_then(|it| it.to_str().ok()?.parse().ok());
+    length.is_some_and(|length: u64| length <= SMALL_BODY)
+}
+
+pub fn reads_body(facts: &Facts<'_>, request: &Http<'_>, rules: &[&Rule]) -> bool {
+    let is_form_post = request.method == Method::POST && may_be_form(request.headers);
+    let minds =
+        |it: &Selector| it.minds_body() || it.minds_tool() || (is_form_post && it.minds_method());
+    if !rules.iter().any(|rule| minds(&rule.selector)) {
+        return false;
+    }
+    // A request whose address is ambiguous will be refused, whatever its body.
+    let Ok(views) = Views::of_address(facts, rules) else { return false };
+    let applies = |rule: &Rule| views.all().any(|view| rule.selector.may_apply(facts, &view));
+    // A `_method` field could bring the request under a rule that it escapes as a POST.
+    let awaits_override = |rule: &Rule| {
+        let Selector { matches, .. } = &rule.selector;
+        let on_path = views.all().any(|view| matches.path(facts, &view) != Truth::No);
+        let matters =
+            rule.can_restrict() && (!applies(rule) || rule.selector.uses(Variable::Method));
+        rule.selector.minds_method() && on_path && (is_small(request) || matters)
+    };
+    views.mcp_rule(facts, rules).is_some()
+        || rules.iter().any(|rule| rule.selector.minds_body() && applies(rule))
+        || (is_form_post && rules.iter().any(|rule| awaits_override(rule)))
+}
