@@ -45,6 +45,8 @@ pub enum Event {
     Timeout(Ticket),
     /// The caller has gone. If the request is waiting, it never goes on.
     Abandon(Ticket),
+    /// It has been refused for a reason that is not the gate's, and never goes on.
+    Withdraw(Ticket),
     /// What became of a request that was let through is known.
     Settle(Ticket, Fate),
     /// The request is over, and the gate forgets it.
@@ -79,6 +81,20 @@ pub enum Effect {
     Save(Change),
 }
 
+impl Effect {
+    pub fn ticket(&self) -> Option<Ticket> {
+        match self {
+            Self::Admit | Self::Save(_) => None,
+            Self::Recall(ticket, _)
+            | Self::Rejudge(ticket)
+            | Self::Hold(ticket)
+            | Self::Pass(ticket, _)
+            | Self::Drop(ticket, _)
+            | Self::Cut(ticket, _) => Some(*ticket),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grant {
     /// The allows that it rests on.
@@ -102,6 +118,13 @@ pub enum Reason {
     KeyMismatch,
     /// A request under its idempotency key was sent, and never answered.
     OutcomeUnknown,
+}
+
+impl Reason {
+    /// Whether it also stops what is already on its way.
+    pub fn cuts(&self) -> bool {
+        matches!(self, Self::Denied(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -69,6 +69,10 @@ impl Gate {
                 self.abandon(ticket, &mut effects);
                 Vec::new()
             }
+            Event::Withdraw(ticket) => {
+                self.withdraw(ticket);
+                Vec::new()
+            }
             Event::Settle(ticket, fate) => self.settle(ticket, fate, &mut effects),
             Event::Leave(ticket) => self.leave(ticket, &mut effects),
             Event::Recalled(recall, facts) => {
@@ -116,6 +120,10 @@ impl Gate {
         Ok(self.memory.attempt(key, host, now).is_some())
     }
 
+    pub fn is_shutting_down(&self) -> bool {
+        self.conditions.shutting_down
+    }
+
     pub fn holds(&self) -> usize {
         self.holds
     }
@@ -147,6 +155,12 @@ impl Gate {
     fn abandon(&mut self, ticket: Ticket, effects: &mut Vec<Effect>) {
         if self.entries.get(&ticket).is_some_and(|entry| entry.state == State::Waiting) {
             self.stop(ticket, Reason::Abandoned, effects);
+        }
+    }
+
+    fn withdraw(&mut self, ticket: Ticket) {
+        if self.entries.get(&ticket).is_some_and(|entry| entry.state == State::Waiting) {
+            self.stop(ticket, Reason::Abandoned, &mut Vec::new());
         }
     }
 

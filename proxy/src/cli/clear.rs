@@ -1,0 +1,102 @@
+//! `holdshort clear`: signs a clearance, and prints it or posts it.
+
+use std::io::{Write as _, stdout};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Result, anyhow};
+use clap::ArgGroup;
+use holdshort_policy::clearance::{Audience, Claims, Profile, Scope, Verdict, sign};
+use holdshort_policy::digest::Digest;
+use http::{Method, Request, Uri};
+
+use super::client;
+use crate::{keyfile, settings};
+
+#[derive(clap::Args)]
+#[command(group(ArgGroup::new("covers").required(true).multiple(true)))]
+pub struct Args {
+    /// The guardrail's private key
+    #[arg(long, value_name = "FILE")]
+    key: PathBuf,
+    /// The guardrail's name in the policy
+    #[arg(long, value_name = "NAME")]
+    guardrail: String,
+    /// The run that it covers
+    #[arg(long, value_name = "ID", group = "covers")]
+    run: Option<String>,
+    /// The idempotency key that it covers
+    #[arg(long, value_name = "KEY", group = "covers")]
+    idempotency_key: Option<String>,
+    /// The digest of the request that it covers
+    #[arg(long, value_name = "DIGEST", group = "covers")]
+    request: Option<Digest>,
+    /// Deny, in place of allowing
+    #[arg(long)]
+    deny: bool,
+    /// End the run, in place of allowing
+    #[arg(long, conflicts_with_all = ["deny", "idempotency_key", "request"])]
+    end: bool,
+    /// Why; the caller sees it on a deny
+    #[arg(long, value_name = "TEXT")]
+    reason: Option<String>,
+    /// The policy's audience
+    #[arg(long, value_name = "NAME", default_value = "holdshort")]
+    audience: String,
+    /// How long an allow lasts
+    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = settings::time)]
+    ttl: Duration,
+    /// Post it to this control API, in place of printing it
+    #[arg(long, value_name = "URL")]
+    control: Option<Uri>,
+}
+
+pub fn claims(guardrail: &str, verdict: Verdict, scope: Scope, ttl: Duration) -> Result<Claims> {
+    let now = SystemTime::UNIX_EPOCH.elapsed()?;
+    Ok(Claims {
+        iss: guardrail.into(),
+        aud: Audience::One("holdshort".into()),
+        iat: now.as_secs().into(),
+        exp: (now + ttl).as_secs().into(),
+        nbf: None,
+        jti: format!("{:032x}", rand::random::<u128>()),
+        verdict,
+        scope,
+        reason: None,
+        stage: None,
+        profile: Profile::default(),
+        others: Default::default(),
+    })
+}
+
+pub async fn post(control: &Uri, token: String) -> Result<()> {
+    client::call(control, Request::builder().method(Method::POST), "/v1/clearances", token).await?;
+    Ok(())
+}
+
+pub async fn run(args: Args) -> Result<()> {
+    let key = keyfile::read_signing_key(&args.key)?;
+    let verdict = match (args.deny, args.end) {
+        (true, _) => Verdict::Deny,
+        (_, true) => Verdict::End,
+        _ => Verdict::Allow,
+    };
+    let (run, idempotency_key) = (args.run.map(Arc::from), args.idempotency_key.map(Arc::from));
+    let scope = Scope { run, key: idempotency_key, request: args.request };
+    let claims = Claims {
+        aud: Audience::One(args.audience),
+        reason: args.reason.map(Arc::from),
+        ..claims(&args.guardrail, verdict, scope, args.ttl)?
+    };
+    claims.check().map_err(|why| anyhow!("the clearance would be refused: {why}"))?;
+    let token = sign(&claims, &key)?;
+    match args.control {
+        None => writeln!(stdout(), "{token}")?,
+        Some(control) => {
+            post(&control, token).await?;
+            writeln!(stdout(), "The {verdict} is recorded.")?;
+        }
+    }
+    Ok(())
+}

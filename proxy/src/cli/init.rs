@@ -1,0 +1,33 @@
+//! `holdshort init`: writes a starter policy and its guardrail's key.
+
+use std::io::{Write as _, stdout};
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result};
+
+use super::keygen;
+use crate::keyfile::{self, PUBLIC};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Where to write them
+    #[arg(default_value = ".", value_name = "DIR")]
+    folder: PathBuf,
+}
+
+pub fn run(Args { folder }: &Args) -> Result<()> {
+    std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    let (policy, keys) = (folder.join("holdshort.yaml"), keygen::paths(&folder.join("input")));
+    keygen::refuse_to_replace([&policy].into_iter().chain(&keys))?;
+    keygen::write(&keys)?;
+    keyfile::create(&policy, include_str!("starter.yaml"), PUBLIC)?;
+    let [private, public] = keys.each_ref().map(|file| file.display());
+    let policy = policy.display();
+    Ok(writeln!(
+        stdout(),
+        "Wrote the policy {policy}, and the guardrail's keys {private} (keep it secret) and {public}.\n\n\
+         Name your services in the policy, and then, in that folder:\n\n  \
+         holdshort policy check holdshort.yaml\n  \
+         holdshort run --key input.pem -- python agent.py"
+    )?)
+}

@@ -1,0 +1,89 @@
+//! The commands, one to a file.
+
+mod clear;
+mod client;
+mod demo;
+mod health;
+mod init;
+mod keygen;
+mod ledger;
+mod logging;
+mod policy;
+mod run;
+mod serve;
+
+use std::io::{ErrorKind, Write as _, stderr, stdout};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory as _, Parser};
+
+/// Holds an AI agent's requests until its guardrails clear them, and records every decision.
+#[derive(Parser)]
+#[command(name = "holdshort", version)]
+enum Command {
+    /// Race a guardrail against a tool, without a sidecar and through one
+    Demo,
+    /// Write a starter policy and a guardrail key
+    Init(init::Args),
+    /// Make a key pair: PATH.pem and PATH.pub.pem
+    Keygen(keygen::Args),
+    /// Run the sidecar
+    Serve(serve::Args),
+    /// Run a command behind a sidecar of its own
+    Run(run::Args),
+    /// Sign a clearance, and print it or post it
+    Clear(clear::Args),
+    /// Check, test, explain and sign policies
+    #[command(subcommand)]
+    Policy(policy::Command),
+    /// Read and verify the ledger
+    #[command(subcommand)]
+    Ledger(ledger::Command),
+    /// Exit with 0 if a sidecar is ready
+    Health(health::Args),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn main() -> ExitCode {
+    let run = |command| {
+        let runtime = tokio::runtime::Runtime::new()?;
+        let result = runtime.block_on(dispatch(command));
+        // A name lookup that hangs must not hold up the exit.
+        runtime.shutdown_background();
+        result
+    };
+    run(Command::parse()).unwrap_or_else(|error: anyhow::Error| {
+        // A reader such as `head` has had enough.
+        if error
+            .downcast_ref::<std::io::Error>()
+            .is_some_and(|io| io.kind() == ErrorKind::BrokenPipe)
+            && error.chain().count() == 1
+        {
+            return ExitCode::SUCCESS;
+        }
+        let _ = writeln!(stderr(), "holdshort: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+async fn dispatch(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Run(args) => return run::run(args).await,
+        Command::Policy(command) => return policy::run(command),
+        Command::Demo => demo::run().await?,
+        Command::Init(args) => init::run(&args)?,
+        Command::Keygen(args) => keygen::run(&args)?,
+        Command::Serve(args) => serve::run(&args).await?,
+        Command::Clear(args) => clear::run(args).await?,
+        Command::Ledger(command) => ledger::run(command).await?,
+        Command::Health(args) => health::run(&args).await?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "holdshort", &mut script);
+            stdout().write_all(&script)?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,185 @@
+//! Runs the gate: gives it the time and the store's facts, and turns its effects into records.
+//!
+//! One lock covers a step of the gate and the queueing of its records, so the ledger's order is the
+//! gate's. The lock is never held across a wait.
+
+mod admit;
+mod desk;
+mod visit;
+
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+use holdshort_policy::clearance::Profile;
+use holdshort_policy::gate::{self, Attempt, Basis, Change, Gate, Recall};
+use holdshort_policy::time::Now;
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+use self::desk::Desk;
+pub use self::visit::{Passage, Report, Step, Visit};
+use crate::ledger::{Case, Commit, Event, Ledger, Outcome, Reader, Unavailable};
+use crate::metrics::Metrics;
+use crate::rulebook::Rulebook;
+use crate::settings::Limits;
+
+/// A run that nothing has used for between one and two of these is left to the store.
+const SWEEP: Duration = Duration::from_secs(5);
+
+pub struct Gatekeeper {
+    desk: Mutex<Desk>,
+    ledger: Ledger,
+    reader: tokio::sync::Mutex<Reader>,
+    metrics: Arc<Metrics>,
+    limits: Limits,
+    started: Instant,
+}
+
+/// What the rules need to judge a request of one run.
+pub struct Brief {
+    pub rulebook: Arc<Rulebook>,
+    pub lineage: Vec<Arc<Profile>>,
+    pub basis: Basis,
+}
+
+impl Gatekeeper {
+    pub async fn start(
+        ledger: Ledger,
+        mut reader: Reader,
+        rulebook: Rulebook,
+        limits: Limits,
+        metrics: Arc<Metrics>,
+    ) -> Result<Arc<Self>> {
+        close_interrupted(&ledger, &mut reader).await?;
+        ledger.flush().await?;
+        let saved_before = ledger.saved_changes();
+        let gate = Gate::new(limits.gate(), reader.requests_named().await?);
+        let rulebook = Arc::new(rulebook);
+        let gatekeeper = Arc::new(Self {
+            desk: Mutex::new(Desk::new(gate, rulebook.clone(), metrics.clone())),
+            ledger,
+            reader: reader.into(),
+            metrics,
+            limits,
+            started: Instant::now(),
+        });
+        gatekeeper.enforce(rulebook).done().await?;
+        tokio::spawn(gatekeeper.clone().sweep(saved_before));
+        Ok(gatekeeper)
+    }
+
+    pub fn rulebook(&self) -> Arc<Rulebook> {
+        self.desk.lock().rulebook.clone()
+    }
+
+    /// Puts a policy in force and records it, in one step. Whatever is held is judged again.
+    pub fn enforce(&self, rulebook: impl Into<Arc<Rulebook>>) -> Commit {
+        let mut desk = self.desk.lock();
+        desk.rulebook = rulebook.into();
+        let policy = &desk.rulebook.policy;
+        let signers = policy.keyring().signers().collect();
+        let mut batch = self.ledger.batch();
+        batch.record(Event::Policy {
+            policy: policy.digest(),
+            owner: policy.owner().map(str::to_owned),
+            keyring: policy.keyring().clone(),
+            version: env!("CARGO_PKG_VERSION"),
+        });
+        desk.step(gate::Event::Policy(signers), self.now(), &mut batch);
+        batch.commit()
+    }
+
+    pub async fn brief(&self, run: Option<&Arc<str>>) -> Result<Brief, Unavailable> {
+        self.informed(|desk| {
+            let (lineage, basis) = desk.gate.lineage(run)?;
+            Ok(Brief { rulebook: desk.rulebook.clone(), lineage, basis })
+        })
+        .await
+    }
+
+    /// Whether a request went, or may have gone, to `host` under `key`.
+    pub async fn was_sent(&self, key: &Arc<str>, host: &str) -> Result<bool, Unavailable> {
+        self.informed(|desk| desk.gate.was_sent(key, host, self.now().wall)).await
+    }
+
+    pub fn shut_down(&self) {
+        self.step(gate::Event::Shutdown);
+    }
+
+    pub fn is_shutting_down(&self) -> bool {
+        self.desk.lock().gate.is_shutting_down()
+    }
+
+    /// Brings the gauges up to date.
+    pub fn measure(&self) {
+        let desk = self.desk.lock();
+        self.metrics.holds.set(desk.gate.holds() as i64);
+        self.metrics.gate_subjects.set(desk.gate.subjects() as i64);
+        self.metrics.ledger_available.set(self.ledger.is_available().into());
+    }
+
+    fn now(&self) -> Now {
+        Now { wall: SystemTime::now().into(), uptime: self.started.elapsed() }
+    }
+
+    fn step(&self, event: gate::Event) {
+        self.desk.lock().step(event, self.now(), &mut self.ledger.batch());
+    }
+
+    /// Asks the gate something, bringing it the store's facts until it can answer.
+    async fn informed<T>(
+        &self,
+        mut ask: impl FnMut(&mut Desk) -> Result<T, Recall>,
+    ) -> Result<T, Unavailable> {
+        loop {
+            let answer = ask(&mut self.desk.lock());
+            match answer {
+                Ok(answer) => return Ok(answer),
+                Err(recall) => self.recall(recall).await?,
+            }
+        }
+    }
+
+    async fn recall(&self, recall: Recall) -> Result<(), Unavailable> {
+        let mut reader = self.reader.lock().await;
+        // Whoever had the reader before may have brought the same facts.
+        let Err(recall) = self.desk.lock().gate.knows(&recall.subject) else { return Ok(()) };
+        let facts = reader.facts(&recall.subject, self.now().wall).await.map_err(|error| {
+            tracing::error!(error = format!("{error:#}"), "the ledger cannot be read");
+            Unavailable
+        })?;
+        self.step(gate::Event::Recalled(recall, facts));
+        Ok(())
+    }
+
+    /// `saved_before` is how many of the ledger's saved changes did not come from the gate.
+    async fn sweep(self: Arc<Self>, saved_before: u64) {
+        loop {
+            tokio::time::sleep(SWEEP).await;
+            self.step(gate::Event::Sweep { saved: self.ledger.saved_changes() - saved_before });
+            self.desk.lock().shrink();
+        }
+    }
+}
+
+/// Records that the keyed requests which a crash caught in flight have an unknown outcome.
+async fn close_interrupted(ledger: &Ledger, reader: &mut Reader) -> Result<()> {
+    let attempts = reader.attempts_in_flight().await?;
+    let mut batch = ledger.batch();
+    for (key, host, attempt) in attempts {
+        let mut case = Case { receipt: attempt.receipt.clone(), ..Case::default() };
+        case.scope.key = Some(key.clone());
+        case.host = Some(host.clone());
+        batch.record(Event::Outcome {
+            case: case.into(),
+            outcome: Outcome::Unknown,
+            status: None,
+            code: Some("interrupted"),
+            upstream_us: None,
+        });
+        let attempt = Some(Attempt { in_flight: false, ..attempt });
+        batch.save(Change::Attempt { key, host, attempt });
+    }
+    Ok(())
+}

@@ -1,0 +1,73 @@
+//! Keys and secrets as files.
+
+use std::fs::{self, File, Permissions};
+use std::io::Write as _;
+use std::os::unix::fs::PermissionsExt as _;
+use std::path::Path;
+
+use anyhow::{Context as _, Result, anyhow, ensure};
+use ed25519_dalek::SigningKey;
+use ed25519_dalek::pkcs8::spki::der::pem::LineEnding;
+use ed25519_dalek::pkcs8::{
+    DecodePrivateKey as _, EncodePrivateKey as _, EncodePublicKey as _, KeypairBytes,
+};
+use holdshort_policy::clearance::pem_block;
+use rustls::pki_types::CertificateDer;
+use rustls::pki_types::pem::PemObject as _;
+
+pub const PRIVATE: u32 = 0o600;
+pub const PUBLIC: u32 = 0o644;
+
+pub fn read(path: &Path) -> Result<String> {
+    fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Makes a file that is whole or absent after a crash. It never replaces one.
+pub fn create(path: &Path, text: &str, mode: u32) -> Result<()> {
+    ensure!(!path.exists(), "{} already exists, and was left as it is", path.display());
+    let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+    let write = || {
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(text.as_bytes())?;
+        file.as_file().set_permissions(Permissions::from_mode(mode))?;
+        file.as_file().sync_all()?;
+        file.persist_noclobber(path)?;
+        File::open(folder)?.sync_all()
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn new_key() -> SigningKey {
+    SigningKey::from_bytes(&rand::random())
+}
+
+pub fn private_pem(key: &SigningKey) -> Result<String> {
+    // Without the public half: many libraries read only the first version of PKCS#8.
+    let pair = KeypairBytes { secret_key: key.to_bytes(), public_key: None };
+    Ok(pair.to_pkcs8_pem(LineEnding::LF)?.to_string())
+}
+
+pub fn public_pem(key: &SigningKey) -> Result<String> {
+    Ok(key.verifying_key().to_public_key_pem(LineEnding::LF)?)
+}
+
+pub fn read_signing_key(path: &Path) -> Result<SigningKey> {
+    SigningKey::from_pkcs8_pem(&pem_block(&read(path)?)).map_err(|_| {
+        anyhow!(
+            "{} is not an Ed25519 private key in PEM form; `holdshort keygen` makes one",
+            path.display()
+        )
+    })
+}
+
+pub fn read_certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
+    let text = pem_block(&read(path)?);
+    let certificates: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(text.as_bytes()).collect();
+    let certificates = certificates.ok().filter(|certificates| !certificates.is_empty());
+    certificates.with_context(|| format!("{} holds no certificate in PEM form", path.display()))
+}
+
+/// A secret as someone saved it, without the BOM and line ending that editors add.
+pub fn trim_secret(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}').trim()
+}

@@ -1,0 +1,99 @@
+//! The RFC 6962 Merkle tree over the records, kept as just the roots of its whole subtrees.
+
+use holdshort_policy::digest::Digest;
+use sha2::{Digest as _, Sha256};
+
+/// Subtrees of `2^STORED_LEVEL` records and more have their roots stored.
+pub const STORED_LEVEL: u32 = 8;
+
+/// Names the whole subtree of `2^level` records that starts at record `position << level`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Subtree {
+    pub level: u32,
+    pub position: u64,
+}
+
+pub fn leaf_hash(record: &[u8]) -> Digest {
+    Digest(Sha256::new().chain_update([0]).chain_update(record).finalize().into())
+}
+
+pub fn node_hash(left: Digest, right: Digest) -> Digest {
+    let hasher = Sha256::new().chain_update([1]).chain_update(left.0).chain_update(right.0);
+    Digest(hasher.finalize().into())
+}
+
+/// The whole subtrees that make up a tree of `size` records, largest first.
+pub fn peaks(size: u64) -> impl Iterator<Item = Subtree> {
+    (0..u64::BITS)
+        .rev()
+        .filter(move |level| size >> level & 1 == 1)
+        .map(move |level| Subtree { level, position: (size >> level) - 1 })
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Tree {
+    size: u64,
+    peaks: Vec<Digest>,
+}
+
+impl Tree {
+    /// Takes up a tree of `size` records from the roots of its [`peaks`].
+    pub fn resume(size: u64, peaks: Vec<Digest>) -> Self {
+        Self { size, peaks }
+    }
+
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+
+    /// Adds a record, and reports each subtree of a stored size that it completes.
+    pub fn push(&mut self, record: &[u8], mut completed: impl FnMut(Subtree, Digest)) {
+        let mut hash = leaf_hash(record);
+        for level in 1..=self.size.trailing_ones() {
+            let Some(left) = self.peaks.pop() else { break };
+            hash = node_hash(left, hash);
+            if level >= STORED_LEVEL {
+                completed(Subtree { level, position: self.size >> level }, hash);
+            }
+        }
+        self.peaks.push(hash);
+        self.size += 1;
+    }
+
+    pub fn root(&self) -> Digest {
+        let peaks = self.peaks.iter().rev().copied();
+        peaks.reduce(|right, left| node_hash(left, right)).unwrap_or_else(|| Digest::of([]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The definition in RFC 6962, section 2.1.
+    fn root_by_definition(records: &[Vec<u8>]) -> Digest {
+        match records {
+            [] => Digest::of([]),
+            [record] => leaf_hash(record),
+            _ => {
+                let (left, right) = records.split_at(records.len().next_power_of_two() / 2);
+                node_hash(root_by_definition(left), root_by_definition(right))
+            }
+        }
+    }
+
+    #[test]
+    fn roots_and_stored_subtrees_follow_the_definition() {
+        let records: Vec<_> = (0..800_u32).map(|number| number.to_be_bytes().to_vec()).collect();
+        let mut tree = Tree::default();
+        let mut stored = Vec::new();
+        for (count, record) in records.iter().enumerate() {
+            assert_eq!(tree.root(), root_by_definition(&records[..count]));
+            tree.push(record, |subtree, hash| stored.push((subtree, hash)));
+        }
+        assert_eq!(stored.len(), 4);
+        let root_of = |peak| stored.iter().find(|(subtree, _)| *subtree == peak).unwrap().1;
+        let resumed = Tree::resume(768, peaks(768).map(root_of).collect());
+        assert_eq!(resumed.root(), root_by_definition(&records[..768]));
+    }
+}

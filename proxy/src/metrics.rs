@@ -1,0 +1,74 @@
+//! What `/metrics` shows. Every label's values are fixed in the code, so none can grow unbounded.
+
+use prometheus_client::encoding::text::encode;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::{Metric, Registry};
+
+type Counters<const LABELS: usize> = Family<[(&'static str, &'static str); LABELS], Counter>;
+
+pub struct Metrics {
+    registry: Registry,
+    decisions: Counters<2>,
+    clearances_refused: Counters<1>,
+    reloads: Counters<1>,
+    pub held_seconds: Histogram,
+    pub commit_seconds: Histogram,
+    pub holds: Gauge,
+    pub gate_subjects: Gauge,
+    pub ledger_available: Gauge,
+}
+
+fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
+    registry.register(name, help, metric.clone());
+    metric
+}
+
+impl Metrics {
+    pub fn new() -> Self {
+        let mut registry = Registry::with_prefix("holdshort");
+        let to = &mut registry;
+        let held = Histogram::new(exponential_buckets(0.001, 2.0, 20));
+        let commit = Histogram::new(exponential_buckets(0.0001, 2.0, 17));
+        let metrics = Self {
+            decisions: add(
+                to,
+                "decisions",
+                "Requests, by how they were answered",
+                Family::default(),
+            ),
+            clearances_refused: add(to, "clearances_refused", "Tokens refused", Family::default()),
+            reloads: add(to, "policy_reloads", "Attempts to reload the policy", Family::default()),
+            held_seconds: add(to, "held_seconds", "How long holds lasted", held),
+            commit_seconds: add(to, "commit_seconds", "How long ledger commits took", commit),
+            holds: add(to, "holds", "Requests held now", Gauge::default()),
+            gate_subjects: add(to, "gate_subjects", "Runs and keys in memory", Gauge::default()),
+            ledger_available: add(to, "ledger_available", "1 if commits work", Gauge::default()),
+            registry,
+        };
+        // An alert on an increase needs the series to exist before its first failure.
+        for result in ["ok", "failed"] {
+            metrics.reloads.get_or_create(&[("result", result)]).inc_by(0);
+        }
+        metrics
+    }
+
+    pub fn decided(&self, decision: &'static str, code: &'static str) {
+        self.decisions.get_or_create(&[("decision", decision), ("code", code)]).inc();
+    }
+
+    pub fn refused_clearance(&self, code: &'static str) {
+        self.clearances_refused.get_or_create(&[("code", code)]).inc();
+    }
+
+    pub fn reloaded(&self, worked: bool) {
+        self.reloads.get_or_create(&[("result", if worked { "ok" } else { "failed" })]).inc();
+    }
+
+    pub fn render(&self) -> Result<String, std::fmt::Error> {
+        let mut text = String::new();
+        encode(&mut text, &self.registry).map(|()| text)
+    }
+}

@@ -1,0 +1,63 @@
+//! A proxy's duties to the headers that it passes on (RFC 9110, section 7.6).
+
+use http::header::{
+    CONNECTION, CONTENT_LENGTH, HeaderName, PROXY_AUTHENTICATE, PROXY_AUTHORIZATION, TE,
+    TRANSFER_ENCODING, UPGRADE, VIA,
+};
+use http::{HeaderMap, HeaderValue, Version};
+
+/// The comma-separated members of a header, over all of its lines.
+pub fn members(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
+    let lines = headers.get_all(name).into_iter().map(|line| line.to_str().unwrap_or("?"));
+    lines.flat_map(|line| line.split(',')).map(str::trim).filter(|member| !member.is_empty())
+}
+
+pub fn has_member(headers: &HeaderMap, name: HeaderName, wanted: &str) -> bool {
+    members(headers, name).any(|member| member.eq_ignore_ascii_case(wanted))
+}
+
+/// Whether the body has a transfer coding that we would not undo, and so could not pass on.
+pub fn has_unknown_coding(headers: &HeaderMap) -> bool {
+    let mut codings = members(headers, TRANSFER_ENCODING);
+    codings.next().is_some_and(|coding| !coding.eq_ignore_ascii_case("chunked"))
+        || codings.next().is_some()
+}
+
+/// Removes what was meant for this hop alone, our own headers among it.
+pub fn strip(headers: &mut HeaderMap) {
+    let is_ours_to_end = |name: &&HeaderName| {
+        [CONNECTION, TE, TRANSFER_ENCODING, UPGRADE, PROXY_AUTHORIZATION, PROXY_AUTHENTICATE]
+            .contains(name)
+            || matches!(name.as_str(), "keep-alive" | "proxy-connection")
+            || name.as_str().starts_with("holdshort-")
+    };
+    let mut doomed: Vec<_> = headers.keys().filter(is_ours_to_end).cloned().collect();
+    doomed.extend(members(headers, CONNECTION).filter_map(|name| name.parse().ok()));
+    if headers.contains_key(TRANSFER_ENCODING) {
+        doomed.push(CONTENT_LENGTH);
+    }
+    if doomed.is_empty() {
+        return;
+    }
+    // `HeaderMap::remove` would change the order of the rest.
+    let mut kept = HeaderMap::with_capacity(headers.len() + 3);
+    for (name, value) in headers.iter().filter(|(name, _)| !doomed.contains(name)) {
+        kept.append(name, value.clone());
+    }
+    *headers = kept;
+}
+
+pub fn add_via(headers: &mut HeaderMap, received: Version) {
+    let via = match received {
+        Version::HTTP_10 => "1.0 holdshort",
+        Version::HTTP_2 => "2 holdshort",
+        _ => "1.1 holdshort",
+    };
+    headers.append(VIA, HeaderValue::from_static(via));
+}
+
+/// Says again, for the next hop, that the connection changes to `protocol`.
+pub fn ask_upgrade(headers: &mut HeaderMap, protocol: HeaderValue) {
+    headers.insert(CONNECTION, HeaderValue::from_static("Upgrade"));
+    headers.insert(UPGRADE, protocol);
+}

@@ -1,0 +1,91 @@
+//! The one path that every request takes:
+//! identify, inspect, decide, hold, deduplicate, record, forward, record the outcome.
+
+mod answer;
+mod authorize;
+mod call;
+mod digest;
+mod forward;
+mod hop;
+mod identify;
+mod inspect;
+mod judge;
+mod keyed;
+mod request;
+mod target;
+mod tunnel;
+
+use std::sync::Arc;
+
+use holdshort_policy::digest::Digest;
+use http::{Request, Response};
+use hyper::body::Incoming;
+
+use self::call::Call;
+pub use self::inspect::{Buffers, read_whole};
+use self::judge::Ask;
+pub use self::target::canonical_host;
+pub use self::tunnel::{Connect, Intercepted};
+use crate::answers::Answers;
+use crate::body::Body;
+use crate::gatekeeper::Gatekeeper;
+use crate::inbound::Peer;
+use crate::ledger::Ledger;
+use crate::metrics::Metrics;
+use crate::refusal::Refusal;
+use crate::settings::Limits;
+use crate::tasks::Tasks;
+use crate::upstream::Upstream;
+
+pub struct Pipeline {
+    pub gatekeeper: Arc<Gatekeeper>,
+    pub ledger: Ledger,
+    pub upstream: Upstream,
+    pub answers: Answers,
+    pub buffers: Buffers,
+    pub metrics: Arc<Metrics>,
+    pub tasks: Tasks,
+    pub limits: Limits,
+    /// The digest of the password that callers must give, if there is one.
+    pub password: Option<Digest>,
+}
+
+impl Pipeline {
+    /// Answers a request that came to the proxy port, or through a tunnel that we opened.
+    pub async fn proxy(
+        self: Arc<Self>,
+        request: Request<Incoming>,
+        peer: Peer,
+        tunnel: Option<Arc<Intercepted>>,
+    ) -> Response<Body> {
+        let mut call = match self.begin(peer) {
+            Ok(call) => call,
+            Err(refusal) => return refusal.response(),
+        };
+        let result = self.pass(&mut call, request, tunnel.as_deref()).await;
+        self.conclude(call, result).await
+    }
+
+    async fn pass(
+        self: &Arc<Self>,
+        call: &mut Call,
+        request: Request<Incoming>,
+        tunnel: Option<&Intercepted>,
+    ) -> Result<Response<Body>, Refusal> {
+        let mut request = self.identify(call, request, tunnel).await?;
+        self.inspect(call, &mut request).await?;
+
+        // Decides, holds, deduplicates and records. Its permit is what forwarding needs.
+        let (passage, ruling) = self.clear_request(call, &mut Ask::Http(&mut request)).await?;
+
+        let mut response = match passage.replay {
+            Some(original) => self.replay(passage.permit, &original).await?,
+            None => self.forward(passage.permit, call, &mut request, &ruling).await?,
+        };
+        if ruling.terms.response.is_some() {
+            self.clear_answer(call, &mut Ask::Http(&mut request), ruling).await?;
+        }
+        self.join_if_upgraded(call, request, &mut response);
+        Ok(response)
+    }
+}

@@ -1,0 +1,158 @@
+//! Puts a sidecar together, and takes it down again.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, ensure};
+use holdshort_policy::digest::Digest;
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::answers::Answers;
+use crate::control::{self, Control};
+use crate::gatekeeper::Gatekeeper;
+use crate::inbound::{Authority, Proxy, Server};
+use crate::keyfile;
+use crate::ledger::Ledger;
+use crate::metrics::Metrics;
+use crate::pipeline::{Buffers, Pipeline};
+use crate::rulebook::{self, Rulebook, Sources};
+use crate::settings::Settings;
+use crate::state::{self, State};
+use crate::tasks::Tasks;
+use crate::upstream::Upstream;
+
+/// How long the control API has to finish its answers, once the proxy has stopped.
+const CONTROL_DRAIN: Duration = Duration::from_secs(1);
+const BACKLOG: u32 = 4096;
+
+pub struct Sidecar {
+    pub proxy: SocketAddr,
+    pub control: SocketAddr,
+    pub ca_file: PathBuf,
+    pub pipeline: Arc<Pipeline>,
+    control_tasks: Tasks,
+    _state: State,
+}
+
+impl Sidecar {
+    /// Returns once everything that a request needs is in place. `ports` are those of the proxy and
+    /// the control API, where the settings give none.
+    pub async fn start(settings: &Settings, ports: (u16, u16)) -> Result<Self> {
+        let limits = settings.limits;
+        let hangups = signal(SignalKind::hangup())?;
+        // With a handler, a file that may not grow fails the write as a full disk does.
+        drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
+
+        let (policy, mut sources) = (PathBuf::from(&settings.policy), Sources::default());
+        let rulebook = Rulebook::load(&policy, &mut sources)?;
+        let password = settings.proxy_password_file.as_deref().map(read_password).transpose()?;
+        let tls = settings.control_cert.as_deref().zip(settings.control_key.as_deref());
+        let tls = tls.map(|(certificate, key)| control::tls(certificate, key)).transpose()?;
+
+        let state = State::open(&settings.state)?;
+        let authority = authority(settings, &state)?;
+        let proxy_listener = listen(settings.listen, ports.0, "--listen")?;
+        let control_listener = listen(settings.control, ports.1, "--control")?;
+        let (proxy, control) = (proxy_listener.local_addr()?, control_listener.local_addr()?);
+        let upstream = Upstream::new(settings, vec![proxy, control])?;
+        if password.is_none() && !proxy.ip().is_loopback() {
+            tracing::warn!(
+                "whoever can reach {proxy} can use the proxy; see --proxy-password-file"
+            );
+        }
+
+        let metrics = Arc::new(Metrics::new());
+        let signer = state.ledger_signer()?;
+        let (ledger, reader) =
+            Ledger::open(&state.path(state::LEDGER), signer, metrics.clone()).await?;
+        let answers = Answers::open(&state.path(state::ANSWERS), limits).await?;
+        let gatekeeper =
+            Gatekeeper::start(ledger.clone(), reader, rulebook, limits, metrics.clone()).await?;
+        tokio::spawn(rulebook::keep_current(
+            policy,
+            sources,
+            hangups,
+            gatekeeper.clone(),
+            metrics.clone(),
+        ));
+
+        let pipeline = Arc::new(Pipeline {
+            gatekeeper,
+            ledger,
+            upstream,
+            answers,
+            buffers: Buffers::new(limits.max_held_bytes.max(limits.max_body)),
+            metrics,
+            tasks: Tasks::default(),
+            limits,
+            password: password.map(Digest::of),
+        });
+        let ca_file = authority.certificate_path().to_owned();
+        let server = Server { tasks: pipeline.tasks.clone(), limits };
+        tokio::spawn(
+            Proxy { server, pipeline: pipeline.clone(), authority }.listen(proxy_listener),
+        );
+
+        let control_tasks = Tasks::default();
+        let server = Server { tasks: control_tasks.clone(), limits };
+        let router = control::router(control::Context { pipeline: pipeline.clone(), proxy });
+        tokio::spawn(Control { server, router, tls }.listen(control_listener));
+
+        tracing::info!(%proxy, %control, "listening");
+        Ok(Self { proxy, control, ca_file, pipeline, control_tasks, _state: state })
+    }
+
+    /// Drops every hold, lets what is in flight finish, and writes the last records. The control
+    /// API goes last, so a deny can still cut a stream during the drain.
+    pub async fn stop(self) -> Result<()> {
+        let Pipeline { gatekeeper, ledger, tasks, limits, .. } = &*self.pipeline;
+        gatekeeper.shut_down();
+        tracing::info!("draining");
+        let unfinished = tasks.drain(limits.drain_timeout).await;
+        if unfinished > 0 {
+            tracing::warn!(unfinished, "connections were cut at the end of --drain-timeout");
+        }
+        self.control_tasks.drain(CONTROL_DRAIN).await;
+        ledger.flush().await.context("the last records were not written")?;
+        tracing::info!("stopped");
+        Ok(())
+    }
+}
+
+pub fn read_password(path: &Path) -> Result<String> {
+    let text = keyfile::read(path)?;
+    let password = keyfile::trim_secret(&text);
+    ensure!(password.lines().count() == 1, "{} must hold a password, on one line", path.display());
+    Ok(password.to_owned())
+}
+
+fn authority(settings: &Settings, state: &State) -> Result<Authority> {
+    if let (Some(certificate), Some(key)) = (&settings.ca_cert, &settings.ca_key) {
+        return Authority::open(certificate, key);
+    }
+    let (certificate, key) = (state.path("ca.pem"), state.path("ca.key"));
+    Authority::create(&certificate, &key)?;
+    Authority::open(&certificate, &key)
+}
+
+fn listen(address: Option<SocketAddr>, default_port: u16, flag: &str) -> Result<TcpListener> {
+    let address = address.unwrap_or((Ipv4Addr::LOCALHOST, default_port).into());
+    let bind = || {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        socket.set_reuseaddr(true)?;
+        socket.bind(address)?;
+        socket.listen(BACKLOG)
+    };
+    bind()
+        .with_context(|| format!("cannot listen on {address}; choose another address with {flag}"))
+}
+
+/// Each hold keeps a descriptor open, and the usual soft limit is far below `--max-holds`.
+pub fn raise_descriptor_limit() {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    let limit = getrlimit(Resource::Nofile);
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit });
+}

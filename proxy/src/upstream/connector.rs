@@ -1,0 +1,130 @@
+//! Makes the connections for one pool: dials, and shakes hands with a verified upstream.
+
+use std::io::{self, IoSlice};
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll};
+
+use futures_util::future::BoxFuture;
+use http::Uri;
+use http::uri::Scheme;
+use hyper::rt::{Read, ReadBufCursor, Write};
+use hyper_util::client::legacy::connect::{Connected, Connection};
+use hyper_util::rt::TokioIo;
+use rustls::ClientConfig;
+use rustls::pki_types::ServerName;
+use tokio::net::TcpStream;
+use tokio_rustls::TlsConnector;
+use tokio_rustls::client::TlsStream;
+use tokio_util::either::Either;
+
+use super::BoxError;
+use super::network::{DialError, Network};
+use super::{Protocol, Route};
+use crate::pipeline::canonical_host;
+
+#[derive(Clone)]
+pub struct Connector {
+    network: Arc<Network>,
+    tls: TlsConnector,
+    route: Route,
+}
+
+impl Connector {
+    pub fn new(network: Arc<Network>, mut config: ClientConfig, route: Route) -> Self {
+        config.alpn_protocols = match route.protocol {
+            Protocol::Negotiated => vec![b"h2".into(), b"http/1.1".into()],
+            Protocol::Http1 => vec![b"http/1.1".into()],
+            Protocol::Http2 => vec![b"h2".into()],
+        };
+        Self { network, tls: Arc::new(config).into(), route }
+    }
+
+    async fn connect(&self, uri: &Uri) -> Result<Stream, DialError> {
+        let host = uri.host().and_then(canonical_host).ok_or(BoxError::from("no host"))?;
+        let secure = uri.scheme() == Some(&Scheme::HTTPS);
+        let port = uri.port_u16().unwrap_or(if secure { 443 } else { 80 });
+        let plain =
+            |stream, connected| Stream { io: TokioIo::new(Either::Left(stream)), connected };
+        if let Some(parent) = self.network.parent.as_ref().filter(|_| self.route.is_relayed(uri)) {
+            self.network.check_for_parent(&host, port, self.route.reach).await?;
+            return Ok(plain(parent.connect().await?, |new| new.proxy(true)));
+        }
+        let stream = self.network.dial(&host, port, self.route.reach).await?;
+        if !secure {
+            return Ok(plain(stream, |new| new));
+        }
+        let name = ServerName::try_from(host).map_err(BoxError::from)?;
+        let stream = self.tls.connect(name, stream).await.map_err(BoxError::from)?;
+        let is_http2 = stream.get_ref().1.alpn_protocol() == Some(b"h2");
+        let connected: fn(_) -> _ = if is_http2 { Connected::negotiated_h2 } else { |new| new };
+        Ok(Stream { io: TokioIo::new(Either::Right(Box::new(stream))), connected })
+    }
+}
+
+impl tower::Service<Uri> for Connector {
+    type Response = Stream;
+    type Error = DialError;
+    type Future = BoxFuture<'static, Result<Stream, DialError>>;
+
+    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), DialError>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn call(&mut self, uri: Uri) -> Self::Future {
+        let connector = self.clone();
+        Box::pin(async move { connector.network.in_time(connector.connect(&uri)).await })
+    }
+}
+
+pub struct Stream {
+    io: TokioIo<Either<TcpStream, Box<TlsStream<TcpStream>>>>,
+    /// Tells the pool what kind of connection this is.
+    connected: fn(Connected) -> Connected,
+}
+
+impl Connection for Stream {
+    fn connected(&self) -> Connected {
+        (self.connected)(Connected::new())
+    }
+}
+
+impl Read for Stream {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        buffer: ReadBufCursor<'_>,
+    ) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.io).poll_read(context, buffer)
+    }
+}
+
+impl Write for Stream {
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.io).poll_write(context, bytes)
+    }
+
+    fn poll_write_vectored(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        slices: &[IoSlice<'_>],
+    ) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.io).poll_write_vectored(context, slices)
+    }
+
+    fn is_write_vectored(&self) -> bool {
+        self.io.is_write_vectored()
+    }
+
+    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.io).poll_flush(context)
+    }
+
+    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.io).poll_shutdown(context)
+    }
+}

@@ -1,0 +1,93 @@
+//! Resolves a host, checks its addresses, and dials.
+
+use std::convert::Infallible;
+use std::future::ready;
+use std::net::{IpAddr, SocketAddr, UdpSocket};
+use std::time::Duration;
+
+use holdshort_policy::rules::Reach;
+use hyper_util::client::legacy::connect::HttpConnector;
+use hyper_util::client::legacy::connect::dns::Name;
+use tokio::net::{TcpStream, lookup_host};
+use tower::{ServiceExt as _, service_fn};
+
+use super::BoxError;
+use super::address;
+use super::parent::Parent;
+
+const KEEPALIVE: Duration = Duration::from_secs(60);
+
+#[derive(Debug, thiserror::Error)]
+pub enum DialError {
+    #[error("{0}")]
+    OutOfReach(&'static str),
+    #[error("no connection was made in time (--connect-timeout)")]
+    TimedOut,
+    #[error(transparent)]
+    Failed(#[from] BoxError),
+}
+
+pub struct Network {
+    pub hosts: Vec<(String, IpAddr)>,
+    pub listeners: Vec<SocketAddr>,
+    pub parent: Option<Parent>,
+    pub timeout: Duration,
+}
+
+fn is_local(ip: IpAddr) -> bool {
+    ip.is_loopback() || UdpSocket::bind((ip, 0)).is_ok()
+}
+
+impl Network {
+    async fn resolve(&self, host: &str, port: u16) -> std::io::Result<Vec<SocketAddr>> {
+        let given = self.hosts.iter().filter(|(name, _)| name == host);
+        let given: Vec<_> = given.map(|(_, ip)| SocketAddr::new(*ip, port)).collect();
+        if given.is_empty() { Ok(lookup_host((host, port)).await?.collect()) } else { Ok(given) }
+    }
+
+    fn check(&self, address: SocketAddr, reach: Reach) -> Result<(), DialError> {
+        address::check(address, reach, &self.listeners, is_local).map_err(DialError::OutOfReach)
+    }
+
+    /// The parent dials, so all that can be checked is what the host means here, if anything.
+    pub async fn check_for_parent(
+        &self,
+        host: &str,
+        port: u16,
+        reach: Reach,
+    ) -> Result<(), DialError> {
+        let addresses = self.resolve(host, port).await.unwrap_or_default();
+        addresses.into_iter().try_for_each(|address| self.check(address, reach))
+    }
+
+    /// A stream to the host, through the parent if there is one.
+    pub async fn dial(&self, host: &str, port: u16, reach: Reach) -> Result<TcpStream, DialError> {
+        if let Some(parent) = &self.parent {
+            self.check_for_parent(host, port, reach).await?;
+            return Ok(parent.tunnel(host, port).await?);
+        }
+        let mut addresses = self.resolve(host, port).await.map_err(BoxError::from)?;
+        let mut refusal = None;
+        addresses.retain(|address| {
+            self.check(*address, reach).map_err(|why| refusal = Some(why)).is_ok()
+        });
+        if let Some(refusal) = refusal.filter(|_| addresses.is_empty()) {
+            return Err(refusal);
+        }
+        // hyper's connector races IPv6 against IPv4. It is given only the addresses checked.
+        let checked =
+            service_fn(move |_: Name| ready(Ok::<_, Infallible>(addresses.clone().into_iter())));
+        let mut connector = HttpConnector::new_with_resolver(checked);
+        connector.set_nodelay(true);
+        connector.set_keepalive(Some(KEEPALIVE));
+        let uri = format!("http://checked.invalid:{port}").parse().map_err(BoxError::from)?;
+        Ok(connector.oneshot(uri).await.map_err(BoxError::from)?.into_inner())
+    }
+
+    pub async fn in_time<T>(
+        &self,
+        dial: impl Future<Output = Result<T, DialError>>,
+    ) -> Result<T, DialError> {
+        tokio::time::timeout(self.timeout, dial).await.unwrap_or(Err(DialError::TimedOut))
+    }
+}
