@@ -41,7 +41,7 @@ pub struct Handoff {
 }
 
 impl HandoffRule {
-    fn test(&self, target: &Profile, source: &Caller<'_>) -> Result<Truth, Refusal> {
+    pub fn test(&self, target: &Profile, source: &Caller<'_>) -> Result<Truth, Refusal> {
         let named = any_of(&self.from, |pattern| pattern.test(source.agent()))
             .and(|| any_of(&self.to, |pattern| pattern.test(target.agent.as_deref())));
         let Some(when) = self.when.as_ref().filter(|_| named != Truth::No) else {

@@ -5,7 +5,9 @@
 //! lets the strictest result stand.
 
 mod action;
+mod author;
 mod budget;
+mod bundle;
 mod condition;
 mod decision;
 mod evaluate;
@@ -24,7 +26,9 @@ mod views;
 use std::path::Path;
 
 pub use self::action::{Action, BodyLimits, Caller, Http};
+pub use self::author::{CaseResult, Explanation, Probe, TestReport};
 pub use self::budget::{Breaker, Charge, Counts, Per};
+pub use self::bundle::is_bundle;
 pub use self::decision::{
     Decision, Hold, Injection, Reach, Refusal, RefusalKind, SecretSource, Shadow, Terms, Would,
 };
@@ -45,6 +49,7 @@ pub type ReadFile<'a> = dyn FnMut(&Path) -> Result<Vec<u8>, String> + 'a;
 #[derive(Debug)]
 pub struct Policy {
     digest: Digest,
+    serial: Option<u64>,
     keyring: Keyring,
     owner: Option<String>,
     index: Index,
@@ -118,6 +123,12 @@ impl Policy {
         };
         let host = pattern::canonical_host(host);
         host.is_some_and(|host| self.index.candidates(Some((&host, port))).iter().any(opts_in))
+    }
+
+    /// The hosts of the rules that say `tunnel: true`, spelt as in a policy.
+    pub fn tunnel_hosts(&self) -> Vec<String> {
+        let rules = self.index.all().iter().filter(|rule| rule.grant.tunnel && !rule.shadow);
+        rules.flat_map(|rule| &rule.selector.matches.hosts).map(ToString::to_string).collect()
     }
 
     /// The rules in force for an action, and those in shadow mode.

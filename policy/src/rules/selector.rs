@@ -46,10 +46,27 @@ impl Matcher {
     }
 
     fn test(&self, facts: &Facts<'_>, view: &View<'_>) -> Truth {
-        let tool = |pattern: &NamePattern| view.is_call(facts).and(|| pattern.test(view.tool()));
-        self.address(facts, view)
-            .and(|| any_of(&self.agents, |pattern| pattern.test(view.agent)))
-            .and(|| any_of(&self.tools, tool))
+        self.address(facts, view).and(|| self.agent(view)).and(|| self.tool(facts, view))
+    }
+
+    fn agent(&self, view: &View<'_>) -> Truth {
+        any_of(&self.agents, |pattern| pattern.test(view.agent))
+    }
+
+    fn tool(&self, facts: &Facts<'_>, view: &View<'_>) -> Truth {
+        any_of(&self.tools, |pattern| view.is_call(facts).and(|| pattern.test(view.tool())))
+    }
+
+    /// The first key that does not match.
+    pub fn miss(&self, facts: &Facts<'_>, view: &View<'_>) -> Option<&'static str> {
+        let keys = [
+            ("host", self.host(facts)),
+            ("method", self.method(facts, view)),
+            ("path", self.path(facts, view)),
+            ("agent", self.agent(view)),
+            ("tool", self.tool(facts, view)),
+        ];
+        keys.into_iter().find(|(_, truth)| *truth == Truth::No).map(|(key, _)| key)
     }
 
     pub fn looks_inside(&self) -> bool {

@@ -53,6 +53,11 @@ struct Loader<'a, 'r> {
 }
 
 pub fn load(name: &Path, text: &[u8], read: &mut ReadFile<'_>) -> Result<Policy, Problems> {
+    if super::is_bundle(text) {
+        let problem =
+            Problem::in_file(name, "this is a signed bundle, and there is no key to check it with");
+        return Err(problem.help("give the public key of the authority that signed it").into());
+    }
     let source = Arc::new(Source::new(name, text)?);
     let file: File = source.parse()?;
     let audience = file.audience.value().map_or(DEFAULT_AUDIENCE, String::as_str).into();
@@ -89,6 +94,7 @@ pub fn load(name: &Path, text: &[u8], read: &mut ReadFile<'_>) -> Result<Policy,
     handoffs.sort_by(|left, right| left.about.name.cmp(&right.about.name));
     Ok(Policy {
         digest: Digest::of_fields(loader.files.iter().map(|file| file.0.as_slice())),
+        serial: None,
         keyring: loader.keyring,
         owner: file.owner.value().cloned(),
         index: Index::new(rules.into_iter().map(|placed| placed.rule).collect()),

@@ -1,6 +1,7 @@
 //! A host, with or without a port: a name, `*.` and a name, `*`, or an address.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::net::{IpAddr, Ipv6Addr};
 
 use crate::rules::decision::Reach;
@@ -110,5 +111,17 @@ impl HostPattern {
     pub fn overlaps(&self, other: &Self) -> bool {
         self.port.zip(other.port).is_none_or(|(own, others)| own == others)
             && (self.names_all_of(other) || other.names_all_of(self))
+    }
+}
+
+impl fmt::Display for HostPattern {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.hosts {
+            Hosts::All => write!(out, "*"),
+            Hosts::Under(suffix) => write!(out, "*{suffix}"),
+            Hosts::Address(address) if address.contains(':') => write!(out, "[{address}]"),
+            Hosts::Name(name) | Hosts::Address(name) => write!(out, "{name}"),
+        }?;
+        self.port.map_or(Ok(()), |port| write!(out, ":{port}"))
     }
 }
