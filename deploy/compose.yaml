@@ -8,14 +8,12 @@ x-confined: &confined
 
 x-sample: &sample
   <<: *confined
-  image: holdshort-sample
   build: sample
   init: true
 
 services:
   holdshort:
     <<: *confined
-    image: holdshort
     build:
       context: ..
       dockerfile: deploy/Dockerfile

@@ -29,7 +29,7 @@ jobs:
         with:
           init-shell: none
       - run: rustup toolchain install 1.95 --component clippy,rustfmt && rustup default 1.95
-      - run: bash .ci/run
+      - run: sudo --preserve-env env "PATH=$PATH" bash .ci/run
         env:
           HOLDSHORT_TEST_PROFILE: release
 

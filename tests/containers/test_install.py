@@ -1,0 +1,56 @@
+"""Installed outside the checkout, from git or from the wheel, `holdshort demo` runs."""
+
+import shutil
+import sys
+import tarfile
+
+from containers.engine import PROFILE, ROOT, call, sharing_dependencies
+
+
+def assert_the_demo_runs(program, folder):
+    folder.mkdir()
+    shown = call(program, "demo", cwd=folder, env={"PATH": "/usr/bin:/bin"}).stdout
+
+    assert "ledger" in shown.lower()
+
+
+def test_cargo_installs_from_a_git_url(tmp_path):
+    # A repository of the working tree, so that what is tested need not be committed first.
+    repository = tmp_path / "repository"
+    listed = call("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT)
+    for name in listed.stdout.split("\0"):
+        if (ROOT / name).is_file():
+            (repository / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, repository / name)
+    author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    for command in (["init"], ["add", "."], [*author, "commit", "--message", "Snapshot"]):
+        call("git", *command, cwd=repository)
+
+    install = ["install", "--locked", "--git", repository.as_uri(), "holdshort"]
+    options = ["--profile", PROFILE, "--root", tmp_path / "root"]
+    call("cargo", *install, *options, cwd=tmp_path, env=sharing_dependencies(tmp_path / "output"))
+
+    assert_the_demo_runs(tmp_path / "root/bin/holdshort", tmp_path / "elsewhere")
+
+
+def test_pip_installs_the_wheel(tmp_path):
+    build = [sys.executable, "-m", "maturin", "build", "--profile", PROFILE, "--out", tmp_path]
+    call(*build, cwd=ROOT / "deploy/wheel", env=sharing_dependencies(tmp_path / "output"))
+    [wheel] = tmp_path.glob("holdshort_bin-*-py3-none-*.whl")
+
+    call(sys.executable, "-m", "venv", tmp_path / "venv")
+    call(tmp_path / "venv/bin/pip", "install", "--no-index", wheel)
+
+    assert_the_demo_runs(tmp_path / "venv/bin/holdshort", tmp_path / "elsewhere")
+
+
+def test_the_crates_build_from_their_packages(tmp_path):
+    package = ["package", "--workspace", "--locked", "--allow-dirty"]
+
+    call("cargo", *package, cwd=ROOT, env=sharing_dependencies(tmp_path))
+
+    crates = sorted(tmp_path.glob("package/*.crate"))
+    assert len(crates) == 2
+    for crate in crates:
+        with tarfile.open(crate) as files:
+            assert any(name.endswith("/LICENSE") for name in files.getnames()), crate.name
