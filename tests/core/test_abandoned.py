@@ -5,7 +5,7 @@ import struct
 
 import pytest
 
-from harness import Connection
+from harness import Connection, eventually, new_id, policy
 
 
 def reset(connection):
@@ -54,12 +54,42 @@ def test_a_caller_that_leaves_before_its_release_is_committed_sends_nothing(
         allow = sidecar.send_control("POST", "/v1/clearances", guardrail.allow(run))
         sidecar.wait_for_holds(0)
         caller.half_close()
-        caller.read_to_end()
+    caller.read_to_end()
     allow.response()
 
+    eventually(sidecar.is_ready)
     assert sidecar.request("POST", origin.url("/stayed"), run=run).result == (200, "released")
     sidecar.stop()
     assert (origin.paths, origin.connections) == (["/stayed"], 1)
+
+
+def test_a_caller_that_leaves_as_a_new_policy_lets_it_through_sends_nothing(sidecar, origin, run):
+    caller = sidecar.hold("POST", origin.url("/left"), run=run)
+    with sidecar.stalled_disk():
+        sidecar.write_policy(policy("- { name: all, match: { host: 127.0.0.1 }, action: allow }"))
+        sidecar.wait_for_holds(0)
+        caller.half_close()
+    caller.read_to_end()
+
+    eventually(sidecar.is_ready)
+    assert sidecar.request("POST", origin.url("/stayed"), run=run).result == (200, "allowed")
+    assert origin.paths == ["/stayed"]
+
+
+def test_a_deadline_that_passes_before_the_release_is_committed_sends_nothing(
+    sidecar, origin, guardrail, run
+):
+    caller = sidecar.hold("POST", origin.url("/late"), run=run, headers={"Holdshort-Timeout": 3})
+    # Held later and for as long, so its deadline passes after the caller's.
+    sidecar.send("POST", origin.url(), run=new_id(), headers={"Holdshort-Timeout": 3})
+    with sidecar.stalled_disk():
+        sidecar.send_control("POST", "/v1/clearances", guardrail.allow(run))
+        eventually(lambda: sidecar.metric("holdshort_held_seconds_count") == 2)
+
+    assert caller.response().decision == "dropped"
+    eventually(sidecar.is_ready)
+    assert sidecar.request("POST", origin.url("/stayed"), run=run).result == (200, "released")
+    assert origin.paths == ["/stayed"]
 
 
 @pytest.mark.parametrize("seconds", ["0", "0.2", "1"])

@@ -107,6 +107,39 @@ def test_a_deny_cuts_its_runs_open_stream_and_no_other(sidecar, origin, guardrai
     assert other.read_chunk() == b"second"
 
 
+def test_a_deny_cuts_a_stream_whose_reader_has_stalled(sidecar, origin, guardrail, run):
+    size = 200 << 20
+    origin.handler = None
+    sidecar.send("GET", origin.url(), run=run)
+    exchange = origin.wait_for_request()
+    exchange.respond(200, None, {"Content-Length": size})
+    assert exchange.wire.flood(size) < size
+
+    sidecar.clear(guardrail.deny(run))
+
+    exchange.wait_for_close()
+    assert sidecar.wait_for_record("outcome")["outcome"] == "cut"
+
+
+def test_a_deny_that_comes_while_the_release_is_being_committed_stops_it(
+    sidecar, origin, guardrail, run
+):
+    held = sidecar.hold("POST", origin.url("/denied"), run=run)
+    origin.route("/stream", lambda exchange: exchange.start_stream())
+    stream = sidecar.send("GET", origin.url("/stream"), run=run)
+    stream.head()
+
+    with sidecar.stalled_disk():
+        sidecar.send_control("POST", "/v1/clearances", guardrail.allow(run))
+        sidecar.wait_for_holds(0)
+        sidecar.send_control("POST", "/v1/clearances", guardrail.deny(run))
+        # The stream's end shows that the deny has acted.
+        stream.read_to_end()
+
+    assert held.response().decision == "dropped"
+    assert (origin.paths, origin.connections) == (["/stream"], 1)
+
+
 def test_a_deny_stops_an_upload_that_is_under_way(sidecar, origin, guardrail, run):
     heard = []
     origin.on_head = heard.append

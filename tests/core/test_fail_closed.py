@@ -105,6 +105,18 @@ def test_a_full_disk_releases_nothing_and_the_sidecar_recovers(sidecar, origin, 
     sidecar.restart(crash=True).verify()
 
 
+def test_a_request_that_met_a_full_disk_can_be_retried_under_its_key(sidecar, origin, guardrail):
+    sidecar.clear(guardrail.allow(key="order-1"))
+    sidecar.fill_disk()
+    assert sidecar.request("POST", origin.url(), key="order-1").result == UNAVAILABLE
+
+    sidecar.free_disk()
+    eventually(sidecar.is_ready)
+
+    assert sidecar.request("POST", origin.url(), key="order-1").result == (200, "released")
+    assert len(origin.requests) == 1
+
+
 def test_a_crash_on_a_full_disk_leaves_a_ledger_that_verifies(sidecar, origin, guardrail, run):
     sidecar.fill_disk()
     in_hand = {"Holdshort-Clearance": guardrail.allow(run)}

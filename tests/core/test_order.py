@@ -1,5 +1,7 @@
 """Promise 1: nothing goes upstream until it is cleared, and the decision is on disk."""
 
+import contextlib
+
 import pytest
 
 from harness import eventually, new_id, policy
@@ -16,6 +18,13 @@ TWO_GUARDRAILS = """
       require: [fraud]
       timeout: 120s
 """
+
+
+def give_the_request_every_chance(sidecar):
+    """Has the sidecar answer other callers for a while, unless the origin has killed it."""
+    with contextlib.suppress(EOFError, OSError):
+        for _ in range(25):
+            sidecar.call("GET", "/healthz")
 
 
 def test_a_held_request_is_not_even_dialled_until_it_is_cleared(sidecar, origin, guardrail, run):
@@ -79,7 +88,7 @@ def test_the_release_survives_a_kill_as_the_origin_hears_it(
         else:
             in_hand = {"Holdshort-Clearance": token} if arrival == "header" else None
             sidecar.send("POST", origin.url("/send"), run=run, headers=in_hand)
-        give_the_request_every_chance(sidecar, origin)
+        give_the_request_every_chance(sidecar)
     origin.wait_for_request()
 
     [clearance] = sidecar.records("clearance")
@@ -94,20 +103,10 @@ def test_an_allow_record_survives_a_kill_as_the_origin_hears_it(sidecar, origin)
     origin.on_head = lambda _: sidecar.kill()
     with sidecar.stalled_disk():
         sidecar.send("GET", origin.url("/read"))
-        give_the_request_every_chance(sidecar, origin)
+        give_the_request_every_chance(sidecar)
     origin.wait_for_request()
 
     assert len(sidecar.records("allow", path="/read")) == 1
-
-
-def give_the_request_every_chance(sidecar, origin):
-    """Has the sidecar answer other callers for a while, unless the origin has killed it."""
-    for _ in range(25):
-        try:
-            sidecar.call("GET", "/healthz")
-        except (EOFError, OSError):
-            origin.wait_for_request()
-            return
 
 
 def test_a_kill_under_load_leaves_a_release_for_all_that_the_origin_heard(
@@ -141,7 +140,11 @@ def test_nothing_is_sent_while_its_record_cannot_be_committed(
 
 
 def test_a_drop_is_on_disk_before_the_caller_hears_of_it(sidecar):
-    response = sidecar.request("GET", "http://unlisted.test/")
+    with sidecar.stalled_disk():
+        caller = sidecar.send("GET", "http://unlisted.test/")
+        give_the_request_every_chance(sidecar)
+        assert caller.is_silent()
+    response = caller.response()
     sidecar.kill()
 
     assert response.result == (403, "policy_denied")

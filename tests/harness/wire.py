@@ -3,6 +3,7 @@
 import contextlib
 import json
 import select
+import selectors
 import socket
 import ssl
 
@@ -24,6 +25,15 @@ class Wire:
         """Sends one chunk of a chunked body. An empty one ends the body."""
         data = as_bytes(data)
         self.send(b"%x\r\n%s\r\n" % (len(data), data))
+
+    def flood(self, most):
+        """Sends up to `most` bytes, until the peer stops reading. Returns how many went."""
+        sent = 0
+        with selectors.DefaultSelector() as room:
+            room.register(self.socket, selectors.EVENT_WRITE)
+            while sent < most and room.select(timeout=1):
+                sent += self.socket.send(b"x" * min(most - sent, 1 << 16), socket.MSG_DONTWAIT)
+        return sent
 
     def _fill(self):
         try:

@@ -1,8 +1,5 @@
 """`stage: response`: the model is called at once, and its answer waits for the verdict."""
 
-import selectors
-import socket
-
 import pytest
 
 from harness import DEFAULT_RULES, holdshort, new_id, policy
@@ -234,13 +231,8 @@ def test_a_held_answer_pushes_back_on_the_model(sidecar, make_origin, guardrail,
     model, size = make_origin(name="localhost"), 200 << 20
     model.handler = lambda exchange: exchange.respond(200, None, {"Content-Length": size})
     agent = sidecar.hold("POST", model.url("/v1/responses"), PROMPT, run=run)
-    upstream = model.wait_for_request().wire.socket
 
-    sent = 0
-    with selectors.DefaultSelector() as room:
-        room.register(upstream, selectors.EVENT_WRITE)
-        while sent < size and room.select(timeout=1):
-            sent += upstream.send(b"x" * 65_536, socket.MSG_DONTWAIT)
+    sent = model.wait_for_request().wire.flood(size)
 
     # The kernel's buffers account for a few megabytes.
     assert sent < size // 4
