@@ -121,7 +121,9 @@ def test_a_private_address_beside_a_public_one_is_never_dialled(
     private = make_origin(host="10.7.7.7", name="api.corp.test")
     resolver.addresses = [PUBLIC[0], "10.7.7.7"]
 
-    assert start_sidecar(policy(WILDCARD)).request("GET", private.url()).decision == "dropped"
+    answer = start_sidecar(policy(WILDCARD)).request("GET", private.url())
+
+    assert answer.result == (502, "upstream_unreachable")
     assert private.connections == 0
 
 

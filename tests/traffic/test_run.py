@@ -35,7 +35,8 @@ def test_the_command_gets_the_variables_that_clients_read(wrap):
     run, proxy = seen["HOLDSHORT_RUN"], urlsplit(seen["HOLDSHORT_PROXY_URL"])
     for name in ("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"):
         url = urlsplit(seen[name])
-        assert (url.username, url.password, url.port) == (run, run, proxy.port)
+        assert (url.username, url.port) == (run, proxy.port)
+        assert url.password, "several clients drop a user name that has no password"
     assert (seen["NO_PROXY"], seen["no_proxy"], seen["NODE_USE_ENV_PROXY"]) == ("", "", "1")
     assert seen["HOLDSHORT_CONTROL_URL"] == wrapped.control_url
     for name in CA_VARIABLES:

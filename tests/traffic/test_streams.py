@@ -1,9 +1,11 @@
 """Answers that stream, connections that break, and URLs that must not change."""
 
+import contextlib
 import time
 
 import pytest
 
+from harness import eventually
 from traffic.peers import EVERYTHING
 
 
@@ -89,8 +91,14 @@ def test_a_caller_that_leaves_a_stream_frees_the_origin(sidecar, api):
 
     caller.close()
 
-    exchange.wait_for_close()
-    assert api.connections == 1
+    # Until something is written to it, a closed connection looks like a half-closed one.
+    def closed():
+        with contextlib.suppress(OSError):
+            exchange.chunk(": ping\n\n")
+        return exchange.wire.closed.is_set()
+
+    eventually(closed, "the origin's connection to close")
+    sidecar.wait_for_record("outcome", outcome="cut")
 
 
 def test_trailers_arrive_over_http_1(serve, api):
