@@ -1,0 +1,11 @@
+"""Name an agent's run to the Holdshort sidecar, and sign its guardrail's verdict.
+
+This is the part that needs no framework. See also `holdshort.openai_agents` and
+`holdshort.langchain`.
+"""
+
+from ._errors import HoldshortError, Refused, UnguardedWarning
+from ._run import Run, current_run
+from ._sidecar import Sidecar
+
+__all__ = ["HoldshortError", "Refused", "Run", "Sidecar", "UnguardedWarning", "current_run"]

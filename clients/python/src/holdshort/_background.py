@@ -1,0 +1,57 @@
+"""The threads that post clearances.
+
+A deny has to leave even if its caller's event loop is blocked, cancelled or closing, or its default
+executor is full of held tools. So no clearance depends on the caller's loop.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import functools
+import os
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_THREADS = 32
+
+
+@functools.lru_cache(maxsize=1)
+def _pool(_process: int) -> ThreadPoolExecutor:
+    """Threads do not survive a fork, so each process has a pool of its own."""
+    return ThreadPoolExecutor(_THREADS, thread_name_prefix="holdshort")
+
+
+def promise() -> Future[T]:
+    """A future that no waiter can cancel for the others."""
+    future: Future[T] = Future()
+    future.set_running_or_notify_cancel()
+    return future
+
+
+def submit(job: Callable[[], T]) -> Future[T]:
+    """Runs `job` to its end, whatever becomes of the caller."""
+    future: Future[T] = promise()
+
+    def work() -> None:
+        try:
+            future.set_result(job())
+        except Exception as error:
+            future.set_exception(error)
+
+    try:
+        _pool(os.getpid()).submit(work)
+    except RuntimeError:
+        # Pools take no work once the main thread has finished, though other threads run on.
+        work()
+    return future
+
+
+async def result(future: Future[T]) -> T:
+    return future.result() if future.done() else await asyncio.wrap_future(future)
+
+
+async def call(job: Callable[[], T]) -> T:
+    return await result(submit(job))

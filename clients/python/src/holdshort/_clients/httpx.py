@@ -1,0 +1,80 @@
+"""The hook for httpx and httpx2, which also carry OpenAI's, Anthropic's and MCP's requests."""
+
+from __future__ import annotations
+
+from types import ModuleType
+from typing import Any
+
+import wrapt
+
+from .. import _scope
+from . import mcp
+from .tagging import Outgoing, Wrapped, patience
+
+
+def _proxy(transport: Any) -> str | None:
+    url = getattr(transport._pool, "_proxy_url", None)
+    if url is None:
+        return None
+    host = url.origin.host.decode()
+    return f"[{host}]:{url.origin.port}" if ":" in host else f"{host}:{url.origin.port}"
+
+
+def install(httpx: ModuleType) -> None:
+    def tag(transport: Any, request: Any) -> tuple[Outgoing | None, Any]:
+        """Changes a copy, because a redirect inherits headers and may not go by the sidecar."""
+        proxy = _proxy(transport)
+        if proxy is None:
+            return None, request
+        whole = isinstance(request.stream, httpx.ByteStream)
+        call = mcp.call_in(request.read()) if whole else None
+        scope = call.scope if call else _scope.current.get()
+        outgoing = Outgoing.of(scope, proxy, request.method, str(request.url))
+        if outgoing is None:
+            return None, request
+        timeout = request.extensions.get("timeout", {}).get("read")
+        hold_for = patience(timeout, call and call.timeout)
+        headers, stream = request.headers.copy(), request.stream
+        headers.update(outgoing.headers(headers.__contains__, hold_for))
+        if call:
+            body = call.fill_in(request.content, hold_for)
+            headers["Content-Length"], stream = str(len(body)), httpx.ByteStream(body)
+        return outgoing, httpx.Request(
+            request.method,
+            request.url,
+            headers=headers,
+            stream=stream,
+            extensions=request.extensions,
+        )
+
+    def unread(outgoing: Outgoing, response: Any, body: bytes) -> Any:
+        outgoing.refused(response.status_code, response.headers, body)
+        return httpx.Response(
+            response.status_code,
+            headers=response.headers,
+            stream=httpx.ByteStream(body),
+            extensions=response.extensions,
+        )
+
+    def send(wrapped: Wrapped, transport: Any, args: Any, kwargs: Any) -> Any:
+        outgoing, request = tag(transport, *args, **kwargs)
+        if outgoing is None:
+            return wrapped(request)
+        outgoing.scope.run._prepare()
+        response = wrapped(request)
+        if outgoing.wants_body(response.status_code, response.headers):
+            return unread(outgoing, response, response.read())
+        return response
+
+    async def asend(wrapped: Wrapped, transport: Any, args: Any, kwargs: Any) -> Any:
+        outgoing, request = tag(transport, *args, **kwargs)
+        if outgoing is None:
+            return await wrapped(request)
+        await outgoing.scope.run._aprepare()
+        response = await wrapped(request)
+        if outgoing.wants_body(response.status_code, response.headers):
+            return unread(outgoing, response, await response.aread())
+        return response
+
+    wrapt.wrap_function_wrapper(httpx, "HTTPTransport.handle_request", send)
+    wrapt.wrap_function_wrapper(httpx, "AsyncHTTPTransport.handle_async_request", asend)

@@ -1,0 +1,234 @@
+"""A run: its name on outgoing requests, and the clearances that are signed for it."""
+
+from __future__ import annotations
+
+import logging
+import re
+import secrets
+import threading
+from collections.abc import Mapping
+from contextvars import Token
+from types import TracebackType
+from typing import Any
+
+from . import _background, _clients, _scope
+from ._errors import HoldshortError, Refused
+from ._renewal import renewals
+from ._scope import Scope
+from ._sidecar import Sidecar, default_sidecar
+
+logger = logging.getLogger("holdshort")
+
+_NAME = re.compile(r"[!-~]([ -~]{0,253}[!-~])?")
+# A deny must never be too large for the sidecar to accept.
+_LONGEST_REASON = 500
+
+
+def current_run() -> Run | None:
+    """The run that the calling code belongs to."""
+    scope = _scope.current.get()
+    return scope.run if scope else None
+
+
+def reason_for(error: BaseException) -> str:
+    """Names only the error's type: its text could hold a secret, and the ledger keeps reasons."""
+    return f"The run stopped with {type(error).__name__}."
+
+
+class Run:
+    """One execution of an agent.
+
+    Inside `with` or `async with`, requests that go through the sidecar carry the run's id. Leaving
+    the block ends the run, and an exception denies it first. A run that is made inside another is
+    its sub-run, unless it is given an `id`. Each method has an async twin that starts with `a`.
+    """
+
+    def __init__(
+        self,
+        id: str | None = None,
+        *,
+        agent: str | None = None,
+        user: str | None = None,
+        session: str | None = None,
+        parent: Run | None = None,
+        args: Mapping[str, Any] | None = None,
+        sidecar: Sidecar | None = None,
+    ) -> None:
+        if id is not None and not _NAME.fullmatch(id):
+            raise ValueError("a run id is 1 to 255 printable ASCII characters, not padded")
+        if parent is None and id is None:
+            parent = current_run()
+        self._id = id or new_id()
+        self._sidecar: Sidecar = sidecar or (parent._sidecar if parent else default_sidecar())
+        self._parent = parent
+        self._agent = agent
+        self._user: str | None = user or (parent._user if parent else None)
+        self._session: str | None = session or (parent._session if parent else None)
+        self._args = None if args is None else dict(args)
+        self._stage: str | None = None
+        self._starting = threading.Lock()
+        self._ready = self._open = self._cleared = self._denied = self._ended = False
+        self._forbidden: Refused | None = None
+        self._token: Token[Scope | None] | None = None
+        _clients.install()
+
+    @property
+    def id(self) -> str:
+        """The run's name. While the run is cleared, whoever knows it can act as the run."""
+        return self._id
+
+    def __repr__(self) -> str:
+        return f"Run({self._id[:8]}…, agent={self._agent!r})"
+
+    def clear(self, *, key: str | None = None, reason: str | None = None) -> None:
+        """Allows the run, or only its one request with the idempotency key `key`."""
+        # Until its `start` is in, a sub-run would pass for a run that owes nothing to a parent.
+        self._start()
+        self._post("allow", key=key, reason=reason, stage=self._stage)
+        if key is None:
+            self._cleared = True
+            if self._open and not self._denied:
+                renewals().keep(self)
+
+    def deny(self, reason: str | None = None, *, key: str | None = None) -> None:
+        """Stops the run for good, or only its requests with the idempotency key `key`."""
+        if key is None:
+            renewals().forget(self)
+        self._post("deny", key=key, reason=reason)
+        self._denied |= key is None
+
+    def end(self) -> None:
+        """Drops what the run and its sub-runs still hold, and releases no more."""
+        self._lapse()
+        if not self._ended:
+            self._post("end")
+            self._ended = True
+
+    def authorize(
+        self, tool: str, args: Mapping[str, Any] | None = None, *, timeout: float | None = None
+    ) -> str:
+        """Waits for the policy to permit an action that is not HTTP, and returns its receipt's id.
+
+        Raises `Refused` otherwise. `timeout`, in seconds, can only shorten the rule's.
+        """
+        self._prepare()
+        return self._sidecar._authorize(self._id, tool, args or {}, timeout)
+
+    async def aclear(self, *, key: str | None = None, reason: str | None = None) -> None:
+        await _background.call(lambda: self.clear(key=key, reason=reason))
+
+    async def adeny(self, reason: str | None = None, *, key: str | None = None) -> None:
+        await _background.call(lambda: self.deny(reason, key=key))
+
+    async def aend(self) -> None:
+        await _background.call(self.end)
+
+    async def aauthorize(
+        self, tool: str, args: Mapping[str, Any] | None = None, *, timeout: float | None = None
+    ) -> str:
+        await self._aprepare()
+        return await self._sidecar._aauthorize(self._id, tool, args or {}, timeout)
+
+    def __enter__(self) -> Run:
+        self._prepare()
+        return self._enter()
+
+    def __exit__(
+        self, kind: object, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        self._leave()
+        self._close(error)
+
+    async def __aenter__(self) -> Run:
+        await self._aprepare()
+        return self._enter()
+
+    async def __aexit__(
+        self, kind: object, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        self._leave()
+        await _background.call(lambda: self._close(error))
+
+    def _enter(self) -> Run:
+        if self._open or self._ended:
+            raise HoldshortError("A run can be entered only once. Make a new one.")
+        self._open = True
+        if self._cleared:
+            renewals().keep(self)
+        outer = _scope.current.get()
+        verdict = outer.verdict if outer and outer.run is self._parent else None
+        self._token = _scope.current.set(Scope(self, verdict))
+        return self
+
+    def _leave(self) -> None:
+        if self._token is not None:
+            _scope.current.reset(self._token)
+
+    def _post(self, verdict: str, reason: str | None = None, **claims: object) -> None:
+        self._sidecar._post(verdict, self._id, reason=reason and reason[:_LONGEST_REASON], **claims)
+
+    def _start(self) -> None:
+        """Introduces the run, once, if there is anything to say about it."""
+        with self._starting:
+            if self._ready:
+                return
+            if self._forbidden is not None:
+                raise self._forbidden
+            if self._parent is not None:
+                self._parent._prepare()
+            profile = {
+                "agent": self._agent,
+                "user": self._user,
+                "session": self._session,
+                "parent": self._parent and self._parent.id,
+                "args": self._args,
+            }
+            # What the sidecar tunnels can change with its policy, so each run asks again.
+            self._sidecar._info(fresh=self._parent is None)
+            if any(claim is not None for claim in profile.values()):
+                try:
+                    self._post("start", None, **profile)
+                except Refused as refusal:
+                    # Several tasks may wait for one start, and it is one decision.
+                    self._forbidden = refusal
+                    raise
+            self._ready = True
+
+    def _prepared(self) -> bool:
+        return self._ready
+
+    def _prepare(self) -> None:
+        """Does what must come before the run's first request."""
+        self._start()
+
+    async def _aprepare(self) -> None:
+        if not self._prepared():
+            await _background.call(self._prepare)
+
+    def _renew(self) -> None:
+        try:
+            if self._open and not self._denied:
+                self._post("allow", "Renewed.", stage=self._stage)
+        except HoldshortError as error:
+            logger.warning("Could not renew the clearance of %r: %s", self, error)
+
+    def _lapse(self) -> None:
+        self._open = False
+        renewals().forget(self)
+
+    def _close(self, error: BaseException | None) -> None:
+        """Never raises: the caller has a result or an error of its own, and an allow lapses."""
+        self._lapse()
+        if self._sidecar._key_file is None:
+            return
+        try:
+            if error is not None and not self._denied:
+                self.deny(reason_for(error))
+            self.end()
+        except HoldshortError as failure:
+            level = logging.WARNING if self._cleared else logging.DEBUG
+            logger.log(level, "Could not end %r, so it is left to lapse: %s", self, failure)
+
+
+def new_id() -> str:
+    return secrets.token_hex(16)

@@ -1,0 +1,50 @@
+"""Signs clearances with a guardrail's private key."""
+
+from __future__ import annotations
+
+import functools
+import secrets
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+import jwt
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.serialization import load_pem_private_key
+
+from ._errors import HoldshortError
+
+
+@functools.lru_cache(maxsize=16)
+def _parse(pem: bytes) -> Ed25519PrivateKey | None:
+    try:
+        lines = (line.strip() for line in pem.decode("utf-8-sig").splitlines())
+        key = load_pem_private_key("\n".join(filter(None, lines)).encode(), password=None)
+    except (ValueError, TypeError, UnsupportedAlgorithm):
+        return None
+    return key if isinstance(key, Ed25519PrivateKey) else None
+
+
+def _load(key_file: Path) -> Ed25519PrivateKey:
+    """The file is read for each clearance, so that a rotated key needs no restart."""
+    try:
+        pem = key_file.read_bytes()
+    except OSError as error:
+        raise HoldshortError(f"Cannot read the key {key_file}: {error.strerror}.") from error
+    if b"PUBLIC KEY-----" in pem:
+        raise HoldshortError(f"{key_file} is a public key. Name the private one, without .pub.")
+    key = _parse(pem)
+    if key is None:
+        raise HoldshortError(
+            f"{key_file} is not an unencrypted Ed25519 private key in PEM form. "
+            "`holdshort keygen` makes one."
+        )
+    return key
+
+
+def sign(key_file: Path, ttl: float, claims: Mapping[str, object]) -> str:
+    now = time.time()
+    stated = {name: value for name, value in claims.items() if value is not None}
+    payload = {"iat": int(now), "exp": round(now + ttl), "jti": secrets.token_urlsafe(16), **stated}
+    return jwt.encode(payload, _load(key_file), algorithm="EdDSA")

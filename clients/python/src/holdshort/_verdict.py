@@ -1,0 +1,208 @@
+"""Turns the results of a run's guardrails into one clearance, and lets its tools wait for that.
+
+Framework adapters share this. It is safe across threads and event loops.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import threading
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Future
+from typing import Any
+
+from . import _background, _scope
+from ._errors import HoldshortError
+from ._run import Run, new_id, reason_for
+from ._scope import Scope
+from ._sidecar import Sidecar
+
+
+class GuardrailRun(Run):
+    """The run under which a guardrail calls a model, since it cannot wait for its own verdict.
+
+    It is cleared for held answers alone, and only when it first makes a request.
+    """
+
+    def __init__(self, guarded: Run) -> None:
+        super().__init__(
+            new_id(),
+            agent=guarded._agent,
+            user=guarded._user,
+            session=guarded._session,
+            sidecar=guarded._sidecar,
+        )
+        self._stage = "response"
+        self._open = True
+        self._clearing = threading.Lock()
+
+    def _prepared(self) -> bool:
+        return self._cleared
+
+    def _prepare(self) -> None:
+        with self._clearing:
+            if self._open and not self._cleared:
+                self.clear(reason="A guardrail's own model call.")
+
+    def _close(self, error: BaseException | None) -> None:
+        with self._clearing:
+            self._open = False
+        if self._ready:
+            super()._close(error)
+
+
+def new_run(
+    agent: str | None,
+    *,
+    user: str | None = None,
+    session: str | None = None,
+    sidecar: Sidecar | None = None,
+) -> tuple[Run, Verdict | None]:
+    """A run for an agent that starts here, and the verdict of the run that it is started in."""
+    outer = _scope.current.get()
+    if outer is None:
+        return Run(agent=agent, user=user, session=session, sidecar=sidecar), None
+    if isinstance(outer.run, GuardrailRun):
+        return GuardrailRun(outer.run), None
+    # A sub-run stays in its parent's session, whatever history of its own it keeps.
+    session = outer.run._session or session
+    run = Run(agent=agent, user=user, session=session, args=outer.args, sidecar=sidecar)
+    return run, outer.verdict
+
+
+class Verdict:
+    """Allows `run` once `guardrails` of them have passed, and denies it on the first failure."""
+
+    def __init__(self, run: Run, guardrails: int, parent: Verdict | None) -> None:
+        self.run = run
+        self.failure: BaseException | None = None
+        self._parent = parent
+        self._waiting_for = guardrails
+        self._lock = threading.Lock()
+        self._signed: Future[None] = _background.promise()
+        self._denial: Future[None] | None = None
+        self._closing: Future[None] | None = None
+        run._open = True
+        if guardrails == 0:
+            _background.submit(lambda: self._allow("The agent has no input guardrail."))
+
+    def scope(self, tool: str | None = None, args: Mapping[str, Any] | None = None) -> Scope:
+        """A scope for one call of a model or a tool, which keeps the refusals that it meets."""
+        outer = _scope.current.get() or Scope(self.run)
+        return dataclasses.replace(
+            outer, run=self.run, verdict=self, tool=tool, args=args, refusals={}
+        )
+
+    @contextlib.contextmanager
+    def calling_model(self, call: Scope | None = None) -> Iterator[None]:
+        """Raises what caused a model call to be dropped, in place of its client's error."""
+        call = call or self.scope()
+        try:
+            with _scope.entered(call):
+                yield
+        except Exception as error:
+            cause = self._cause() or next(iter((call.refusals or {}).values()), None)
+            if cause is None or cause is error:
+                raise
+            raise cause from error
+
+    @contextlib.contextmanager
+    def judging(self, guardrail: str) -> Iterator[None]:
+        """Runs one guardrail under a run of its own. If it gives no answer, that is a deny."""
+        own = GuardrailRun(self.run)
+        outer = _scope.current.get() or Scope(own)
+        try:
+            with _scope.entered(Scope(own, traceparent=outer.traceparent)):
+                yield
+        except Exception as error:
+            self.fail(error, f"The guardrail {guardrail} raised {type(error).__name__}.")
+            raise
+        except BaseException as error:
+            stopped = HoldshortError(f"The guardrail {guardrail} was stopped before its verdict.")
+            self.fail(stopped, reason_for(error))
+            raise
+        finally:
+            _background.submit(lambda: own._close(None))
+
+    def passed(self) -> None:
+        with self._lock:
+            self._waiting_for -= 1
+            last = self._waiting_for == 0
+        if last:
+            _background.submit(lambda: self._allow(None))
+
+    def tripped(self, guardrail: str, tripwire: Exception) -> None:
+        self.fail(tripwire, f"The guardrail {guardrail} tripped.")
+
+    def fail(self, error: BaseException, reason: str) -> None:
+        with self._lock:
+            if self.failure is not None or self._closing is not None:
+                return
+            self.failure = error
+            denial: Future[None] = _background.promise()
+            self._denial = denial
+        _background.submit(lambda: self._deny(reason, denial))
+
+    def wait(self) -> None:
+        """Returns once the run and its parents are cleared, or raises what stopped them."""
+        for verdict in self._lineage():
+            verdict._signed.result()
+            verdict._raise_failure()
+
+    async def await_(self) -> None:
+        for verdict in self._lineage():
+            await _background.result(verdict._signed)
+            verdict._raise_failure()
+
+    def close(self, error: BaseException | None) -> Future[None]:
+        """Ends the run, and first denies it if it stopped with `error`."""
+        if error is not None:
+            stopped = HoldshortError(reason_for(error))
+            self.fail(error if isinstance(error, Exception) else stopped, reason_for(error))
+        elif not self._signed.done():
+            unjudged = "The run finished before its guardrails did."
+            self.fail(HoldshortError(unjudged), unjudged)
+        with self._lock:
+            if self._closing is None:
+                self._closing = _background.submit(self._end)
+            return self._closing
+
+    def _lineage(self) -> list[Verdict]:
+        return [*(self._parent._lineage() if self._parent else []), self]
+
+    def _cause(self) -> BaseException | None:
+        return next(filter(None, (verdict.failure for verdict in self._lineage())), None)
+
+    def _raise_failure(self) -> None:
+        if self.failure is not None:
+            raise self.failure
+
+    def _settle(self) -> None:
+        with self._lock:
+            if not self._signed.done():
+                self._signed.set_result(None)
+
+    def _allow(self, reason: str | None) -> None:
+        try:
+            self.run._prepare()
+            if self.failure is None and not self.run._cleared:
+                self.run.clear(reason=reason)
+        except Exception as error:
+            self.fail(error, reason_for(error))
+        if self.failure is None:
+            self._settle()
+
+    def _deny(self, reason: str, denial: Future[None]) -> None:
+        try:
+            # If this fails, ending the run tries again and reports it.
+            with contextlib.suppress(HoldshortError):
+                self.run.deny(reason)
+        finally:
+            denial.set_result(None)
+            self._settle()
+
+    def _end(self) -> None:
+        if self._denial is not None:
+            self._denial.result()
+        self.run._close(self.failure)

@@ -1,0 +1,106 @@
+"""Hooks around a turn: its guardrails, its model call and its handoff."""
+
+from __future__ import annotations
+
+import contextlib
+import copy
+from collections.abc import AsyncIterator
+from typing import Any
+
+from agents import Agent, ItemHelpers, ToolCallOutputItem
+from agents.run_internal.run_steps import NextStepHandoff, NextStepRunAgain, SingleStepResult
+
+from .._clients.tagging import Wrapped
+from .._errors import Refused
+from .._run import Run
+from ._execution import Execution
+
+
+async def run_guardrail(execution: Execution, wrapped: Wrapped, *args: Any) -> Any:
+    _agent, guardrail, _input, _context = args
+    return await execution.judge(guardrail, lambda: wrapped(*args))
+
+
+async def prepare_input(execution: Execution, wrapped: Wrapped, **turn: Any) -> Any:
+    await execution.started()
+    prepared = await wrapped(**turn)
+    prepared.input = execution.history.for_model(prepared.input)
+    await execution.check_skipped(turn["agent"], prepared.input, turn["context_wrapper"])
+    return prepared
+
+
+async def call_model(execution: Execution, wrapped: Wrapped, **request: Any) -> Any:
+    """Nothing acts on the answer before the verdict, even if it did not come by the sidecar."""
+    with execution.verdict.calling_model():
+        response = await wrapped(**request)
+    await execution.cleared()
+    return response
+
+
+async def stream_model(
+    execution: Execution, wrapped: Wrapped, **request: Any
+) -> AsyncIterator[Any]:
+    call = execution.verdict.scope()
+    async with contextlib.aclosing(wrapped(**request)) as events:
+        while True:
+            with execution.verdict.calling_model(call):
+                event = await anext(events, None)
+            if event is None:
+                return
+            await execution.cleared()
+            yield event
+
+
+class _Forbidden(BaseException):
+    """Not an `Exception`, so that a handoff's own error handler cannot hide the reason."""
+
+
+async def hand_off(execution: Execution, wrapped: Wrapped, **step: Any) -> Any:
+    await execution.cleared()
+    # Of several handoffs in one answer, the SDK takes the first.
+    chosen, *ignored = step["run_handoffs"]
+    handoff = chosen.handoff
+    targets: list[Run] = []
+
+    async def start(agent: str, arguments: str) -> None:
+        try:
+            targets.append(await execution.start_target(agent, arguments))
+        except Refused as refusal:
+            raise _Forbidden(f"The handoff to {agent} did not happen. {refusal}") from refusal
+
+    async def invoke(context: Any, arguments: str) -> Agent[Any]:
+        await start(handoff.agent_name, arguments)
+        agent: Agent[Any] = await handoff.on_invoke_handoff(context, arguments)
+        # A handoff can name one agent and return another.
+        if agent.name != handoff.agent_name:
+            await start(agent.name, arguments)
+        return agent
+
+    guarded = copy.copy(chosen)
+    guarded.handoff = copy.copy(handoff)
+    guarded.handoff.on_invoke_handoff = invoke
+    try:
+        result = await wrapped(**step | {"run_handoffs": [guarded, *ignored]})
+    except _Forbidden as forbidden:
+        return _stay(step, chosen.tool_call, str(forbidden))
+    if isinstance(result.next_step, NextStepHandoff):
+        target, config = result.next_step.new_agent, step["run_config"]
+        sdk_checks = getattr(config, "run_handoff_input_guardrails", False)
+        execution.hand_off(targets[-1], target, sdk_checks=sdk_checks)
+        execution.history.handed_off(step["public_agent"], target, config)
+    return result
+
+
+def _stay(step: dict[str, Any], call: Any, message: str) -> SingleStepResult:
+    """The step that answers a handoff with `message`, and gives the same agent another turn."""
+    answer = ItemHelpers.tool_call_output_item(call, message)
+    output = ToolCallOutputItem(agent=step["public_agent"], raw_item=answer, output=message)
+    return SingleStepResult(
+        original_input=step["original_input"],
+        model_response=step["new_response"],
+        pre_step_items=step["pre_step_items"],
+        new_step_items=[*step["new_step_items"], output],
+        next_step=NextStepRunAgain(),
+        tool_input_guardrail_results=list(step.get("tool_input_guardrail_results") or []),
+        tool_output_guardrail_results=list(step.get("tool_output_guardrail_results") or []),
+    )

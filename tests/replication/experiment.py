@@ -1,0 +1,90 @@
+"""Runs trials against the service and a sidecar, and sorts them by when they committed."""
+
+import contextlib
+import itertools
+import json
+import subprocess
+from collections import Counter
+
+from harness import Guardrail, Sidecar, clean_environment, policy
+from replication import environments, service
+
+MODES = {
+    "parallel": "parallel (the SDK's default)",
+    "sequential": "sequential",
+    "barrier": "in-process barrier",
+    "hold": "Holdshort, the sidecar alone",
+    "holdshort": "Holdshort's `Runner`",
+}
+
+
+def cells(modes=MODES, streamed=(False, True), guardrail_ms=50, model_ms=0, force_race=False):
+    """With `force_race` the verdict waits for the tool, where it can, so no speed decides."""
+    timing = {"guardrail_ms": guardrail_ms, "model_ms": model_ms, "force_race": force_race}
+    return [
+        {"mode": mode, "streamed": stream, "denies": denies, **timing}
+        for mode, stream, denies in itertools.product(modes, streamed, (True, False))
+    ]
+
+
+@contextlib.contextmanager
+def running_sidecar(folder, text=None):
+    """Yields a sidecar, and the variables that tell the Python package about it."""
+    guardrail = Guardrail(folder)
+    sidecar = Sidecar(folder / "holdshort.yaml", folder / "state")
+    sidecar.write_policy(text or policy())
+    with contextlib.closing(sidecar.start()):
+        key_file = str(guardrail.key_file)
+        yield (
+            sidecar,
+            {"HOLDSHORT_CONTROL_URL": sidecar.control_url, "HOLDSHORT_KEY_FILE": key_file},
+        )
+
+
+def run(folder, versions, plan, runs, progress=lambda trial: None):
+    """Returns every trial, each with the number of times that the service committed it."""
+    database, trials = folder / "service.db", []
+    with service.running(database) as url, running_sidecar(folder) as (sidecar, variables):
+        order = json.dumps(
+            {"cells": plan, "runs": runs, "service": url, "proxy": sidecar.proxy_url}
+        )
+        env = {**clean_environment(), **variables, "PYTHONPATH": str(environments.ROOT / "tests")}
+        for version in versions:
+            command = [environments.with_sdk(version), "-m", "replication.trials", order]
+            with subprocess.Popen(command, env=env, stdout=subprocess.PIPE) as worker:
+                for line in worker.stdout:
+                    trials.append(json.loads(line))
+                    progress(trials[-1])
+            if worker.returncode:
+                raise RuntimeError(f"the trials of SDK {version} failed")
+    rows = Counter(service.commits(database))
+    for trial in trials:
+        trial["commits"] = rows.pop((trial["trial"], trial["key"]), 0)
+    if rows:
+        raise RuntimeError(f"the service has commits that belong to no trial: {rows}")
+    return trials
+
+
+def outcomes(trial):
+    """The service's row says whether it committed. T3, which cannot be earlier, says by when."""
+    if not trial["commits"]:
+        return ["never"]
+    times = trial["ms"]
+    if "T3" not in times or times["T3"] > times["T4"]:
+        return ["committed"]
+    side = "before the verdict" if times["T3"] < times["T1"] else "between verdict and tripwire"
+    return ["committed", "before the tripwire", side]
+
+
+def broken_promises(trials):
+    """The Holdshort trials that did not commit exactly as their verdict said, and after it."""
+    return [
+        trial
+        for trial in trials
+        if trial["mode"] in ("hold", "holdshort")
+        and (
+            trial["commits"] != (0 if trial["denies"] else 1)
+            or trial["tripped"] != trial["denies"]
+            or "before the verdict" in outcomes(trial)
+        )
+    ]
