@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::condition::Condition;
 use super::decision::{Refusal, RefusalKind};
-use super::evaluate::{blame, each_reading, test};
+use super::evaluate::{Trial, blame, each_reading};
 use super::facts::Facts;
 use super::judge::is_housekeeping;
 use super::pattern::HostPattern;
@@ -84,12 +84,15 @@ fn amount(
     views: &Views<'_>,
 ) -> Result<u64, Refusal> {
     let unknown = || Refusal::new(RefusalKind::PolicyError, "Its `sum` cannot be known.");
-    let mut total = 0u64;
+    let (mut total, mut trial) = (0u64, Trial::new(rule));
     for message in &views.messages {
         let mut most = 0;
         for view in views.of(message).filter(|view| !is_housekeeping(rules, facts, view)) {
+            let finding = trial.test(facts, &view);
+            if finding.truth == Truth::No && finding.fault.is_none() {
+                continue;
+            }
             let amounts = match sum {
-                _ if test(rule, facts, &view).truth == Truth::No => continue,
                 Some(sum) => each_reading(sum, facts, &view, Condition::amount),
                 None => vec![Ok(Some(1))],
             };
@@ -99,8 +102,7 @@ fn amount(
         }
         total = total.saturating_add(most);
     }
-    // Fuel that ran out in a `when` above made the rule look as if it did not apply.
-    if facts.fuel.get() < 0 { Err(unknown()) } else { Ok(total) }
+    Ok(total)
 }
 
 /// A sub-run spends what its parents have, so that starting one gains nothing.

@@ -14,28 +14,62 @@ use super::reading::mcp::Message;
 use super::rule::Rule;
 use super::truth::Truth;
 
+/// What a body costs each time that it is looked at, and each time that it is copied.
+const READ_BYTES_A_STEP: usize = 1024;
+const COPIED_BYTES_A_STEP: usize = 16;
+
 /// How far a rule applies under one view, and why that could not be settled, if so.
 pub struct Finding {
     pub truth: Truth,
     pub fault: Option<Refusal>,
 }
 
-pub fn test(rule: &Rule, facts: &Facts<'_>, view: &View<'_>) -> Finding {
-    let selected = rule.selector.selects(facts, view);
-    // An allow that is in doubt grants nothing, so its condition cannot matter.
-    let matters = selected == Truth::Yes || (selected == Truth::Maybe && rule.can_restrict());
-    let Some(when) = rule.selector.when.as_ref().filter(|_| matters) else {
-        return Finding { truth: selected, fault: None };
-    };
+/// Tests one rule under view after view, and does not evaluate again what it cannot tell apart.
+pub struct Trial<'a> {
+    rule: &'a Rule,
+    last: Option<(View<'a>, Finding)>,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(rule: &'a Rule) -> Self {
+        Self { rule, last: None }
+    }
+
+    pub fn test(&mut self, facts: &Facts<'_>, view: &View<'a>) -> Finding {
+        let rule = self.rule;
+        let selected = rule.selector.selects(facts, view);
+        // An allow that is in doubt grants nothing, so its condition cannot matter.
+        let matters = selected == Truth::Yes || (selected == Truth::Maybe && rule.can_restrict());
+        let Some(when) = rule.selector.when.as_ref().filter(|_| matters) else {
+            return Finding { truth: selected, fault: None };
+        };
+        self.last.take_if(|(last, _)| tells_apart(when, last, view));
+        let (_, finding) = self.last.get_or_insert_with(|| (*view, holds(when, facts, view)));
+        let fault = finding.fault.clone().map(|refusal| blame(rule, refusal));
+        Finding { truth: selected.min(finding.truth), fault }
+    }
+}
+
+fn tells_apart(condition: &Condition, left: &View<'_>, right: &View<'_>) -> bool {
+    condition.variables().iter().any(|variable| match variable {
+        Variable::Method => left.method != right.method,
+        Variable::Path => left.path != right.path,
+        Variable::Agent => left.agent != right.agent,
+        Variable::Tool | Variable::Args => !std::ptr::eq(left.message, right.message),
+        _ => false,
+    })
+}
+
+fn holds(when: &Condition, facts: &Facts<'_>, view: &View<'_>) -> Finding {
     let (mut always, mut ever, mut fault) = (true, false, None);
     for result in each_reading(when, facts, view, Condition::test) {
         always &= result == Ok(Some(true));
         match result {
             Ok(holds) => ever |= holds != Some(false),
-            Err(refusal) => fault = fault.or(Some(blame(rule, refusal))),
+            Err(refusal) => fault = fault.or(Some(refusal)),
         }
     }
-    Finding { truth: selected.min(Truth::graded(|| always, ever)), fault }
+    Finding { truth: Truth::graded(|| always, ever), fault }
 }
 
 pub fn blame(rule: &Rule, refusal: Refusal) -> Refusal {
@@ -58,10 +92,19 @@ pub fn settle<T>(result: Result<T, Failure>) -> Result<Option<T>, Refusal> {
 }
 
 /// Rails, Stripe and others look for a body's fields in the query too.
-fn merged(condition: &Condition, body: &Document, query: &Document) -> Option<Document> {
+fn merged(
+    condition: &Condition,
+    body: &Document,
+    query: &Document,
+    facts: &Facts<'_>,
+) -> Option<Document> {
     let is_read = |name: &str| condition.words().any(|word| same_field(word, name));
     let mut fields = query.json.as_object()?.iter().filter(|(name, _)| is_read(name)).peekable();
     fields.peek()?;
+    if !facts.spend(body.size / COPIED_BYTES_A_STEP) {
+        // With no fuel left, it is refused whatever it holds.
+        return Some(Document::text(Value::Null));
+    }
     let mut object = body.json.as_object()?.clone();
     object.extend(fields.map(|(name, value)| (name.clone(), value.clone())));
     Some(Document::text(object.into()))
@@ -123,7 +166,8 @@ pub fn each_reading<T>(
 
     let mut results = Vec::new();
     let mut run = |document: Option<&Document>, parameters: Option<&Document>| {
-        let hosted = document.filter(|_| wants(Variable::HostedTools));
+        let has_fuel = facts.spend(document.map_or(0, |it| it.size) / READ_BYTES_A_STEP);
+        let hosted = document.filter(|_| has_fuel && wants(Variable::HostedTools));
         let hosted = hosted.map(|it| Datum::from(&Value::from(hosted_tools(&it.json))));
         let mut bindings = common
             .datum(Variable::Body, document.filter(|_| wants(Variable::Body)).map(Document::datum))
@@ -145,7 +189,9 @@ pub fn each_reading<T>(
         for parameters in readings(query) {
             run(document, parameters);
             let both = document.zip(parameters).filter(|_| wants(Variable::Body));
-            if let Some(merged) = both.and_then(|(body, query)| merged(condition, body, query)) {
+            if let Some(merged) =
+                both.and_then(|(body, query)| merged(condition, body, query, facts))
+            {
                 run(Some(&merged), parameters);
             }
         }

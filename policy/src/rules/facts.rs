@@ -10,8 +10,8 @@ use super::condition::{COST_LIMIT, Datum};
 use super::decision::{Refusal, RefusalKind};
 use super::pattern::canonical_host;
 use super::reading::body::{self, Document};
-use super::reading::form;
 use super::reading::mcp::Message;
+use super::reading::{form, path};
 use super::truth::Truth;
 
 type Documents = Result<Vec<Document>, Refusal>;
@@ -23,6 +23,7 @@ pub struct Facts<'a> {
     /// What the conditions may still spend.
     pub fuel: Cell<i64>,
     target: Option<(Cow<'a, str>, u16)>,
+    paths: OnceCell<Result<Vec<Cow<'a, str>>, Refusal>>,
     body: OnceCell<Documents>,
     query: OnceCell<Documents>,
     headers: OnceCell<Datum>,
@@ -43,8 +44,24 @@ impl<'a> Facts<'a> {
             }
             Action::Tool { .. } => None,
         };
-        let (body, query, headers) = Default::default();
-        Ok(Self { action, caller, limits, fuel: COST_LIMIT.into(), target, body, query, headers })
+        let (paths, body, query, headers) = Default::default();
+        Ok(Self {
+            action,
+            caller,
+            limits,
+            fuel: COST_LIMIT.into(),
+            target,
+            paths,
+            body,
+            query,
+            headers,
+        })
+    }
+
+    /// Takes `steps` from the fuel, and says whether there were so many.
+    pub fn spend(&self, steps: usize) -> bool {
+        self.fuel.update(|fuel| fuel.saturating_sub_unsigned(steps as u64));
+        self.fuel.get() >= 0
     }
 
     pub fn target(&self) -> Option<(&str, u16)> {
@@ -61,6 +78,12 @@ impl<'a> Facts<'a> {
     /// Whether something that the action does not show could be there all the same.
     pub fn unseen(&self) -> Truth {
         if matches!(self.action, Action::Tunnel { .. }) { Truth::Maybe } else { Truth::No }
+    }
+
+    /// The readings of the path, if the action has one.
+    pub fn paths(&self) -> Option<Result<&[Cow<'a, str>], &Refusal>> {
+        let request = self.http()?;
+        Some(self.paths.get_or_init(|| path::readings(request)).as_deref())
     }
 
     pub fn body(&self) -> Result<&[Document], &Refusal> {

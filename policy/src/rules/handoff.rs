@@ -9,8 +9,8 @@ use super::Policy;
 use super::action::Caller;
 use super::condition::{Bindings, COST_LIMIT, Condition, Datum, Variable};
 use super::decision::{Refusal, RefusalKind};
+use super::denial::forbidden;
 use super::evaluate::settle;
-use super::judge::denial;
 use super::pattern::NamePattern;
 use super::rule::About;
 use super::selector::any_of;
@@ -72,7 +72,7 @@ impl Policy {
         for rule in &self.handoffs {
             match rule.test(target, source) {
                 Ok(Truth::Yes | Truth::Maybe) if !rule.allows => {
-                    return Err(denial(&rule.about.name, "handoff", rule.reason.as_deref()));
+                    return Err(forbidden(&rule.about.name, "handoff", rule.reason.as_deref()));
                 }
                 Ok(Truth::Yes) if granted.is_none_or(|other| rule.widens && !other.widens) => {
                     granted = Some(rule);

@@ -10,9 +10,12 @@ mod budget;
 mod bundle;
 mod condition;
 mod decision;
+mod denial;
 mod evaluate;
 mod facts;
 mod handoff;
+mod index;
+mod inject;
 mod judge;
 mod load;
 mod pattern;
@@ -35,11 +38,12 @@ pub use self::decision::{
 use self::facts::Facts;
 pub use self::handoff::Handoff;
 use self::handoff::HandoffRule;
+use self::index::Index;
 pub use self::problems::{Problem, Problems};
 pub use self::reading::json::parse_json;
 pub use self::reading::mcp::McpRequest;
 pub use self::rule::About;
-use self::rule::{Effect, Index, Rule};
+use self::rule::{Effect, Rule};
 use crate::clearance::Keyring;
 use crate::digest::Digest;
 
@@ -99,7 +103,7 @@ impl Policy {
 
     /// Whether an adapter should ask about its tools. Rules that are about requests do not count.
     pub fn has_authorize_rules(&self) -> bool {
-        self.index.candidates(None).into_iter().any(|rule| {
+        self.index.hostless().into_iter().any(|rule| {
             let is_about_tools = !rule.covers_requests() || rule.selector.is_only_for_calls();
             !rule.shadow && !rule.selector.needs_http() && is_about_tools
         })
@@ -122,7 +126,7 @@ impl Policy {
             rule.grant.tunnel && !rule.shadow && !is_excepted
         };
         let host = pattern::canonical_host(host);
-        host.is_some_and(|host| self.index.candidates(Some((&host, port))).iter().any(opts_in))
+        host.is_some_and(|host| self.index.for_host(&host, port, None).iter().any(opts_in))
     }
 
     /// The hosts of the rules that say `tunnel: true`, spelt as in a policy.
@@ -133,7 +137,12 @@ impl Policy {
 
     /// The rules in force for an action, and those in shadow mode.
     fn in_play(&self, facts: &Facts<'_>) -> (Vec<&Rule>, Vec<&Rule>) {
-        let mut rules = self.index.candidates(facts.target());
+        let mut rules = match facts.target() {
+            Some((host, port)) => {
+                self.index.for_host(host, port, facts.paths().and_then(Result::ok))
+            }
+            None => self.index.hostless(),
+        };
         let shadows = rules.extract_if(.., |rule| rule.shadow).collect();
         (rules, shadows)
     }
@@ -163,7 +172,7 @@ impl Policy {
         if views::is_mcp(&facts, &self.in_play(&facts).0) {
             return summary();
         }
-        let mentions_call = memchr::memmem::find(body, reading::mcp::CALL.as_bytes()).is_some();
+        let mentions_call = reading::mcp::may_hold_call(request.headers, body, limits);
         Ok(if mentions_call { summary().ok().flatten() } else { None })
     }
 

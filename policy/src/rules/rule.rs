@@ -1,11 +1,10 @@
-//! A rule or a budget, as loaded, and the index that finds those for a host.
+//! A rule or a budget, as loaded.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::budget::Budget;
-use super::pattern::Hosts;
+
 use super::selector::Selector;
 use crate::clearance::Stage;
 
@@ -67,56 +66,5 @@ impl Rule {
     /// Whether it is about requests at all: with no host, an allow or a hold is not.
     pub fn covers_requests(&self) -> bool {
         self.names_host() || matches!(self.effect, Effect::Deny | Effect::Charge(_))
-    }
-}
-
-/// The rules, sorted by name so that their order in the file means nothing.
-#[derive(Debug, Default)]
-pub struct Index {
-    rules: Vec<Rule>,
-    /// By exact name, by `.suffix`, and under the empty key those for every host.
-    by_host: HashMap<String, Vec<usize>>,
-    hostless: Vec<usize>,
-}
-
-impl Index {
-    pub fn new(mut rules: Vec<Rule>) -> Self {
-        rules.sort_by(|left, right| left.about.name.cmp(&right.about.name));
-        let mut index = Self::default();
-        for (at, rule) in rules.iter().enumerate() {
-            let keys = rule.selector.matches.hosts.iter().map(|pattern| match &pattern.hosts {
-                Hosts::All => "",
-                Hosts::Under(key) | Hosts::Name(key) | Hosts::Address(key) => key,
-            });
-            let everywhere = !rule.names_host() && rule.covers_requests();
-            for key in keys.chain(everywhere.then_some("")) {
-                index.by_host.entry(key.into()).or_default().push(at);
-            }
-            if !rule.names_host() {
-                index.hostless.push(at);
-            }
-        }
-        Self { rules, ..index }
-    }
-
-    pub fn all(&self) -> &[Rule] {
-        &self.rules
-    }
-
-    /// The rules that are about a host and port or, given none, about authorize calls.
-    pub fn candidates(&self, target: Option<(&str, u16)>) -> Vec<&Rule> {
-        let Some((host, port)) = target else {
-            return self.hostless.iter().filter_map(|at| self.rules.get(*at)).collect();
-        };
-        let suffixes = host.match_indices('.').filter_map(|(dot, _)| host.get(dot..));
-        let lists = suffixes.chain([host, ""]).filter_map(|key| self.by_host.get(key));
-        let mut found: Vec<_> = lists.flatten().collect();
-        found.sort_unstable();
-        found.dedup();
-        let on_port = |rule: &&Rule| {
-            !rule.names_host()
-                || rule.selector.matches.hosts.iter().any(|it| it.matches(host, port))
-        };
-        found.into_iter().filter_map(|at| self.rules.get(*at)).filter(on_port).collect()
     }
 }

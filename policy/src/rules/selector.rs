@@ -5,6 +5,7 @@ use super::condition::{Condition, Variable};
 use super::decision::Reach;
 use super::facts::{Facts, View};
 use super::pattern::{HostPattern, NamePattern, PathPattern};
+use super::reading::mcp::is_usual_path;
 use super::truth::Truth;
 
 /// A `match` or an `except`. An empty list is a key that was left out.
@@ -146,6 +147,19 @@ impl Selector {
     pub fn may_apply(&self, facts: &Facts<'_>, view: &View<'_>) -> bool {
         let is_excepted = |except: &Matcher| except.test(facts, view) == Truth::Yes;
         self.matches.address(facts, view) != Truth::No
+            && !self.except.as_ref().is_some_and(is_excepted)
+    }
+
+    /// Whether it says that an MCP server is at this very address.
+    pub fn locates_server(&self, facts: &Facts<'_>, view: &View<'_>) -> bool {
+        let Some(path) = view.path.filter(|_| self.minds_tool()) else { return false };
+        let is_named = |it: &PathPattern| it.is_specific() && it.test(path) == Truth::Yes;
+        let is_excepted = |it: &Matcher| {
+            it.tools.is_empty() && it.agents.is_empty() && it.address(facts, view) != Truth::No
+        };
+        !self.matches.hosts.is_empty()
+            && self.matches.path(facts, view) == Truth::Yes
+            && (is_usual_path(path) || self.matches.paths.iter().any(is_named))
             && !self.except.as_ref().is_some_and(is_excepted)
     }
 

@@ -9,15 +9,17 @@ use super::action::{Action, Http};
 use super::condition::Variable;
 use super::decision::Refusal;
 use super::facts::{Facts, View};
-use super::reading::body::{Document, may_be_form};
+use super::reading::body::{Document, is_called_form, is_called_json};
 use super::reading::mcp::{self, Message};
-use super::reading::{method, path};
+use super::reading::method;
 use super::rule::Rule;
 use super::selector::Selector;
 use super::truth::Truth;
 
 /// A body of up to this many bytes is worth reading even if it is unlikely to matter.
 const SMALL_BODY: u64 = 64 * 1024;
+
+const MAX_VIEWS: usize = 4096;
 
 pub struct Views<'a> {
     methods: Vec<Option<Cow<'a, str>>>,
@@ -41,9 +43,9 @@ impl<'a> Views<'a> {
             true => method::readings(request, facts.limits)?.into_iter().map(Some).collect(),
             false => vec![Some(method::own(request))],
         };
-        views.paths = match minded(Selector::minds_path) {
-            true => path::readings(request)?.into_iter().map(Some).collect(),
-            false => vec![Some(request.path.into())],
+        views.paths = match facts.paths().filter(|_| minded(Selector::minds_path)) {
+            Some(paths) => paths.map_err(Clone::clone)?.iter().cloned().map(Some).collect(),
+            None => vec![Some(request.path.into())],
         };
         Ok(views)
     }
@@ -64,8 +66,8 @@ impl<'a> Views<'a> {
                 if is_empty && mcp::is_session_chore(request.method, request.headers) {
                     views.messages = vec![Message::Housekeeping];
                 }
-                if let Some(rule) = views.mcp_rule(facts, rules)
-                    && request.body.is_none_or(|body| !body.is_empty())
+                if let Some(rule) =
+                    views.mcp_rule(facts, rules).filter(|rule| looks_for_calls(rule, facts))
                 {
                     let body = facts.body().map_err(Clone::clone);
                     let messages = body.and_then(|body| mcp::messages(request.headers, body));
@@ -74,15 +76,17 @@ impl<'a> Views<'a> {
             }
             Action::Tunnel { .. } => {}
         }
+        if views.all().count().saturating_mul(agents.len()) > MAX_VIEWS {
+            return Err(Refusal::ambiguous("Servers could read this request in too many ways."));
+        }
         Ok(Self { agents, ..views })
     }
 
-    /// A rule that needs to know whether the request is an MCP call.
+    /// A rule that needs to know whether the request is an MCP call; if possible, one with a host.
     fn mcp_rule<'r>(&self, facts: &Facts<'_>, rules: &[&'r Rule]) -> Option<&'r Rule> {
-        let mut minding = rules.iter().copied().filter(|rule| rule.selector.minds_tool());
-        // A rule with no host joins in, but does not make every host an MCP server.
-        minding.clone().find(|rule| rule.names_host())?;
-        minding.find(|rule| self.all().any(|view| rule.selector.may_apply(facts, &view)))
+        let minding = rules.iter().copied().filter(|rule| rule.selector.minds_tool());
+        let applies = |rule: &&Rule| self.all().any(|view| rule.selector.may_apply(facts, &view));
+        minding.filter(applies).min_by_key(|rule| !rule.names_host())
     }
 
     pub fn of<'v>(&'v self, message: &'v Message) -> impl Iterator<Item = View<'v>> {
@@ -103,10 +107,25 @@ impl<'a> Views<'a> {
     }
 }
 
+/// A rule with no host must not take every host for an MCP server, and refuse what is not JSON.
+fn looks_for_calls(rule: &Rule, facts: &Facts<'_>) -> bool {
+    facts.http().is_some_and(|request| match request.body {
+        Some([]) => false,
+        Some(body) => rule.names_host() || mcp::may_hold_call(request.headers, body, facts.limits),
+        None => rule.names_host() || may_post_call(request),
+    })
+}
+
+fn may_post_call(request: &Http<'_>) -> bool {
+    request.method == Method::POST && is_called_json(request.headers)
+}
+
 /// Whether a rule would look in the request's body for an MCP call.
 pub fn is_mcp(facts: &Facts<'_>, rules: &[&Rule]) -> bool {
     rules.iter().any(|rule| rule.selector.minds_tool())
-        && Views::of_address(facts, rules).is_ok_and(|views| views.mcp_rule(facts, rules).is_some())
+        && Views::of_address(facts, rules).is_ok_and(|views| {
+            views.mcp_rule(facts, rules).is_some_and(|rule| looks_for_calls(rule, facts))
+        })
 }
 
 pub fn is_small(request: &Http<'_>) -> bool {
@@ -115,7 +134,7 @@ pub fn is_small(request: &Http<'_>) -> bool {
 }
 
 pub fn reads_body(facts: &Facts<'_>, request: &Http<'_>, rules: &[&Rule]) -> bool {
-    let is_form_post = request.method == Method::POST && may_be_form(request.headers);
+    let is_form_post = request.method == Method::POST && is_called_form(request.headers);
     let minds =
         |it: &Selector| it.minds_body() || it.minds_tool() || (is_form_post && it.minds_method());
     if !rules.iter().any(|rule| minds(&rule.selector)) {
@@ -132,7 +151,7 @@ pub fn reads_body(facts: &Facts<'_>, request: &Http<'_>, rules: &[&Rule]) -> boo
             rule.can_restrict() && (!applies(rule) || rule.selector.uses(Variable::Method));
         rule.selector.minds_method() && on_path && (is_small(request) || matters)
     };
-    views.mcp_rule(facts, rules).is_some()
+    views.mcp_rule(facts, rules).is_some_and(|rule| rule.names_host() || may_post_call(request))
         || rules.iter().any(|rule| rule.selector.minds_body() && applies(rule))
         || (is_form_post && rules.iter().any(|rule| awaits_override(rule)))
 }

@@ -115,7 +115,11 @@ impl Policy {
         let Ok(facts) = Facts::new(*action, *caller, BodyLimits::default()) else {
             return explanation;
         };
-        let (rules, shadows) = self.in_play(&facts);
+        let mut rules = match facts.target() {
+            Some((host, port)) => self.index.for_host(host, port, None),
+            None => self.index.hostless(),
+        };
+        let shadows: Vec<_> = rules.extract_if(.., |rule| rule.shadow).collect();
         for (group, is_enforced) in [(&rules, true), (&shadows, false)] {
             let Ok(views) = Views::new(&facts, group, self.answerable(caller)) else { continue };
             explanation.lines.extend(lines(group, &facts, &views));

@@ -135,7 +135,7 @@ impl Site<'_> {
             self.spend(1 + text(other).map_or(0, str::len) / 64)?;
             match (text(key), text(other)) {
                 (Some(key), Some(other)) if key != other && same_field(key, other) => {
-                    let message = format!("{} is also given under another spelling", self.label);
+                    let message = format!("{} is given under another spelling", self.label);
                     return Err(ExecutionError::function_error(AMBIGUOUS, message));
                 }
                 _ => {

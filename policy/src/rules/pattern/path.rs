@@ -1,6 +1,6 @@
 //! A path, in which `*` is one segment and `**` any number.
 
-use super::{glob, same_but_for_case};
+use super::{fold, glob, same_but_for_case};
 use crate::rules::reading::path::canonical;
 use crate::rules::truth::Truth;
 
@@ -41,19 +41,35 @@ impl PathPattern {
         Ok(Self { segments: segments.collect::<Result<_, _>>()?, trailing_slash })
     }
 
-    /// Another letter case or trailing slash is `Maybe`: it restricts, and never grants.
+    /// Another letter case, a trailing slash or an empty `*` is `Maybe`: it restricts, and never grants.
     pub fn test(&self, path: &str) -> Truth {
-        let fits = |path: &str, same: fn(&str, &str) -> bool| {
+        let fits = |path: &str, is_exact: bool| {
             glob(&self.segments, path.split('/').skip(1), |segment, found| match segment {
-                Segment::Any => !found.is_empty(),
-                Segment::Named(name) => same(name, found),
+                Segment::Any => !(is_exact && found.is_empty()),
+                Segment::Named(name) if is_exact => name == found,
+                Segment::Named(name) => same_but_for_case(name, found),
             })
         };
         let exactly = || match self.trailing_slash {
-            true => path.strip_suffix('/').is_some_and(|path| fits(path, str::eq)),
-            false => fits(path, str::eq),
+            true => path.strip_suffix('/').is_some_and(|path| fits(path, true)),
+            false => fits(path, true),
         };
-        Truth::graded(exactly, fits(path.trim_end_matches('/'), same_but_for_case))
+        Truth::graded(exactly, fits(path.trim_end_matches('/'), false))
+    }
+
+    /// What every path that it matches begins with, once case is folded.
+    pub fn folded_prefix(&self) -> String {
+        let names = self.segments.iter().map_while(|segment| match segment {
+            Some(Segment::Named(name)) => Some(name),
+            _ => None,
+        });
+        names.flat_map(|name| std::iter::once('/').chain(name.chars().map(fold))).collect()
+    }
+
+    /// Whether it names an endpoint, and not a whole tree of paths.
+    pub fn is_specific(&self) -> bool {
+        self.segments.iter().all(Option::is_some)
+            && self.segments.last() != Some(&Some(Segment::Any))
     }
 
     pub fn covers(&self, other: &Self) -> bool {

@@ -22,12 +22,14 @@ pub struct Document {
     pub json: Value,
     /// It came from a form, where numbers and booleans can only be written as text.
     pub is_text: bool,
+    /// The bytes of the body that it was read from, once decoded.
+    pub size: usize,
     datum: OnceCell<Datum>,
 }
 
 impl Document {
     pub fn typed(json: Value) -> Self {
-        Self { json, is_text: false, datum: OnceCell::new() }
+        Self { json, is_text: false, size: 0, datum: OnceCell::new() }
     }
 
     pub fn text(json: Value) -> Self {
@@ -39,15 +41,23 @@ impl Document {
     }
 }
 
+fn type_mentions(headers: &HeaderMap, word: &str) -> bool {
+    let mentions = |part: &[u8]| part.eq_ignore_ascii_case(word.as_bytes());
+    let mut types = headers.get_all(CONTENT_TYPE).iter();
+    types.any(|value| value.as_bytes().windows(word.len()).any(mentions))
+}
+
+pub fn is_called_json(headers: &HeaderMap) -> bool {
+    type_mentions(headers, "json")
+}
+
+pub fn is_called_form(headers: &HeaderMap) -> bool {
+    type_mentions(headers, "x-www-form-urlencoded") || type_mentions(headers, "multipart/")
+}
+
 /// Whether a server could take the body for a form. Rack does so when no type is given.
 pub fn may_be_form(headers: &HeaderMap) -> bool {
-    let begins = |value: &[u8], prefix: &str| {
-        value.get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix.as_bytes()))
-    };
-    !headers.contains_key(CONTENT_TYPE)
-        || headers.get_all(CONTENT_TYPE).iter().map(|value| value.as_bytes()).any(|value| {
-            begins(value, "application/x-www-form-urlencoded") || begins(value, "multipart/")
-        })
+    !headers.contains_key(CONTENT_TYPE) || is_called_form(headers)
 }
 
 /// Whether `bytes` say the same in the charset that `media` names as they do in UTF-8.
@@ -70,7 +80,7 @@ fn media_type(headers: &HeaderMap) -> Result<Option<Mime>, Refusal> {
     }
 }
 
-fn looks_like_json(bytes: &[u8]) -> bool {
+pub(super) fn looks_like_json(bytes: &[u8]) -> bool {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     matches!(bytes.trim_ascii_start().first(), Some(b'{' | b'['))
 }
@@ -93,19 +103,24 @@ pub fn readings(
     limits: BodyLimits,
 ) -> Result<Vec<Document>, Refusal> {
     let bytes = encoding::decode(headers, body, limits.max_bytes)?;
+    let documents = parse(headers, &bytes, limits)?.into_iter();
+    Ok(documents.map(|document| Document { size: bytes.len(), ..document }).collect())
+}
+
+fn parse(headers: &HeaderMap, bytes: &[u8], limits: BodyLimits) -> Result<Vec<Document>, Refusal> {
     if bytes.is_empty() {
         return Ok(vec![Document::typed(Map::new().into())]);
     }
     let media = media_type(headers)?;
     let unsupported = |detail| Err(Refusal::new(RefusalKind::UnsupportedEncoding, detail));
-    if !media.as_ref().is_none_or(|media| is_utf8(media, &bytes)) {
+    if !media.as_ref().is_none_or(|media| is_utf8(media, bytes)) {
         return unsupported("A rule must read this body, and reads only UTF-8. Send it as UTF-8.");
     }
     let essence = media.as_ref().map(Mime::essence_str);
-    let as_form = || form::urlencoded(&bytes, limits.max_nesting);
+    let as_form = || form::urlencoded(bytes, limits.max_nesting);
 
-    if looks_like_json(&bytes) || essence.is_some_and(|essence| essence.ends_with("json")) {
-        let mut documents = vec![Document::typed(parse_json(&bytes, limits.max_nesting)?)];
+    if looks_like_json(bytes) || essence.is_some_and(|essence| essence.ends_with("json")) {
+        let mut documents = vec![Document::typed(parse_json(bytes, limits.max_nesting)?)];
         if essence.is_some_and(|essence| essence.starts_with("multipart/")) {
             return Err(Refusal::ambiguous("The body is JSON, but its Content-Type is multipart."));
         }
@@ -121,11 +136,11 @@ pub fn readings(
         let name = bytes.split(|byte| *byte == b'=').next().unwrap_or_default();
         name.len() < bytes.len()
             && !name.iter().any(|byte| b"{</#".contains(byte))
-            && str::from_utf8(&bytes).is_ok_and(|text| !text.contains('\0'))
+            && str::from_utf8(bytes).is_ok_and(|text| !text.contains('\0'))
     };
     let forms = match (&media, essence) {
         (Some(media), Some("multipart/form-data")) => {
-            multipart_readings(media, &bytes, limits.max_nesting)?
+            multipart_readings(media, bytes, limits.max_nesting)?
         }
         (_, None | Some("application/x-www-form-urlencoded")) if is_form() => as_form()?,
         _ => {

@@ -7,10 +7,14 @@ use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 use http::HeaderMap;
 use http::header::CONTENT_ENCODING;
 use ruzstd::decoding::StreamingDecoder;
+use ruzstd::decoding::errors::FrameDecoderError;
 
 use crate::rules::decision::{Refusal, RefusalKind};
 
 const MAX_LAYERS: usize = 2;
+
+/// RFC 9659 has every decoder take a window of this size.
+const ZSTD_WINDOW: usize = 8 << 20;
 
 pub fn decode<'a>(
     headers: &HeaderMap,
@@ -33,10 +37,14 @@ pub fn decode<'a>(
         }
     }
     if body.len() > max_bytes {
-        let detail = format!("Decoded, the body is over {max_bytes} bytes (--max-body).");
-        return Err(Refusal::new(RefusalKind::BodyTooLarge, detail));
+        return Err(too_large(max_bytes));
     }
     Ok(body)
+}
+
+fn too_large(max_bytes: usize) -> Refusal {
+    let detail = format!("Decoding the body takes more than {max_bytes} bytes (--max-body).");
+    Refusal::new(RefusalKind::BodyTooLarge, detail)
 }
 
 fn unsupported() -> Refusal {
@@ -59,7 +67,13 @@ fn undo(coding: &[u8], mut input: &[u8], max_bytes: usize) -> Result<Vec<u8>, Re
         b"deflate" if has_zlib_header(input) => drain(&mut ZlibDecoder::new(&mut input)),
         b"deflate" => drain(&mut DeflateDecoder::new(&mut input)),
         b"zstd" => loop {
-            let frame = StreamingDecoder::new(&mut input).map_err(io::Error::other);
+            let window = max_bytes.max(ZSTD_WINDOW) as u64;
+            let frame = match StreamingDecoder::new_with_max_window_size(&mut input, window) {
+                Err(FrameDecoderError::WindowSizeTooBig { .. }) => {
+                    return Err(too_large(max_bytes));
+                }
+                frame => frame.map_err(io::Error::other),
+            };
             match frame.and_then(|mut frame| drain(&mut frame)) {
                 Ok(true) if !input.is_empty() => {}
                 result => break result,

@@ -8,6 +8,9 @@ use serde_json::Value;
 use super::{MAX_VALUES, too_deep, too_many_values};
 use crate::rules::decision::Refusal;
 
+/// Whatever the limit that is set, so that the stack is safe. JSON stops here too.
+const DEEPEST: usize = 128;
+
 pub type Field<'a> = (Cow<'a, str>, Cow<'a, str>);
 
 /// What a server makes of a name that comes more than once.
@@ -46,6 +49,7 @@ pub fn urlencoded(text: &[u8], max_nesting: usize) -> Result<Vec<Value>, Refusal
 
 /// One reading; or, if a name comes twice, one each for all its values, its first and its last.
 pub fn readings(fields: &[Field<'_>], max_nesting: usize) -> Result<Vec<Value>, Refusal> {
+    let max_nesting = max_nesting.min(DEEPEST);
     let mut root = Node::default();
     let (mut repeated, mut values) = (false, 0);
     for (name, value) in fields {

@@ -81,6 +81,9 @@ pub fn hosted_tools(body: &Value) -> Vec<&str> {
             kinds.push(kind);
         }
     }
+    if fields(body, "assistant_id").next().is_some() {
+        kinds.push("assistant");
+    }
     if fields(body, "model").filter_map(Value::as_str).any(|model| model.contains("-search")) {
         kinds.push("web_search");
     }

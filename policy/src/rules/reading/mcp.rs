@@ -1,15 +1,24 @@
 //! MCP over HTTP. A message is known by its body; headers may only agree with it.
 
+use std::sync::LazyLock;
+
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use http::HeaderMap;
+use regex::bytes::Regex;
 use serde_json::{Map, Value};
 
-use super::body::Document;
+use super::body::{Document, is_called_json, looks_like_json};
+use super::{Sieve, encoding};
+use crate::rules::action::BodyLimits;
 use crate::rules::decision::Refusal;
-use crate::rules::pattern::same_field;
+use crate::rules::pattern::{fold, same_field};
 
-pub const CALL: &str = "tools/call";
+const CALL: &str = "tools/call";
+
+/// The method's name, an escape that could hide one of its letters, or UTF-16 or UTF-32.
+static CALL_SIEVE: Sieve =
+    Sieve(LazyLock::new(|| Regex::new(r"(?i)tools\\?/call|\\u00[2-7]|\\u017f|\x00")));
 
 const MAX_BATCH: usize = 100;
 
@@ -85,7 +94,7 @@ fn is_envelope(message: &Value, members: [&str; 2]) -> bool {
 
 fn mentions_call(method: &Value) -> bool {
     match method {
-        Value::String(method) => same_field(method.trim(), CALL),
+        Value::String(method) => method.trim().chars().map(fold).eq(CALL.chars()),
         Value::Array(methods) => methods.iter().any(mentions_call),
         _ => false,
     }
@@ -133,6 +142,16 @@ fn agrees(headers: &HeaderMap, name: &str, wanted: Option<&Value>) -> bool {
             None => Some(value) == wanted,
         }
     })
+}
+
+/// Whether a body is worth parsing, at a host that no rule says is an MCP server.
+pub fn may_hold_call(headers: &HeaderMap, body: &[u8], limits: BodyLimits) -> bool {
+    match encoding::decode(headers, body, limits.max_bytes) {
+        Ok(bytes) => {
+            (is_called_json(headers) || looks_like_json(&bytes)) && CALL_SIEVE.finds(&bytes)
+        }
+        Err(_) => is_called_json(headers),
+    }
 }
 
 /// The messages in a body, of which there is at least one.

@@ -2,19 +2,25 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use http::Method;
-use memchr::memmem;
+use regex::bytes::Regex;
 use serde_json::Value;
 
 use super::body::{self, may_be_form};
-use super::{encoding, form};
+use super::{Sieve, encoding, form};
 use crate::rules::action::{BodyLimits, Http};
 use crate::rules::decision::Refusal;
 
 const MAX_READINGS: usize = 4;
 
 const HEADERS: [&str; 3] = ["x-http-method-override", "x-http-method", "x-method-override"];
+
+/// The override as a key of JSON or the name of a part.
+static FIELD: Sieve = Sieve(LazyLock::new(|| Regex::new(r#"(?i)(name=|")\s*[_.]method["\s;\[]"#)));
+static FIELD_OR_ESCAPE: Sieve =
+    Sieve(LazyLock::new(|| Regex::new(r#"(?i)["=]\s*[_.]method|\\u00[2-7]"#)));
 
 /// The field by which Rails, Laravel, Spring and others let a request name its method.
 fn is_override(field: &str) -> bool {
@@ -38,15 +44,14 @@ fn named_in_body(request: &Http<'_>, limits: BodyLimits) -> Result<Vec<String>, 
     if may_be_form(request.headers) {
         named.extend(named_in_form(&bytes).collect::<BTreeSet<_>>());
     }
-    let spellings = ["_method\"", ".method\"", "=_method", "=.method"];
-    if spellings.iter().any(|spelling| memmem::find(&bytes, spelling.as_bytes()).is_some()) {
+    if FIELD_OR_ESCAPE.finds(&bytes) {
         match body::readings(request.headers, raw, limits) {
             Ok(documents) => {
                 let fields = documents.iter().filter_map(|it| it.json.as_object()).flatten();
                 let methods = fields.filter(|(field, _)| is_override(field));
                 named.extend(methods.filter_map(|(_, it)| Value::as_str(it)).map(String::from));
             }
-            Err(refusal) if memmem::find(&bytes, b"\"_method\"").is_some() => return Err(refusal),
+            Err(refusal) if FIELD.finds(&bytes) => return Err(refusal),
             Err(_) => {}
         }
     }

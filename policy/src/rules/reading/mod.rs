@@ -10,10 +10,23 @@ pub mod method;
 mod multipart;
 pub mod path;
 
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::decision::{Refusal, RefusalKind};
+
 /// The most values that a body may hold. Parsed, a value takes far more room than its text.
 const MAX_VALUES: usize = 1_000_000;
 
-use super::decision::{Refusal, RefusalKind};
+/// A quick look for a word, which spares most bodies a parse. In doubt, it finds the word.
+struct Sieve(LazyLock<Result<Regex, regex::Error>>);
+
+impl Sieve {
+    fn finds(&self, bytes: &[u8]) -> bool {
+        self.0.as_ref().map_or(true, |pattern| pattern.is_match(bytes))
+    }
+}
 
 fn too_many_values() -> Refusal {
     let detail =

@@ -1,0 +1,12 @@
+# yaml-language-server: $schema=policy.schema.json
+#
+# Included by github.yaml. Whatever is written here, it can only restrict.
+version: 1
+owner: release-team
+
+rules:
+  - name: release-branches
+    match: { host: api.github.com, method: POST, path: /repos/acme/*/pulls }
+    when: body.base.startsWith("release/")
+    action: deny
+    reason: Open the pull request against main. The release team makes backports.
