@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use http::HeaderName;
 use serde::{Deserialize, Serialize};
 
 use super::budget::Charge;
+use super::guardrail::{Hold, Screen};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Decision {
@@ -21,6 +21,7 @@ pub struct Terms {
     pub rule: Arc<str>,
     pub request: Option<Hold>,
     pub response: Option<Hold>,
+    pub screen: Option<Screen>,
     pub reach: Reach,
     pub upstream_honours_keys: bool,
     /// Indexes into [`Policy::injections`](super::Policy::injections).
@@ -45,16 +46,6 @@ pub enum Would {
     Deny,
     /// It could not be evaluated, which would have dropped the action.
     Fail,
-}
-
-/// The sum of the holds at one stage.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Hold {
-    /// The rule whose timeout is the shortest.
-    pub rule: Arc<str>,
-    /// Guardrails, sorted, each once.
-    pub require: Vec<Arc<str>>,
-    pub timeout: Duration,
 }
 
 /// Which addresses may be dialled. Each takes in those before it.

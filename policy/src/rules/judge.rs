@@ -4,7 +4,7 @@
 use super::Policy;
 use super::action::Action;
 use super::condition::COST_LIMIT;
-use super::decision::{Hold, Reach, Refusal, Shadow, Terms, Would};
+use super::decision::{Reach, Refusal, Shadow, Terms, Would};
 use super::denial::{forbidden, ungranted};
 use super::evaluate::{Finding, Trial};
 use super::facts::{Facts, View};
@@ -91,18 +91,20 @@ impl Part<'_> {
     }
 }
 
-fn add_hold(terms: &mut Terms, rule: &Rule) {
-    let Effect::Hold { stage, require, timeout } = &rule.effect else { return };
-    let slot = if *stage == Stage::Request { &mut terms.request } else { &mut terms.response };
-    let name = || rule.about.name.clone();
-    let hold =
-        slot.get_or_insert_with(|| Hold { rule: name(), require: Vec::new(), timeout: *timeout });
-    if *timeout < hold.timeout {
-        (hold.rule, hold.timeout) = (name(), *timeout);
+fn add_waits(terms: &mut Terms, rule: &Rule, action: &Action<'_>) -> Result<(), Refusal> {
+    if let Effect::Hold { stage, hold } = &rule.effect {
+        let slot = if *stage == Stage::Request { &mut terms.request } else { &mut terms.response };
+        *slot = Some(slot.as_ref().map_or_else(|| hold.clone(), |sum| sum.and(hold)));
     }
-    hold.require.extend(require.iter().cloned());
-    hold.require.sort_unstable();
-    hold.require.dedup();
+    if let Some(screen) = &rule.screen {
+        if !matches!(action, Action::Http(request) if request.upgrade.is_none()) {
+            let reason = "Its answers are screened, which a tunnel or a WebSocket cannot be.";
+            return Err(forbidden(&rule.about.name, "request", Some(reason)));
+        }
+        let sum = terms.screen.as_ref();
+        terms.screen = Some(sum.map_or_else(|| screen.clone(), |sum| sum.and(screen)));
+    }
+    Ok(())
 }
 
 impl Policy {
@@ -146,7 +148,7 @@ impl Policy {
         }
         terms.inject = inject::distinct(&self.injections, injections)?;
         for Part { rule, .. } in parts.iter().filter(|part| part.restricts) {
-            add_hold(&mut terms, rule);
+            add_waits(&mut terms, rule, &facts.action)?;
             terms.charges.extend(budget::charges(rule, rules, facts, &views)?);
         }
         if let Some(hold) = terms.request.as_ref().or(terms.response.as_ref()) {

@@ -13,6 +13,7 @@ mod decision;
 mod denial;
 mod evaluate;
 mod facts;
+mod guardrail;
 mod handoff;
 mod index;
 mod inject;
@@ -26,20 +27,24 @@ mod selector;
 mod truth;
 mod views;
 
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 pub use self::action::{Action, BodyLimits, Caller, Http};
 pub use self::author::{CaseResult, Explanation, Probe, TestReport};
 pub use self::budget::{Breaker, Charge, Counts, Per};
 pub use self::bundle::is_bundle;
 pub use self::decision::{
-    Decision, Hold, Injection, Reach, Refusal, RefusalKind, SecretSource, Shadow, Terms, Would,
+    Decision, Injection, Reach, Refusal, RefusalKind, SecretSource, Shadow, Terms, Would,
 };
 use self::facts::Facts;
+pub use self::guardrail::{Guardrail, Hold, Screen};
 pub use self::handoff::Handoff;
 use self::handoff::HandoffRule;
 use self::index::Index;
 pub use self::problems::{Problem, Problems};
+pub use self::reading::body::shown_body;
 pub use self::reading::json::parse_json;
 pub use self::reading::mcp::McpRequest;
 pub use self::rule::About;
@@ -54,7 +59,9 @@ pub type ReadFile<'a> = dyn FnMut(&Path) -> Result<Vec<u8>, String> + 'a;
 pub struct Policy {
     digest: Digest,
     serial: Option<u64>,
+    text: String,
     keyring: Keyring,
+    guardrails: BTreeMap<Arc<str>, Guardrail>,
     owner: Option<String>,
     index: Index,
     injections: Vec<Injection>,
@@ -74,6 +81,11 @@ impl Policy {
     /// Covers the text, the keys and the included files.
     pub fn digest(&self) -> Digest {
         self.digest
+    }
+
+    /// The main file, and then each included one as a further YAML document.
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     pub fn keyring(&self) -> &Keyring {

@@ -1,10 +1,9 @@
 //! A rule or a budget, as loaded.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::budget::Budget;
-
+use super::guardrail::{Hold, Screen};
 use super::selector::Selector;
 use crate::clearance::Stage;
 
@@ -13,6 +12,7 @@ pub struct Rule {
     pub about: About,
     pub selector: Selector,
     pub effect: Effect,
+    pub screen: Option<Screen>,
     pub grant: Grant,
     pub reason: Option<String>,
     /// It only records what it would have done.
@@ -33,7 +33,7 @@ pub struct About {
 #[derive(Debug)]
 pub enum Effect {
     Allow,
-    Hold { stage: Stage, require: Vec<Arc<str>>, timeout: Duration },
+    Hold { stage: Stage, hold: Hold },
     Deny,
     Charge(Budget),
 }
@@ -56,7 +56,7 @@ impl Rule {
     }
 
     pub fn can_restrict(&self) -> bool {
-        !matches!(self.effect, Effect::Allow)
+        !matches!(self.effect, Effect::Allow) || self.screen.is_some()
     }
 
     pub fn names_host(&self) -> bool {

@@ -185,7 +185,18 @@ impl fmt::Display for Outcome {
                 let (timeout, require) =
                     (format_duration(hold.timeout), hold.require.join(" and "));
                 write!(out, "\n  the {what} waits up to {timeout} for {require}")?;
+                for (service, stand_in) in &hold.fallbacks {
+                    write!(out, "\n  if {service} fails, {stand_in} stands in")?;
+                }
             }
+        }
+        if let Some(screen) = &terms.screen {
+            let require = screen.require.join(" and ");
+            write!(
+                out,
+                "\n  the answer goes to {require}, {} characters at a time",
+                screen.window
+            )?;
         }
         terms.charges.iter().try_for_each(|charge| {
             write!(

@@ -1,30 +1,70 @@
-//! Loads the guardrails and their keys.
+//! Loads the guardrails: their keys, and how each is asked.
+
+use std::time::Duration;
+
+use http::Uri;
 
 use super::Loader;
-use super::schema::{File, Guardrail};
+use super::schema::{self, File};
 use super::yaml::Text;
 use crate::clearance::{PublicKey, is_name};
+use crate::rules::guardrail::Guardrail;
+
+const DEFAULT_ASK_TIMEOUT: Duration = Duration::from_secs(10);
 
 impl Loader<'_, '_> {
     pub(super) fn guardrails(&mut self, file: &File) {
         if let Some(audience) = file.audience.as_ref().filter(|it| it.value.trim().is_empty()) {
             self.error(audience.referenced, "`audience` is empty");
         }
-        for (name, guardrail) in file.guardrails.value().into_iter().flatten() {
-            let Guardrail { keys, ask, operator } = &guardrail.value;
+        for (name, given) in file.guardrails.value().into_iter().flatten() {
+            let schema::Guardrail { keys, operator, .. } = &given.value;
             if !is_name(name) {
-                self.error(guardrail.referenced, "a guardrail's name is printable ASCII");
+                self.error(given.referenced, "a guardrail's name is printable ASCII");
             }
-            let unsupported = [("ask", ask.place()), ("operator", operator.set())];
-            self.forbid(&unsupported, "is not supported by this version of Holdshort");
-            if keys.is_none() && unsupported.iter().all(|(_, place)| place.is_none()) {
+            if keys.is_none() && operator.set().is_none() {
                 let help =
                     format!("run `holdshort keygen {name}`, and add `keys: [{name}.pub.pem]`");
-                self.advise(guardrail.referenced, format!("guardrail `{name}` has no keys"), help);
+                self.advise(given.referenced, format!("guardrail `{name}` has no keys"), help);
             }
             let keys = keys.items().iter().filter_map(|file| self.key(file)).collect();
             self.keyring.guardrails.insert(name.as_str().into(), keys);
+            let guardrail = self.guardrail(&given.value);
+            self.guardrails.insert(name.as_str().into(), guardrail);
         }
+    }
+
+    fn guardrail(&mut self, given: &schema::Guardrail) -> Guardrail {
+        let schema::Guardrail { ask, timeout, operator, webhook, .. } = given;
+        if ask.is_none() {
+            self.forbid(&[("timeout", timeout.place())], "goes with `ask`; a rule has its own");
+        }
+        if operator.set().is_some() {
+            self.forbid(&[("ask", ask.place())], "is for a service, and this is a person");
+            return Guardrail::Operator { webhook: webhook.as_ref().map(|it| self.url(it)) };
+        }
+        self.forbid(&[("webhook", webhook.place())], "goes with `operator: true`");
+        ask.as_ref().map_or(Guardrail::Unasked, |ask| Guardrail::Service {
+            url: self.url(ask),
+            timeout: timeout.as_ref().map_or(DEFAULT_ASK_TIMEOUT, |it| self.duration(it)),
+        })
+    }
+
+    fn url(&mut self, text: &Text) -> Uri {
+        let is_sound = |url: &Uri| {
+            let (host, authority) = (url.host().unwrap_or_default(), url.authority());
+            let rest = authority.and_then(|it| it.as_str().strip_prefix(host));
+            let has_port = url.port_u16().is_some_and(|port| port != 0);
+            matches!(url.scheme_str(), Some("http" | "https"))
+                && !host.is_empty()
+                && authority.is_some_and(|it| !it.as_str().contains('@'))
+                && (rest == Some("") || has_port)
+        };
+        text.value.parse().ok().filter(is_sound).unwrap_or_else(|| {
+            let help = "write it as `https://host/path`, with no user name or password";
+            self.advise(text.referenced, "this is not a URL that can be called", help);
+            Uri::default()
+        })
     }
 
     fn key(&mut self, file: &Text) -> Option<PublicKey> {

@@ -16,6 +16,7 @@ impl Loader<'_, '_> {
             about: self.about(&given.name, &given.owner, &given.intent),
             selector,
             effect: Effect::Charge(Budget { per: given.per, sum, limit: given.limit, window }),
+            screen: None,
             grant: Grant::default(),
             reason: given.reason.value().cloned(),
             shadow: false,

@@ -72,8 +72,8 @@ fn is_blinded(rule: &Rule, tunnel: &Rule) -> bool {
         !leaves_out(&rule.selector.except, opaque)
             && (!rule.names_host() || rule.selector.matches.hosts.iter().any(meets))
     };
-    let holds_answer =
-        matches!(rule.effect, Effect::Hold { stage: crate::clearance::Stage::Response, .. });
+    let holds_answer = rule.screen.is_some()
+        || matches!(rule.effect, Effect::Hold { stage: crate::clearance::Stage::Response, .. });
     // With no host, a rule about tools looks only where another rule has found an MCP server.
     let is_elsewhere = !rule.names_host() && rule.selector.is_only_for_calls();
     !rule.shadow

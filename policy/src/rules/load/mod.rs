@@ -7,9 +7,10 @@ mod lint;
 mod rules;
 mod schema;
 mod values;
+mod waits;
 pub mod yaml;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -19,6 +20,7 @@ use self::schema::File;
 use self::yaml::{Source, Text};
 use super::budget::Breaker;
 use super::decision::Injection;
+use super::guardrail::Guardrail;
 use super::handoff::HandoffRule;
 use super::index::Index;
 use super::problems::{Problem, Problems};
@@ -46,7 +48,9 @@ struct Loader<'a, 'r> {
     files: Vec<Digest>,
     problems: Vec<Problem>,
     names: HashSet<String>,
+    text: String,
     keyring: Keyring,
+    guardrails: BTreeMap<Arc<str>, Guardrail>,
     rules: Vec<Placed>,
     injections: Vec<Injection>,
     handoffs: Vec<HandoffRule>,
@@ -71,6 +75,8 @@ pub fn load(name: &Path, text: &[u8], read: &mut ReadFile<'_>) -> Result<Policy,
         problems: Vec::new(),
         names: HashSet::new(),
         keyring: Keyring { audience, guardrails: Default::default() },
+        guardrails: BTreeMap::new(),
+        text: source.text.clone(),
         rules: Vec::new(),
         injections: Vec::new(),
         handoffs: Vec::new(),
@@ -96,7 +102,9 @@ pub fn load(name: &Path, text: &[u8], read: &mut ReadFile<'_>) -> Result<Policy,
     Ok(Policy {
         digest: Digest::of_fields(loader.files.iter().map(|file| file.0.as_slice())),
         serial: None,
+        text: loader.text,
         keyring: loader.keyring,
+        guardrails: loader.guardrails,
         owner: file.owner.value().cloned(),
         index: Index::new(rules.into_iter().map(|placed| placed.rule).collect()),
         injections: loader.injections,
@@ -162,6 +170,7 @@ impl Loader<'_, '_> {
             Ok(parsed) => parsed,
             Err(problem) => return self.problems.push(problem),
         };
+        self.text += &format!("\n--- # {}\n{}", name.value, source.text);
         self.source = source.into();
         // A guardrail's key can sign a `start`, and so claim to be any agent.
         let reserved = [

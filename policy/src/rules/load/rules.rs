@@ -1,23 +1,20 @@
 //! Loads rules and handoffs.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::schema::{self, Action};
 use super::{Loader, Placed};
 use crate::clearance::Stage;
 use crate::rules::handoff::{self, HandoffRule};
 use crate::rules::pattern::NamePattern;
-use crate::rules::problems::suggest;
 use crate::rules::rule::{Effect, Rule};
-
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 impl Loader<'_, '_> {
     pub(super) fn rule(&mut self, given: &schema::Rule) {
         let about = self.about(&given.name, &given.owner, &given.intent);
         let selector = self.selector(&given.matches, &given.except, &given.when);
-        let effect = self.effect(given);
+        let effect = self.effect(given, &about.name);
+        let screen = self.screen(given, &about.name);
         let grant = self.grant(given, &selector, &about.name);
         if given.matches.value.host.is_none() && given.action.value != Action::Deny {
             if selector.needs_http() {
@@ -35,7 +32,16 @@ impl Loader<'_, '_> {
             );
         }
         let (reason, shadow) = (given.reason.value().cloned(), given.shadow.set().is_some());
-        let rule = Rule { about, selector, effect, grant, reason, shadow, included: self.included };
+        let rule = Rule {
+            about,
+            selector,
+            effect,
+            screen,
+            grant,
+            reason,
+            shadow,
+            included: self.included,
+        };
         self.rules.push(Placed { rule, source: self.source.clone(), place: given.name.referenced });
     }
 
@@ -46,13 +52,14 @@ impl Loader<'_, '_> {
         }
     }
 
-    fn effect(&mut self, given: &schema::Rule) -> Effect {
+    fn effect(&mut self, given: &schema::Rule, name: &Arc<str>) -> Effect {
         self.refuse_included_allow(&given.action);
         if given.action.value != Action::Hold {
             let keys = [
                 ("require", given.require.place()),
                 ("stage", given.stage.place()),
                 ("timeout", given.timeout.place()),
+                ("fallback", given.fallback.place()),
             ];
             self.forbid(&keys, "would do nothing here: only `action: hold` waits");
         }
@@ -61,25 +68,9 @@ impl Loader<'_, '_> {
             Action::Deny => Effect::Deny,
             Action::Hold => Effect::Hold {
                 stage: given.stage.value().copied().unwrap_or_default(),
-                require: self.required(given),
-                timeout: given.timeout.as_ref().map_or(DEFAULT_TIMEOUT, |it| self.duration(it)),
+                hold: self.hold(given, name),
             },
         }
-    }
-
-    fn required(&mut self, given: &schema::Rule) -> Vec<Arc<str>> {
-        if given.require.is_none() {
-            let help = "name the guardrails that must clear it, as in `require: [input]`";
-            self.advise(given.action.referenced, "this hold waits for nothing", help);
-        }
-        let names = given.require.items();
-        for name in &names {
-            if !self.keyring.guardrails.contains_key(name.value.as_str()) {
-                let help = suggest(&name.value, self.keyring.guardrails.keys().map(|it| &**it));
-                self.advise(name.referenced, format!("unknown guardrail `{}`", name.value), help);
-            }
-        }
-        names.into_iter().map(|name| name.value.into()).collect()
     }
 
     pub(super) fn handoff(&mut self, given: &schema::Handoff) {

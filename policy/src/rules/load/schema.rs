@@ -36,7 +36,9 @@ pub struct File {
 pub struct Guardrail {
     pub keys: Given<List>,
     pub ask: Given<String>,
+    pub timeout: Given<String>,
     pub operator: Given<bool>,
+    pub webhook: Given<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -95,6 +97,10 @@ pub struct Rule {
     #[serde(default)]
     pub timeout: Given<String>,
     #[serde(default)]
+    pub fallback: Given<BTreeMap<String, Text>>,
+    #[serde(default)]
+    pub screen: Given<Screen>,
+    #[serde(default)]
     pub private: Given<bool>,
     #[serde(default)]
     pub tunnel: Given<bool>,
@@ -104,6 +110,14 @@ pub struct Rule {
     pub idempotency: Given<Idempotency>,
     #[serde(default)]
     pub inject: Given<Inject>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Screen {
+    pub require: Given<List>,
+    pub window: Given<usize>,
+    pub timeout: Given<String>,
 }
 
 #[derive(Deserialize)]

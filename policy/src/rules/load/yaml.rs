@@ -107,7 +107,7 @@ impl<'de> Visitor<'de> for ListVisitor {
 /// A file's name and text.
 pub struct Source {
     pub path: PathBuf,
-    text: String,
+    pub text: String,
 }
 
 impl Source {

@@ -107,6 +107,21 @@ pub fn readings(
     Ok(documents.map(|document| Document { size: bytes.len(), ..document }).collect())
 }
 
+/// A body as a guardrail or a person is shown it: JSON or a form as its value, and other text as a
+/// string. `None` if it is not text, or cannot be decoded.
+pub fn shown_body(headers: &HeaderMap, body: &[u8], limits: BodyLimits) -> Option<Value> {
+    let bytes = encoding::decode(headers, body, limits.max_bytes).ok()?;
+    if bytes.is_empty() {
+        return Some(Value::Null);
+    }
+    let mut documents = parse(headers, &bytes, limits).unwrap_or_default().into_iter();
+    match documents.next() {
+        // A form's first reading has all its values. JSON that is a form too has no one value.
+        Some(first) if first.is_text || documents.len() == 0 => Some(first.json),
+        _ => str::from_utf8(&bytes).ok().map(Value::from),
+    }
+}
+
 fn parse(headers: &HeaderMap, bytes: &[u8], limits: BodyLimits) -> Result<Vec<Document>, Refusal> {
     if bytes.is_empty() {
         return Ok(vec![Document::typed(Map::new().into())]);

@@ -1,6 +1,7 @@
 //! MCP over HTTP. A message is known by its body; headers may only agree with it.
 
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
@@ -45,6 +46,8 @@ const HOUSEKEEPING: [&str; 14] = [
 pub struct McpRequest {
     /// From `params._meta["holdshort/run"]`. The calls of a batch all name the same.
     pub run: Option<String>,
+    /// From `params._meta["holdshort/timeout"]`: the shortest, if all of the calls give one.
+    pub timeout: Option<Duration>,
     /// The tools called, in order: at least one.
     pub tools: Vec<String>,
     /// The id of each message that awaits an answer.
@@ -184,6 +187,17 @@ pub fn messages(headers: &HeaderMap, documents: &[Document]) -> Result<Vec<Messa
     Ok(messages)
 }
 
+fn timeout(call: &Value) -> Result<Option<Duration>, Refusal> {
+    let given = call.pointer("/params/_meta/holdshort~1timeout").filter(|it| !it.is_null());
+    let read = |seconds: &Value| {
+        let timeout = seconds.as_f64().and_then(|it| Duration::try_from_secs_f64(it).ok());
+        timeout.ok_or_else(|| {
+            Refusal::malformed("`_meta[\"holdshort/timeout\"]` must be a number of seconds.")
+        })
+    };
+    given.map(read).transpose()
+}
+
 /// `None` if the body calls no tool.
 pub fn summary(headers: &HeaderMap, documents: &[Document]) -> Result<Option<McpRequest>, Refusal> {
     let messages = messages(headers, documents)?;
@@ -192,6 +206,8 @@ pub fn summary(headers: &HeaderMap, documents: &[Document]) -> Result<Option<Mcp
         return Ok(None);
     };
     let calls = batch(body).iter().filter(|message| is_call(message));
+    let timeouts = calls.clone().map(timeout).collect::<Result<Vec<_>, _>>()?;
+    let timeout = timeouts.into_iter().min().flatten();
     let mut runs: Vec<_> = calls.map(|call| call.pointer("/params/_meta/holdshort~1run")).collect();
     runs.dedup();
     let run = match runs.as_slice() {
@@ -202,7 +218,7 @@ pub fn summary(headers: &HeaderMap, documents: &[Document]) -> Result<Option<Mcp
     };
     let requests = batch(body).iter().filter(|message| message.get("method").is_some());
     let ids = requests.filter_map(|request| request.get("id")).cloned().collect();
-    Ok(Some(McpRequest { run, tools, ids, batch: body.is_array() }))
+    Ok(Some(McpRequest { run, timeout, tools, ids, batch: body.is_array() }))
 }
 
 /// Whether a request with no body opens a session's event stream, or ends the session.
