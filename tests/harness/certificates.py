@@ -37,12 +37,12 @@ def _alternative_name(name):
 class Authority:
     """Its certificate is in `cert_file` and its key in `key_file`."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, days=30):
         self._folder = folder
         self._key = ec.generate_private_key(ec.SECP256R1())
         self._name = _subject(f"Test CA {new_id()}")
         extensions = [(x509.BasicConstraints(True, None), True), (SIGNS_CERTIFICATES, True)]
-        self.cert_file, self.key_file = self._write(self._name, self._key, extensions, days=30)
+        self.cert_file, self.key_file = self._write(self._name, self._key, extensions, days)
 
     def issue(self, *names, days=30):
         """Returns a server's certificate file and key file. With negative `days` it has expired."""

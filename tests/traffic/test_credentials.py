@@ -88,8 +88,10 @@ def test_only_requests_under_the_rule_get_it(cleared, api, run):
 def test_trace_never_reflects_it(cleared, api, run):
     sidecar = cleared()
 
-    assert sidecar.request("TRACE", api.url("/charges"), run=run).decision == "dropped"
-    assert api.connections == 0
+    for method in ("POST", "TRACE"):
+        assert sidecar.request(method, api.url("/charges"), run=run).decision == "released"
+
+    assert ["authorization" in sent.headers for sent in api.requests] == [True, False]
 
 
 def test_plain_http_gets_it_only_if_the_rule_says_so(cleared, plain_api, run):

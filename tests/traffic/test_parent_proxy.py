@@ -81,16 +81,16 @@ def test_the_default_port_is_neither_added_to_host_nor_taken_from_it(serve, pare
 
 
 @pytest.mark.parametrize("trouble", ["wrong password", "down"])
-def test_the_sidecar_never_goes_round_it(serve, parent, api, trouble):
+def test_the_sidecar_never_goes_round_it(serve, parent, either_api, trouble):
     sidecar = serve(EVERYTHING, flags=["--parent-proxy", f"http://staff:no@{parent.authority}"])
     if trouble == "down":
         parent.close()
 
-    refusal = sidecar.request("POST", api.url(), {})
+    refusal = sidecar.request("POST", either_api.url(), {})
 
     assert refusal.result == (502, "upstream_unreachable")
-    assert "proxy" in refusal.detail
-    assert api.connections == 0
+    assert "parent proxy" in refusal.detail
+    assert either_api.connections == 0
 
 
 def test_the_sidecars_own_proxy_variables_mean_nothing(serve, parent, either_api):

@@ -12,7 +12,7 @@ import pytest
 from harness import binary, holdshort
 from traffic.peers import TUNNEL
 
-PRINT_ENVIRONMENT = [sys.executable, "-c", "import json, os; print(json.dumps(dict(os.environ)))"]
+PRINT_ENVIRONMENT = "import json, os; print(json.dumps(dict(os.environ)), flush=True); input()"
 CA_VARIABLES = [
     *["SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "NODE_EXTRA_CA_CERTS"],
     *["GIT_SSL_CAINFO", "AWS_CA_BUNDLE", "HOLDSHORT_CA_FILE"],
@@ -28,9 +28,9 @@ sys.exit(40 + signal.sigwait(wanted))
 
 def test_the_command_gets_the_variables_that_clients_read(wrap):
     stale = {"HTTPS_PROXY": "http://stale.test", "NO_PROXY": "*", "no_proxy": "*", "KEPT": "1"}
-    wrapped = wrap(*PRINT_ENVIRONMENT, env=stale)
+    wrapped = wrap(sys.executable, "-c", PRINT_ENVIRONMENT, env=stale)
 
-    seen = json.loads(wrapped.finish())
+    seen = json.loads(wrapped.read_line())
 
     run, proxy = seen["HOLDSHORT_RUN"], urlsplit(seen["HOLDSHORT_PROXY_URL"])
     for name in ("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"):

@@ -37,10 +37,11 @@ def test_a_supplied_ca_signs_the_leaves(serve, api, tmp_path):
     assert get(open_tls(sidecar, api, strict), api).result == (200, "allowed")
 
 
-@pytest.mark.parametrize("mistake", ["another key", "no CA", "no certificate"])
+@pytest.mark.parametrize("mistake", ["another key", "no CA", "no certificate", "expired"])
 def test_a_supplied_ca_that_cannot_sign_is_refused_at_the_start(make_sidecar, tmp_path, mistake):
-    ours = Authority(tmp_path)
+    ours = Authority(tmp_path, days=-1 if mistake == "expired" else 30)
     cert, key = {
+        "expired": (ours.cert_file, ours.key_file),
         "another key": (ours.cert_file, Authority(tmp_path).key_file),
         "no CA": ours.issue("api.test"),
         "no certificate": (ours.key_file, ours.key_file),

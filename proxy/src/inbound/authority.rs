@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use holdshort_policy::clearance::pem_block;
 use parking_lot::Mutex;
 use rcgen::{
@@ -81,8 +81,11 @@ impl Authority {
         CertifiedKey::from_der(chain.clone(), pkcs8(&key), &tls::PROVIDER).with_context(|| {
             format!("{} is not the key of {}", key_path.display(), certificate.display())
         })?;
-        let issuer = Issuer::from_ca_cert_der(chain.first().context("no certificate")?, key)
-            .with_context(|| format!("{} cannot be used as a CA", certificate.display()))?;
+        let ours = chain.first().context("no certificate")?;
+        let issuer =
+            check_may_sign(ours)
+                .and_then(|()| Ok(Issuer::from_ca_cert_der(ours, key)?))
+                .with_context(|| format!("{} cannot be used as a CA", certificate.display()))?;
         Ok(Self {
             path: std::path::absolute(certificate)?,
             issuer,
@@ -127,6 +130,17 @@ impl Authority {
         params.use_authority_key_identifier_extension = true;
         Ok(params.signed_by(&self.leaf_key, &self.issuer)?.into())
     }
+}
+
+/// Clients would refuse every leaf of any other certificate, and blame their own settings.
+fn check_may_sign(certificate: &[u8]) -> Result<()> {
+    let (_, certificate) = x509_parser::parse_x509_certificate(certificate)?;
+    ensure!(certificate.is_ca(), "its basic constraints lack CA:TRUE");
+    let usage = certificate.key_usage()?;
+    ensure!(usage.is_none_or(|usage| usage.value.key_cert_sign()), "its usages lack keyCertSign");
+    let end = certificate.validity().not_after;
+    ensure!(x509_parser::time::ASN1Time::now() < end, "it expired on {end}");
+    Ok(())
 }
 
 fn read_key(path: &Path) -> Result<KeyPair> {

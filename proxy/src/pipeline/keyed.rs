@@ -49,7 +49,14 @@ impl Pipeline {
         let visit = departure.visit.clone();
         let (head, mut body) = match self.send(departure).await {
             Ok(response) => response.into_parts(),
-            Err(refusal) => return drop(to_caller.send(Err(refusal))),
+            Err(refusal) => {
+                // A caller that is told to try again finds the key free, even after a crash.
+                if matches!(refusal.code, Code::UpstreamUnreachable { .. }) {
+                    visit.settle();
+                    let _ = self.ledger.flush().await;
+                }
+                return drop(to_caller.send(Err(refusal)));
+            }
         };
         let (status, headers) = (head.status, head.headers.clone());
         let keep = async |body: Option<Whole>| {

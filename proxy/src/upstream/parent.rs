@@ -1,5 +1,7 @@
 //! The proxy that all upstream traffic goes through, if there is one.
 
+use std::error::Error;
+
 use anyhow::{Context as _, Result};
 use http::uri::Scheme;
 use http::{HeaderValue, Uri};
@@ -9,7 +11,7 @@ use hyper_util::client::proxy::matcher::Matcher;
 use tokio::net::TcpStream;
 use tower::ServiceExt as _;
 
-use super::BoxError;
+use super::{BoxError, root_cause};
 
 pub struct Parent {
     uri: Uri,
@@ -35,7 +37,7 @@ impl Parent {
 
     /// A connection on which the parent takes requests with whole URLs.
     pub async fn connect(&self) -> Result<TcpStream, BoxError> {
-        Ok(Self::connector().oneshot(self.uri.clone()).await?.into_inner())
+        Ok(Self::connector().oneshot(self.uri.clone()).await.map_err(blame)?.into_inner())
     }
 
     pub async fn tunnel(&self, host: &str, port: u16) -> Result<TcpStream, BoxError> {
@@ -44,6 +46,12 @@ impl Parent {
         if let Some(credentials) = &self.credentials {
             tunnel = tunnel.with_auth(credentials.clone());
         }
-        Ok(tunnel.oneshot(format!("https://{host}:{port}").parse()?).await?.into_inner())
+        let target = format!("https://{host}:{port}").parse()?;
+        Ok(tunnel.oneshot(target).await.map_err(blame)?.into_inner())
     }
+}
+
+/// Without this, the parent's failure would read as the upstream's.
+fn blame(error: impl Error + 'static) -> BoxError {
+    format!("the parent proxy failed ({})", root_cause(&error)).into()
 }
