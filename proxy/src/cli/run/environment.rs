@@ -25,9 +25,14 @@ const ROOTS: [&str; 6] = [
     "GIT_SSL_CAINFO",
     "AWS_CA_BUNDLE",
 ];
-/// These lead round the sidecar, or belong to another one.
-const REMOVED: [&str; 4] =
-    ["ALL_PROXY", "all_proxy", "HOLDSHORT_PARENT_PROXY", "HOLDSHORT_KEY_FILE"];
+/// These lead round the sidecar, may hold its passwords, or belong to another one.
+const REMOVED: [&str; 5] = [
+    "ALL_PROXY",
+    "all_proxy",
+    "HOLDSHORT_DATABASE",
+    "HOLDSHORT_PARENT_PROXY",
+    "HOLDSHORT_KEY_FILE",
+];
 
 /// Returns the file of roots, which must outlive the command.
 pub fn set(
