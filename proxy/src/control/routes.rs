@@ -78,6 +78,7 @@ async fn info(State(Context { pipeline, proxy }): State<Context>) -> Json<Value>
         "audience": policy.keyring().audience,
         "authorize": policy.has_authorize_rules(),
         "proxy": proxy,
+        "tunnels": policy.tunnel_hosts(),
     }))
 }
 
