@@ -47,6 +47,10 @@ impl Pipeline {
         let bytes = read_whole(body, limit, self.limits.client_timeout, &self.buffers).await?.bytes;
         // The arguments are one level down.
         let json = parse_json(&bytes, self.limits.max_nesting.saturating_add(1))?;
+        // serde would take a list for the fields in their order.
+        if !json.is_object() {
+            return Err(Refusal::bad_request("The body must be an object: {run, tool, args}."));
+        }
         let Question { run, tool, args } = serde_json::from_value(json).map_err(|error| {
             Refusal::bad_request(format!("The body must be {{run, tool, args}}: {error}."))
         })?;

@@ -1,6 +1,6 @@
 //! Sends a request that has its permit, and waits for the head of the answer.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use http::header::UPGRADE;
@@ -15,6 +15,7 @@ use super::answer::Watched;
 use super::call::Call;
 use super::judge::Ruling;
 use super::request::Proxied;
+use super::sever::Severable;
 use super::{Pipeline, hop};
 use crate::body::Body;
 use crate::gatekeeper::{Report, Visit};
@@ -30,6 +31,8 @@ pub(super) struct Departure {
     pub visit: Arc<Visit>,
     /// When the upload last moved.
     progress: Arc<Mutex<Instant>>,
+    /// Set if the caller broke off its body, for which the upstream is not to blame.
+    broken_upload: Arc<OnceLock<Refusal>>,
     /// Whether sending it twice would do no harm.
     repeatable: bool,
 }
@@ -43,8 +46,9 @@ impl Pipeline {
         Ruling { terms, rulebook, .. }: &Ruling,
     ) -> Result<Response<Body>, Refusal> {
         let progress = Arc::new(Mutex::new(Instant::now()));
+        let broken_upload = Arc::new(OnceLock::new());
         let body = match request.unread.take() {
-            Some(body) => upload(body, call.visit.clone(), progress.clone()),
+            Some(body) => upload(body, call.visit.clone(), progress.clone(), broken_upload.clone()),
             None => request.whole.clone().unwrap_or_default().into_body(),
         };
         let mut outgoing = request
@@ -63,6 +67,7 @@ impl Pipeline {
             route: Route { reach: terms.reach, protocol: request.protocol() },
             visit: call.visit.clone(),
             progress,
+            broken_upload,
         };
         if keyed {
             self.send_once(departure, call.case.receipt.clone()).await
@@ -72,7 +77,8 @@ impl Pipeline {
     }
 
     pub(super) async fn send(&self, departure: Departure) -> Result<Response<Body>, Refusal> {
-        let Departure { permit, mut request, route, visit, progress, repeatable } = departure;
+        let Departure { permit, mut request, route, visit, progress, broken_upload, repeatable } =
+            departure;
         let wants_upgrade = request.headers().contains_key(UPGRADE);
         let connection = capture_connection(&mut request);
         let failed = |timed_out, why: &str| Refusal {
@@ -93,7 +99,10 @@ impl Pipeline {
                     Some(why) => (failed(false, why), true),
                 },
                 Err(Failure::NotSent(refusal)) => (refusal, false),
-                Err(Failure::MayHaveSent(why)) => (visit.cut().unwrap_or_else(|| failed(false, &why)), true),
+                Err(Failure::MayHaveSent(why)) => {
+                    let callers_fault = visit.cut().or_else(|| broken_upload.get().cloned());
+                    (callers_fault.unwrap_or_else(|| failed(false, &why)), true)
+                }
             },
             () = until_idle(&progress, self.limits.idle_timeout) => {
                 (failed(true, "no answer came in time (--idle-timeout)"), true)
@@ -114,7 +123,7 @@ impl Pipeline {
         if let Some(protocol) = protocol {
             hop::ask_upgrade(&mut head.headers, protocol);
         }
-        let body = body.map_err(anyhow::Error::from);
+        let body = Severable::new(body, &visit).map_err(anyhow::Error::from);
         let body = Watched::from_upstream(body, visit, head.status, self.limits.idle_timeout);
         Response::from_parts(head, body.boxed_unsync())
     }
@@ -140,8 +149,19 @@ fn unfit(response: &Response<Incoming>, wants_upgrade: bool) -> Option<&'static 
 }
 
 /// A body that streams upstream, until its request is cut.
-fn upload(body: Incoming, visit: Arc<Visit>, progress: Arc<Mutex<Instant>>) -> Body {
+fn upload(
+    body: Incoming,
+    visit: Arc<Visit>,
+    progress: Arc<Mutex<Instant>>,
+    broken: Arc<OnceLock<Refusal>>,
+) -> Body {
+    let blame_the_caller = move |error| {
+        broken.get_or_init(|| {
+            Refusal::bad_request("The body broke off, or its chunks are malformed.")
+        });
+        anyhow::Error::from(error)
+    };
     let body =
-        body.map_err(anyhow::Error::from).inspect_frame(move |_| *progress.lock() = Instant::now());
+        body.map_err(blame_the_caller).inspect_frame(move |_| *progress.lock() = Instant::now());
     Watched::new(body, visit).boxed_unsync()
 }

@@ -12,6 +12,7 @@ mod inspect;
 mod judge;
 mod keyed;
 mod request;
+mod sever;
 mod target;
 mod tunnel;
 
