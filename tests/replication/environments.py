@@ -38,7 +38,7 @@ def with_sdk(version):
 
 
 def with_mcp(major):
-    return _environment(f"mcp-{major}", f"mcp=={major}.*", "pytest", "pytest-timeout")
+    return _environment(f"mcp-{major}", f"mcp=={major}.*")
 
 
 if __name__ == "__main__":

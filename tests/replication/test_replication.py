@@ -48,7 +48,7 @@ def test_the_service_and_not_the_tool_says_whether_a_trial_committed(commits, he
 
 
 def command(name, *arguments):
-    env = {**os.environ, "PYTHONPATH": str(environments.ROOT / "tests")}
+    env = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
     line = [sys.executable, "-m", f"replication.{name}", *arguments]
     return subprocess.run(line, env=env, stdout=subprocess.PIPE, text=True, check=True).stdout
 
@@ -61,4 +61,4 @@ def test_the_benchmark_reports_every_mode():
 def test_the_timeline_is_drawn_from_trials(tmp_path):
     command("timeline", "--runs=1", "--output", tmp_path / "timeline.svg")
     words = "".join(ElementTree.parse(tmp_path / "timeline.svg").getroot().itertext())
-    assert words.count("dropped, never sent") == 1
+    assert (words.count("commit, "), words.count("dropped, never sent")) == (3, 1)

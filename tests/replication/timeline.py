@@ -86,10 +86,14 @@ def main():
     parser.add_argument("--runs", type=int, default=15, help="for each row (15)")
     parser.add_argument("--output", type=Path, default=environments.ROOT / "docs/timeline.svg")
     options = parser.parse_args()
-    every = experiment.cells(streamed=[False], guardrail_ms=GUARDRAIL_MS, model_ms=MODEL_MS)
+    # The model is the quicker, so forcing the race changes only a trial that was stalled.
+    timing = {"guardrail_ms": GUARDRAIL_MS, "model_ms": MODEL_MS, "force_race": True}
+    every = experiment.cells(streamed=[False], **timing)
     plan = [cell for cell in every if (cell["mode"], cell["denies"]) in [row[:2] for row in ROWS]]
     with tempfile.TemporaryDirectory() as folder:
         trials = experiment.run(Path(folder), [environments.NEWEST], plan, options.runs)
+    if broken := experiment.broken_promises(trials):
+        parser.exit(1, f"Holdshort broke its promise in {broken[0]}\n")
     options.output.write_text(picture(trials))
 
 

@@ -83,7 +83,7 @@ async def test_a_sub_run_that_starts_early_waits_for_its_parents_guardrail(world
     effects = []
     clerk = agent(world, "clerk", call("act"), direct=True, tools=[local_tool(effects)])
 
-    async def instructions(*_):
+    async def instructions(_context, _agent):
         return (await agents.Runner.run(clerk, "Prepare.")).final_output
 
     guards = [guard(trips, after=answered(world, "clerk", effects))]

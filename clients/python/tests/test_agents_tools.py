@@ -9,7 +9,7 @@ from agents.tracing import TracingProcessor
 
 from replication.provider import call, item
 
-from .sdk import agent, each_way, http_tool, local_tool, plain
+from .sdk import agent, answered, each_way, guard, http_tool, local_tool, plain
 
 REASON = "Wires need a person"
 
@@ -184,6 +184,36 @@ class Counting(agents.RunHooks):
 
     async def on_tool_end(self, *_):
         self.calls.append("end")
+
+
+HOSTED = {
+    "web_search": agents.WebSearchTool(),
+    "file_search": agents.FileSearchTool(["vs_1"]),
+    "code_interpreter": agents.CodeInterpreterTool(
+        {"type": "code_interpreter", "container": {"type": "auto"}}
+    ),
+    "image_generation": agents.ImageGenerationTool({"type": "image_generation"}),
+    "mcp": agents.HostedMCPTool({"type": "mcp", "server_label": "mail", "connector_id": "mail"}),
+    "shell": agents.ShellTool(environment={"type": "container_auto"}),
+}
+
+
+@pytest.mark.parametrize("kind", [*HOSTED, None])
+async def test_the_provider_hears_nothing_of_a_denied_run_that_has_a_hosted_tool(world, kind):
+    world.add_rules("""
+        - name: hosted-tools
+          match: { host: 127.0.0.1, path: /v1/responses }
+          when: size(hosted_tools) > 0
+          action: hold
+          require: [input]
+          timeout: 120s
+    """)
+    local = [local_tool([]), *(make(Recorder()) for make, *_ in BUILT_IN.values())]
+    tools = [HOSTED[kind]] if kind else local
+    guards = [guard(trips=True, after=world.held if kind else answered(world, "actor", []))]
+    with pytest.raises(agents.InputGuardrailTripwireTriggered):
+        await plain(agent(world, "actor", guards=guards, tools=tools))
+    assert len(world.provider.requests("actor")) == (0 if kind else 1)
 
 
 class Nowhere(TracingProcessor):

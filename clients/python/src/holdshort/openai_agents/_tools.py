@@ -134,7 +134,7 @@ BUILT_IN = {
     "ApplyPatchAction": BuiltIn(
         "apply_patch_tool",
         lambda call, context: [
-            {key: value for key, value in vars(each).items() if key != "ctx_wrapper"}
+            {name: _field(each, name) for name in ("type", "path", "diff", "move_to")}
             for each in tool_execution.coerce_apply_patch_operations(call, context_wrapper=context)
         ],
         lambda agent, call, why: items.apply_patch_rejection_item(
