@@ -10,6 +10,12 @@ cases:
     require: [input]
     charges: {}
 
+  - name: a large internal one is only noted
+    request: POST https://comms.example.com/broadcasts
+    json: { external: false, recipient_count: 9000 }
+    expect: hold
+    shadow: { internal-broadcast-limit: deny }
+
   - name: a small external broadcast counts against the budget
     request: POST https://comms.example.com/broadcasts
     json: { external: true, recipient_count: 1000 }

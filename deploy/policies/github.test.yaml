@@ -24,7 +24,7 @@ cases:
     expect: deny
     rule: release-branches
 
-  - name: a merge waits for both guardrails
+  - name: a merge waits for a person too
     request: PUT https://api.github.com/repos/acme/shop/pulls/7/merge
     expect: hold
     require: [input, review]

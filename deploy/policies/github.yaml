@@ -1,16 +1,16 @@
 # yaml-language-server: $schema=policy.schema.json
 #
 # A coding agent in one GitHub organisation. It reads, comments and opens pull
-# requests; merging takes a second guardrail. The release team narrows it further.
+# requests; a person approves each merge. The release team narrows it further.
 version: 1
 owner: developer-platform
 include: [github-release-team.yaml]
 
 guardrails:
   input:
-    keys: [input.pub.pem] # stand-ins: make a key for each with `holdshort keygen`
+    keys: [input.pub.pem] # a stand-in: make your own with `holdshort keygen input`
   review:
-    keys: [input.pub.pem]
+    operator: true
 
 rules:
   - name: read

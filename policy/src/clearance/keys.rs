@@ -38,7 +38,7 @@ impl PublicKey {
         key.ok().filter(|key| !key.is_weak()).map(Self).ok_or(KeyError::Unreadable)
     }
 
-    pub(super) fn signed(&self, message: &[u8], signature: &Signature) -> bool {
+    pub(crate) fn signed(&self, message: &[u8], signature: &Signature) -> bool {
         self.0.verify_strict(message, signature).is_ok()
     }
 }

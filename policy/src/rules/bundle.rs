@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use base64::Engine as _;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use ed25519_dalek::{Signature, Signer as _, SigningKey, VerifyingKey};
+use ed25519_dalek::{Signature, Signer as _, SigningKey};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -54,12 +54,7 @@ fn verified<'a>(bytes: &'a [u8], authority: &PublicKey) -> Option<&'a str> {
     header(bytes).filter(|header| matches!(header.alg.as_str(), "EdDSA" | "Ed25519"))?;
     let (signed, signature) = unwrapped(bytes)?.rsplit_once('.')?;
     let signature = Signature::from_slice(&URL_SAFE_NO_PAD.decode(signature).ok()?).ok()?;
-    let key = URL_SAFE_NO_PAD.decode(serde_json::to_value(authority).ok()?.as_str()?).ok()?;
-    VerifyingKey::try_from(key.as_slice())
-        .ok()?
-        .verify_strict(signed.as_bytes(), &signature)
-        .ok()?;
-    Some(signed.split_once('.')?.1)
+    authority.signed(signed.as_bytes(), &signature).then_some(signed.split_once('.')?.1)
 }
 
 impl Policy {

@@ -10,6 +10,7 @@ use super::budget::Charge;
 use super::guardrail::{Hold, Screen};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "most actions pass, and a box would cost each one")]
 pub enum Decision {
     Pass(Terms),
     Refuse(Refusal),

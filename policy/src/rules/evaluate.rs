@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::condition::{Bindings, Condition, Datum, Failure, Variable};
 use super::decision::{Refusal, RefusalKind};
 use super::facts::{Facts, View};
-use super::pattern::{fold, same_field};
+use super::pattern::{folded, same_field, without_format};
 use super::reading::body::Document;
 use super::reading::hosted::hosted_tools;
 use super::reading::mcp::Message;
@@ -110,18 +110,21 @@ fn merged(
     Some(Document::text(object.into()))
 }
 
-/// The path, and its spelling for a server that ignores case or a trailing slash. Each is left
-/// out where the condition's own paths depend on it.
+/// The path, and its spellings for a server that ignores case, a trailing slash or a format. Each
+/// is left out where the condition's own text depends on it.
 fn spellings(condition: &Condition, path: &str) -> Vec<String> {
     let literals = || condition.words().filter(|word| word.contains('/'));
     let mut lenient = path.to_owned();
     if !literals().any(|literal| literal.contains(char::is_uppercase)) {
-        lenient = lenient.chars().map(fold).collect();
+        lenient = folded(&lenient);
     }
     if !literals().any(|literal| literal.ends_with('/')) && path != "/" {
         lenient.truncate(lenient.trim_end_matches('/').len());
     }
+    let minds_format = condition.words().any(|word| word.contains('.'));
+    let bare = without_format(&lenient).filter(|_| !minds_format).map(String::from);
     let mut spellings = vec![path.to_owned(), lenient];
+    spellings.extend(bare);
     spellings.dedup();
     spellings
 }

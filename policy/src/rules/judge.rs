@@ -110,7 +110,7 @@ fn add_waits(terms: &mut Terms, rule: &Rule, action: &Action<'_>) -> Result<(), 
 impl Policy {
     pub(super) fn judge(&self, facts: &Facts<'_>, rules: &[&Rule]) -> Result<Terms, Refusal> {
         let views = Views::new(facts, rules, self.answerable(&facts.caller))?;
-        let parts = parts(rules, facts, &views);
+        let parts = parts(&self.index.with_kin(rules, facts, &views), facts, &views);
         if let Some(Part { rule, .. }) = parts.iter().find(|part| part.denies()) {
             let what =
                 if views.all().any(|view| view.tool().is_some()) { "tool call" } else { "request" };
@@ -163,7 +163,11 @@ impl Policy {
         facts.fuel.set(COST_LIMIT);
         match Views::new(facts, shadows, self.answerable(&facts.caller)) {
             Ok(views) => {
-                parts(shadows, facts, &views).iter().map(|it| shadow(it.rule, it.would())).collect()
+                let shadows = self.index.with_kin(shadows, facts, &views);
+                parts(&shadows, facts, &views)
+                    .iter()
+                    .map(|it| shadow(it.rule, it.would()))
+                    .collect()
             }
             Err(_) => shadows.iter().map(|rule| shadow(rule, Would::Fail)).collect(),
         }

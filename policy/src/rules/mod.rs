@@ -137,8 +137,9 @@ impl Policy {
                 except.is_some_and(|it| it.hosts.iter().any(|it| it.matches(host, port)));
             rule.grant.tunnel && !rule.shadow && !is_excepted
         };
-        let host = pattern::canonical_host(host);
-        host.is_some_and(|host| self.index.for_host(&host, port, None).iter().any(opts_in))
+        // A rule that tunnels names no path.
+        let (host, root) = (pattern::canonical_host(host), ["/".into()]);
+        host.is_some_and(|host| self.index.for_host(&host, port, Some(&root)).iter().any(opts_in))
     }
 
     /// The hosts of the rules that say `tunnel: true`, spelt as in a policy.
@@ -147,7 +148,7 @@ impl Policy {
         rules.flat_map(|rule| &rule.selector.matches.hosts).map(ToString::to_string).collect()
     }
 
-    /// The rules in force for an action, and those in shadow mode.
+    /// The rules in force for an action, and those in shadow mode: of each family, the first.
     fn in_play(&self, facts: &Facts<'_>) -> (Vec<&Rule>, Vec<&Rule>) {
         let mut rules = match facts.target() {
             Some((host, port)) => {

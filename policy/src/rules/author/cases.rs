@@ -12,7 +12,7 @@ use super::probe::Probe;
 use crate::clearance::Stage;
 use crate::rules::load::yaml::{Given, List, Source, Text};
 use crate::rules::problems::{Problem, Problems, suggest};
-use crate::rules::{Policy, Terms};
+use crate::rules::{Policy, Terms, Would};
 
 const EXPECTATIONS: [&str; 8] = [
     "allow",
@@ -56,6 +56,10 @@ struct Case {
     require: Given<List>,
     #[serde(default)]
     charges: Given<BTreeMap<String, u64>>,
+    #[serde(default)]
+    screen: Given<List>,
+    #[serde(default)]
+    shadow: Given<BTreeMap<Arc<str>, Would>>,
 }
 
 #[derive(Debug)]
@@ -131,6 +135,11 @@ impl Case {
             terms.charges.iter().map(|it| (&it.budget, it.amount)).collect();
         let wanted_charges = self.charges.value().cloned().unwrap_or_default();
         let wanted_guardrails = BTreeSet::from_iter(values(&self.require));
+        let screens: BTreeSet<_> = terms.screen.iter().flat_map(|it| &it.require).collect();
+        let wanted_screens = BTreeSet::from_iter(values(&self.screen));
+        let shadows: BTreeMap<_, _> =
+            outcome.shadow().iter().map(|it| (&it.rule, it.would)).collect();
+        let wanted_shadows = self.shadow.value().cloned().unwrap_or_default();
         [
             (Some(self.expect.referenced), self.expect.value.clone(), word.into()),
             (
@@ -141,6 +150,8 @@ impl Case {
             (self.stage.place(), held(self.stage.value().copied()), held(stage)),
             (self.require.place(), format!("{wanted_guardrails:?}"), format!("{required:?}")),
             (self.charges.place(), format!("{wanted_charges:?}"), format!("{charges:?}")),
+            (self.screen.place(), format!("{wanted_screens:?}"), format!("{screens:?}")),
+            (self.shadow.place(), format!("{wanted_shadows:?}"), format!("{shadows:?}")),
         ]
         .into_iter()
         .find_map(|(place, wanted, found)| differs(place, wanted, found))

@@ -11,9 +11,10 @@ use crate::rules::judge::{Part, parts};
 use crate::rules::rule::{About, Effect, Rule};
 use crate::rules::truth::Truth;
 use crate::rules::views::Views;
-use crate::rules::{Action, BodyLimits, Caller, Decision, Handoff, Policy, Refusal, Terms};
+use crate::rules::{Action, BodyLimits, Caller, Decision, Handoff, Policy, Refusal, Shadow, Terms};
 
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "it mirrors `Decision`")]
 pub(super) enum Outcome {
     Passed(Terms),
     HandedOff(Handoff),
@@ -36,6 +37,13 @@ impl Outcome {
             Self::Passed(terms) if terms.request.is_some() || terms.response.is_some() => "hold",
             Self::Passed(_) | Self::HandedOff(_) => "allow",
             Self::Refused(refusal) => refusal.kind.code(),
+        }
+    }
+
+    pub fn shadow(&self) -> &[Shadow] {
+        match self {
+            Self::Passed(Terms { shadow, .. }) | Self::Refused(Refusal { shadow, .. }) => shadow,
+            Self::HandedOff(_) => &[],
         }
     }
 
@@ -115,10 +123,11 @@ impl Policy {
         let Ok(facts) = Facts::new(*action, *caller, BodyLimits::default()) else {
             return explanation;
         };
-        let mut rules = match facts.target() {
-            Some((host, port)) => self.index.for_host(host, port, None),
-            None => self.index.hostless(),
+        let is_near = |rule: &&Rule| match facts.target() {
+            Some(_) => rule.covers_requests() && rule.selector.matches.host(&facts) == Truth::Yes,
+            None => !rule.names_host(),
         };
+        let mut rules: Vec<_> = self.index.all().iter().filter(is_near).collect();
         let shadows: Vec<_> = rules.extract_if(.., |rule| rule.shadow).collect();
         for (group, is_enforced) in [(&rules, true), (&shadows, false)] {
             let Ok(views) = Views::new(&facts, group, self.answerable(caller)) else { continue };

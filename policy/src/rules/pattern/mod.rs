@@ -6,7 +6,7 @@ mod path;
 
 pub use self::host::{HostPattern, Hosts, canonical_host};
 pub use self::name::NamePattern;
-pub use self::path::PathPattern;
+pub use self::path::{PathPattern, without_format};
 
 /// A character as the most lenient server compares it, for which `ſ` is an `s` and `İ` an `i`.
 pub fn fold(character: char) -> char {
@@ -15,6 +15,10 @@ pub fn fold(character: char) -> char {
     }
     let upper = character.to_uppercase().next().unwrap_or(character);
     upper.to_lowercase().next().unwrap_or(upper)
+}
+
+pub fn folded(text: &str) -> String {
+    text.chars().map(fold).collect()
 }
 
 fn same_but_for_case(left: &str, right: &str) -> bool {

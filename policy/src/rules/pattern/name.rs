@@ -23,6 +23,11 @@ impl NamePattern {
         )
     }
 
+    /// The one name that it matches, if it has no `*`.
+    pub fn literal(&self) -> Option<String> {
+        self.0.iter().copied().collect()
+    }
+
     pub fn covers(&self, other: &Self) -> bool {
         glob(&self.0, other.0.iter(), |wanted, found| Some(*wanted) == **found)
     }

@@ -1,6 +1,6 @@
 //! A path, in which `*` is one segment and `**` any number.
 
-use super::{fold, glob, same_but_for_case};
+use super::{glob, same_but_for_case};
 use crate::rules::reading::path::canonical;
 use crate::rules::truth::Truth;
 
@@ -15,6 +15,12 @@ pub struct PathPattern {
     /// `None` is `**`.
     segments: Vec<Option<Segment>>,
     trailing_slash: bool,
+}
+
+/// The path less an ending such as `.json`, which Rails and others take for a format.
+pub fn without_format(path: &str) -> Option<&str> {
+    let (stem, format) = path.trim_end_matches('/').rsplit_once('.')?;
+    (!format.contains('/') && !stem.ends_with('/')).then_some(stem)
 }
 
 impl PathPattern {
@@ -41,7 +47,8 @@ impl PathPattern {
         Ok(Self { segments: segments.collect::<Result<_, _>>()?, trailing_slash })
     }
 
-    /// Another letter case, a trailing slash or an empty `*` is `Maybe`: it restricts, and never grants.
+    /// Another letter case, a trailing slash, a format or an empty `*` is `Maybe`: it restricts,
+    /// and never grants.
     pub fn test(&self, path: &str) -> Truth {
         let fits = |path: &str, is_exact: bool| {
             glob(&self.segments, path.split('/').skip(1), |segment, found| match segment {
@@ -54,16 +61,16 @@ impl PathPattern {
             true => path.strip_suffix('/').is_some_and(|path| fits(path, true)),
             false => fits(path, true),
         };
-        Truth::graded(exactly, fits(path.trim_end_matches('/'), false))
+        let mut lenient = std::iter::once(path.trim_end_matches('/')).chain(without_format(path));
+        Truth::graded(exactly, lenient.any(|path| fits(path, false)))
     }
 
-    /// What every path that it matches begins with, once case is folded.
-    pub fn folded_prefix(&self) -> String {
-        let names = self.segments.iter().map_while(|segment| match segment {
-            Some(Segment::Named(name)) => Some(name),
-            _ => None,
-        });
-        names.flat_map(|name| std::iter::once('/').chain(name.chars().map(fold))).collect()
+    /// Its segments up to the first `**`. `None` is `*`.
+    pub fn leading(&self) -> impl Iterator<Item = Option<&str>> {
+        self.segments.iter().map_while(Option::as_ref).map(|segment| match segment {
+            Segment::Named(name) => Some(name.as_str()),
+            Segment::Any => None,
+        })
     }
 
     /// Whether it names an endpoint, and not a whole tree of paths.

@@ -1,0 +1,145 @@
+//! Each mistake in a policy is reported with its cause, at its place.
+
+use crate::support::{HEAD, load};
+
+/// `»` stands just before the place that must be pointed at.
+fn assert_reported(marked: &str, report: impl Fn(&str) -> String, words: &str) {
+    let (before, _) = marked.split_once('»').unwrap();
+    let (line, column) = (before.split('\n').count(), before.rsplit('\n').next().unwrap().len());
+    let report = report(&marked.replace('»', ""));
+    let place = format!(".yaml:{line}:{}\n", column + 1);
+    assert!(report.contains(words) && report.contains(&place), "{words}{place}{report}");
+}
+
+fn errors(text: &str) -> String {
+    load(text, "").err().unwrap_or_else(|| panic!("this loads:\n{text}")).to_string()
+}
+
+fn with_rule(rule: &str) -> String {
+    format!("{HEAD}rules:\n- {{ name: r, {rule} }}\n")
+}
+
+#[test]
+fn in_a_match() {
+    for (matcher, words) in [
+        ("»hots: a.test", "did you mean `host`?"),
+        ("host: »'https://a.test'", "give the host alone"),
+        ("host: [a.test, »'a*.test']", "is not a host"),
+        ("host: »'a.test:0'", "1 to 65535"),
+        ("host: »bücher.test", "xn--"),
+        ("host: »[]", "this list is empty"),
+        ("host: a.test, path: »null", "has no value"),
+        ("method: »POTS", "did you mean `POST`?"),
+        ("path: »admin", "write `/admin`"),
+        ("path: »'/a?b=1'", "no query"),
+        ("path: »'/a*'", "whole segments"),
+        ("path: »'/users/{id}'", "write `*`"),
+    ] {
+        let text = with_rule(&format!("match: {{ {matcher} }}, action: deny"));
+        assert_reported(&text, errors, words);
+    }
+}
+
+#[test]
+fn in_a_rule() {
+    for (keys, words) in [
+        ("action: »block", "block"),
+        ("action: »hold", "waits for nothing"),
+        ("action: hold, require: [»inptu]", "did you mean `input`?"),
+        ("action: allow, require: »input", "only `action: hold` waits"),
+        ("action: hold, require: input, timeout: »30", "not a length of time"),
+        ("action: hold, require: input, timeout: »5M", "not a length of time"),
+        ("action: hold, require: input, fallback: { input: »person }", "not a service"),
+        ("action: hold, require: input, fallback: { filter: »person }", "does not require"),
+        ("action: hold, require: filter, fallback: { filter: »filter }", "required anyway"),
+        ("action: hold, require: filter, fallback: { filter: »persn }", "`person`?"),
+        ("action: allow, screen: { require: »person }", "not a service"),
+        ("action: allow, screen: »{ window: 5 }", "needs `require`"),
+        ("action: allow, screen: { require: filter, window: »0 }", "1 to 100000"),
+        ("action: allow, tunnel: true, screen: »{ require: filter }", "cannot read a tunnel"),
+        ("action: deny, screen: »{ require: filter }", "nothing on a deny"),
+        ("action: deny, private: »true", "nothing on a deny"),
+        ("action: allow, inject: { header: »Host, env: K }", "cannot go in `Host`"),
+        ("action: allow, inject: { header: K, env: »$K }", "bare name"),
+        ("action: deny, when: '1 < »bdy.n'", "did you mean `body`?"),
+        ("action: deny, when: 'path.»startswith(host)'", "did you mean `startsWith`?"),
+        ("action: deny, when: 'path.»matches(host)'", "no request can choose it"),
+        ("action: deny, when: 'body.n »= 1'", "this is not CEL"),
+        ("action: deny, when: ! »has(body.n)", "YAML drops the `!`"),
+    ] {
+        assert_reported(&with_rule(&format!("match: {{ host: a.test }}, {keys}")), errors, words);
+    }
+}
+
+#[test]
+fn in_a_guardrail() {
+    for (keys, words) in [
+        ("»{ ask: 'http://g.test' }", "has no keys"),
+        ("{ keys: »lost.pem }", "cannot read lost.pem"),
+        ("{ keys: »team.yaml }", "not an Ed25519 public key"),
+        ("{ keys: key.pem, ask: »g.test }", "not a URL"),
+        ("{ keys: key.pem, ask: »'ftp://g.test' }", "not a URL"),
+        ("{ keys: key.pem, ask: »'http://g.test:99999/' }", "not a URL"),
+        ("{ keys: key.pem, ask: »'http://me:pw@g.test' }", "no user name"),
+        ("{ keys: key.pem, timeout: »1s }", "goes with `ask`"),
+        ("{ keys: key.pem, webhook: »'http://g.test' }", "goes with `operator: true`"),
+        ("{ operator: true, ask: »'http://g.test' }", "this is a person"),
+    ] {
+        assert_reported(&format!("{HEAD}  new: {keys}\n"), errors, words);
+    }
+}
+
+#[test]
+fn in_the_file() {
+    let (deny, breaker) = ("match: {}, action: deny", "counts: denials, window: 1s, pause: 1s");
+    for (text, words) in [
+        ("rules: []\n»rules: []".into(), "rules"),
+        (format!("rules: [{{ name: a, {deny} }}, {{ name: »a, {deny} }}]"), "is taken"),
+        ("rules: [{ name: a, match: »{ method: GET }, action: allow }]".into(), "add a `host`"),
+        ("handoffs: [{ name: a, action: »hold }]".into(), "`allow` or `deny`"),
+        ("handoffs: [{ name: a, action: deny, when: »body.n }]".into(), "unknown variable"),
+        ("budgets: [{ name: a, match: {}, per: run, limit: »-1 }]".into(), "error"),
+        (format!("breakers: [{{ name: a, {breaker}, after: »0 }}]"), "at least 1"),
+    ] {
+        assert_reported(&format!("version: 1\n{text}\n"), errors, words);
+    }
+    assert_reported("version: »2\n", errors, "reads `version: 1`");
+}
+
+#[test]
+fn an_included_file_that_would_loosen_anything() {
+    let main = format!("{HEAD}include: team.yaml\n");
+    let hold = "name: a, match: { host: a.test }, action: hold, require: input";
+    for team in [
+        "rules: [{ name: a, match: { host: a.test }, action: »allow }]".into(),
+        format!("rules: [{{ {hold}, private: »true }}]"),
+        format!("rules: [{{ {hold}, inject: »{{ header: K, env: K }} }}]"),
+        "handoffs: [{ name: a, action: »allow }]".into(),
+        "guardrails: »{ input: { keys: key.pem } }".into(),
+        "audience: »other".into(),
+        "include: »team.yaml".into(),
+    ] {
+        let report = |team: &str| load(&main, team).unwrap_err().to_string();
+        assert_reported(&format!("version: 1\n{team}\n"), report, "can only restrict");
+    }
+}
+
+#[test]
+fn a_rule_that_can_never_apply() {
+    let report = |text: &str| match load(text, "") {
+        Ok(policy) => policy.warnings().iter().map(ToString::to_string).collect(),
+        Err(problems) => problems.to_string(),
+    };
+    let others = "rules:
+- { name: admin, match: { host: '*.a.test', path: /admin/** }, action: deny }
+- { name: opaque, match: { host: t.test }, action: allow, tunnel: true }";
+    for (rule, words) in [
+        ("match: { host: b.a.test, path: /admin/* }, action: allow", "`admin` denies all"),
+        ("match: { host: b.test }, except: { host: '*' }, action: deny", "its `except`"),
+        ("match: { host: t.test, method: POST }, action: deny", "error: `r` could never see"),
+        ("match: { tool: shell }, action: deny", "no rule allows any"),
+    ] {
+        assert_reported(&format!("{HEAD}{others}\n- {{ name: »r, {rule} }}\n"), report, words);
+    }
+    assert_eq!(report(&format!("{HEAD}{others}\n")), "");
+}
