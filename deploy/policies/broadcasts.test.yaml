@@ -7,6 +7,7 @@ cases:
     request: POST https://comms.example.com/broadcasts
     json: { external: false, recipient_count: 200 }
     expect: hold
+    stage: request
     require: [input]
     charges: {}
 

@@ -128,6 +128,9 @@ impl Source {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+        if self.text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#')) {
+            return Err(Problem::in_file(&self.path, "the file is empty, or all comments"));
+        }
         let options = serde_saphyr::options! {
             strict_booleans: true,
             reject_unsupported_tags: true,
