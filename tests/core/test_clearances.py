@@ -8,16 +8,21 @@ import pytest
 from harness import eventually, new_id
 
 RELEASED = (200, "released")
-UNCLEARED = (403, "clearance_timeout")
+UNCLEARED = "held"
 
 
 @pytest.fixture
 def attempt(sidecar, origin):
-    """POSTs with no patience, so that the result says whether it is cleared now."""
+    """POSTs, and leaves if it is held, so that the result says whether it is cleared now."""
 
     def post(path="/", body=None, headers=None, **names):
-        headers = {"Holdshort-Timeout": 0} | (headers or {})
-        return sidecar.request("POST", origin.url(path), body, headers=headers, **names).result
+        holds = sidecar.metric("holdshort_holds")
+        with sidecar.send("POST", origin.url(path), body, headers=headers, **names) as caller:
+            eventually(lambda: not caller.is_silent() or sidecar.metric("holdshort_holds") > holds)
+            if not caller.is_silent():
+                return caller.response().result
+        sidecar.wait_for_holds(holds)
+        return UNCLEARED
 
     return post
 
