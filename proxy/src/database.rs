@@ -1,55 +1,134 @@
-//! How Holdshort opens its SQLite files.
+//! How Holdshort reaches its databases: SQLite files, or a PostgreSQL that replicas share.
 
 use std::fs::OpenOptions;
 use std::os::unix::fs::OpenOptionsExt as _;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, bail};
-use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use sqlx::migrate::{Migrate, MigrateError, Migration, MigrationType, Migrator};
+use sqlx::pool::PoolOptions;
+use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
-use sqlx::{ConnectOptions as _, SqlSafeStr as _, SqliteConnection};
+use sqlx::{ConnectOptions as _, PgPool, SqlSafeStr as _, SqliteConnection, SqlitePool};
 
-/// How long to wait for another process's lock.
-const LOCK_WAIT: Duration = Duration::from_secs(5);
+/// How long to wait for another process's lock, or for PostgreSQL to answer.
+pub const PATIENCE: Duration = Duration::from_secs(5);
 
-fn options(path: &Path) -> SqliteConnectOptions {
-    SqliteConnectOptions::new().filename(path).busy_timeout(LOCK_WAIT).disable_statement_logging()
+#[derive(Clone)]
+pub enum Location {
+    File(PathBuf),
+    Postgres(Box<PgConnectOptions>),
 }
 
-/// Opens a database whose commits are on disk when they return, and applies the `migrations` that
-/// it lacks. A migration that has been released must never change: its checksum is stored.
+#[derive(Clone)]
+pub enum Pool {
+    Sqlite(SqlitePool),
+    Postgres(PgPool),
+}
+
+/// Runs the same statements on a connection of either kind of [`Pool`]. They may use `?`.
+macro_rules! on_connection {
+    ($pool:expr, |$connection:ident| $work:expr) => {
+        match $pool {
+            $crate::database::Pool::Sqlite(pool) => {
+                let $connection = &mut *pool.acquire().await?;
+                async { anyhow::Ok($work) }.await
+            }
+            $crate::database::Pool::Postgres(pool) => {
+                let mut pooled = pool.acquire().await?;
+                let $connection = &mut *pooled;
+                let result = $crate::database::patiently(async { anyhow::Ok($work) }).await;
+                if result.is_err() {
+                    // Its link may be cut, and the pool would wait on it for minutes.
+                    drop(pooled.detach());
+                }
+                result
+            }
+        }
+    };
+}
+pub(crate) use on_connection;
+
+/// Gives up on a server that does not answer.
+pub async fn patiently<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    let result = tokio::time::timeout(PATIENCE, work).await;
+    result.unwrap_or_else(|_| Err(anyhow!("the database did not answer in time")))
+}
+
+impl Location {
+    /// PostgreSQL if there is a `url`, and otherwise `file`.
+    pub fn new(url: Option<&str>, file: PathBuf) -> Result<Self> {
+        let Some(url) = url.map(str::trim) else { return Ok(Self::File(file)) };
+        // The URL has a password, so no message repeats it.
+        let usage = "--database must be postgres://USER:PASSWORD@HOST:PORT/DATABASE";
+        ensure!(url.starts_with("postgres://") || url.starts_with("postgresql://"), usage);
+        let options = url.parse::<PgConnectOptions>().ok().context(usage)?;
+        let options = options.application_name("holdshort").disable_statement_logging().options([
+            // A lease relies on each statement seeing what was committed before it began.
+            ("default_transaction_isolation", "read\\ committed"),
+            ("synchronous_commit", "on"),
+            // A replica that is cut off in mid-commit must not keep its locks.
+            ("idle_in_transaction_session_timeout", "3s"),
+            ("statement_timeout", "30s"),
+        ]);
+        Ok(Self::Postgres(options.into()))
+    }
+
+    /// Connects when first used. A file is opened for reading only.
+    pub fn pool(&self, connections: u32) -> Pool {
+        match self {
+            Self::File(path) => sqlite_pool(file_options(path).read_only(true), connections),
+            Self::Postgres(options) => Pool::Postgres(
+                pool_options(connections).connect_lazy_with(PgConnectOptions::clone(options)),
+            ),
+        }
+    }
+}
+
+fn pool_options<D: sqlx::Database>(connections: u32) -> PoolOptions<D> {
+    PoolOptions::new().max_connections(connections).acquire_timeout(PATIENCE)
+}
+
+pub fn sqlite_pool(options: SqliteConnectOptions, connections: u32) -> Pool {
+    let pool = pool_options(connections).test_before_acquire(false);
+    Pool::Sqlite(pool.idle_timeout(None).max_lifetime(None).connect_lazy_with(options))
+}
+
+pub fn file_options(path: &Path) -> SqliteConnectOptions {
+    SqliteConnectOptions::new().filename(path).busy_timeout(PATIENCE).disable_statement_logging()
+}
+
+/// Opens a file whose commits are on disk when they return, making it or updating it first.
 pub async fn open_for_writing(
     path: &Path,
     migrations: &[&'static str],
 ) -> Result<SqliteConnection> {
-    let context = || format!("cannot open {}", path.display());
-    // SQLite would make it readable by everyone. It must not be opened here if it exists: closing
-    // it would give up any lock that this process has on it.
-    if !path.exists() {
-        OpenOptions::new()
-            .write(true)
-            .create_new(true)
-            .mode(0o600)
-            .open(path)
-            .with_context(context)?;
-    }
-    let options =
-        options(path).journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
-    let mut connection = options.connect().await.with_context(context)?;
+    let open = async {
+        // SQLite would make it readable by everyone. It must not be opened here if it exists:
+        // closing it would give up any lock that this process has on it.
+        if !path.exists() {
+            OpenOptions::new().write(true).create_new(true).mode(0o600).open(path)?;
+        }
+        let options = file_options(path).journal_mode(SqliteJournalMode::Wal);
+        let mut connection = options.synchronous(SqliteSynchronous::Full).connect().await?;
+        migrate(&mut connection, migrations).await?;
+        anyhow::Ok(connection)
+    };
+    open.await.with_context(|| format!("cannot open {}", path.display()))
+}
+
+/// Applies the `migrations` that a database lacks. One that has been released must never change:
+/// its checksum is stored.
+pub async fn migrate(connection: &mut impl Migrate, migrations: &[&'static str]) -> Result<()> {
     let migrations = migrations.iter().zip(1..).map(|(sql, version)| {
         Migration::new(version, "".into(), MigrationType::Simple, sql.into_sql_str(), false)
     });
-    let migrator = Migrator::with_migrations(migrations.collect());
-    match migrator.run_direct(None, &mut connection, false).await {
+    match Migrator::with_migrations(migrations.collect()).run_direct(None, connection, false).await
+    {
         Err(MigrateError::VersionMissing(_)) => {
-            bail!("{} was written by a later version of Holdshort; upgrade", path.display())
+            bail!("it was written by a later version of Holdshort; upgrade")
         }
-        result => result.with_context(context).map(|()| connection),
+        result => Ok(result?),
     }
-}
-
-pub async fn open_for_reading(path: &Path) -> Result<SqliteConnection> {
-    let connection = options(path).read_only(true).connect().await;
-    connection.with_context(|| format!("cannot open {}", path.display()))
 }

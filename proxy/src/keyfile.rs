@@ -71,3 +71,10 @@ pub fn read_certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
 pub fn trim_secret(text: &str) -> &str {
     text.trim_start_matches('\u{feff}').trim()
 }
+
+pub fn read_secret(path: &Path) -> Result<String> {
+    let text = read(path)?;
+    let secret = trim_secret(&text);
+    ensure!(secret.lines().count() == 1, "{} must hold a password, on one line", path.display());
+    Ok(secret.to_owned())
+}

@@ -19,6 +19,9 @@ pub struct Settings {
     /// The folder for the ledger and the sidecar's keys; made on first start
     #[arg(long, env = "HOLDSHORT_STATE", value_name = "DIR", default_value = DEFAULT_STATE)]
     pub state: PathBuf,
+    /// PostgreSQL, in place of the embedded SQLite: postgres://USER:PASSWORD@HOST:PORT/DATABASE
+    #[arg(long, env = "HOLDSHORT_DATABASE", value_name = "URL", hide_env_values = true)]
+    pub database: Option<String>,
     /// The proxy's address [default: 127.0.0.1:7400; for `run`, a free port]
     #[arg(long, env = "HOLDSHORT_LISTEN", value_name = "ADDR")]
     pub listen: Option<SocketAddr>,

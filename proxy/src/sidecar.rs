@@ -1,21 +1,21 @@
 //! Puts a sidecar together, and takes it down again.
 
 use std::net::{Ipv4Addr, SocketAddr};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result};
 use holdshort_policy::digest::Digest;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::answers::Answers;
 use crate::control::{self, Control};
+use crate::database::Location;
 use crate::gatekeeper::Gatekeeper;
 use crate::inbound::{Authority, Proxy, Server};
 use crate::keyfile;
-use crate::ledger::Ledger;
 use crate::metrics::Metrics;
 use crate::pipeline::{Buffers, Pipeline};
 use crate::rulebook::{self, Rulebook, Sources};
@@ -48,7 +48,8 @@ impl Sidecar {
 
         let (policy, mut sources) = (PathBuf::from(&settings.policy), Sources::default());
         let rulebook = Rulebook::load(&policy, &mut sources)?;
-        let password = settings.proxy_password_file.as_deref().map(read_password).transpose()?;
+        let password =
+            settings.proxy_password_file.as_deref().map(keyfile::read_secret).transpose()?;
         let tls = settings.control_cert.as_deref().zip(settings.control_key.as_deref());
         let tls = tls.map(|(certificate, key)| control::tls(certificate, key)).transpose()?;
 
@@ -65,12 +66,12 @@ impl Sidecar {
         }
 
         let metrics = Arc::new(Metrics::new());
-        let signer = state.ledger_signer()?;
-        let (ledger, reader) =
-            Ledger::open(&state.path(state::LEDGER), signer, metrics.clone()).await?;
-        let answers = Answers::open(&state.path(state::ANSWERS), limits).await?;
+        let database = settings.database.as_deref();
+        let ledger = state.ledger(database, metrics.clone()).await?;
+        let answers = Location::new(database, state.path(state::ANSWERS))?;
+        let answers = Answers::open(&answers, ledger.log(), limits).await?;
         let gatekeeper =
-            Gatekeeper::start(ledger.clone(), reader, rulebook, limits, metrics.clone()).await?;
+            Gatekeeper::start(ledger.clone(), rulebook, limits, metrics.clone()).await?;
         tokio::spawn(rulebook::keep_current(
             policy,
             sources,
@@ -120,13 +121,6 @@ impl Sidecar {
         tracing::info!("stopped");
         Ok(())
     }
-}
-
-pub fn read_password(path: &Path) -> Result<String> {
-    let text = keyfile::read(path)?;
-    let password = keyfile::trim_secret(&text);
-    ensure!(password.lines().count() == 1, "{} must hold a password, on one line", path.display());
-    Ok(password.to_owned())
 }
 
 fn authority(settings: &Settings, state: &State) -> Result<Authority> {

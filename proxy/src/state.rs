@@ -3,15 +3,20 @@
 use std::fs::{DirBuilder, File, TryLockError};
 use std::os::unix::fs::DirBuilderExt as _;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
+use ed25519_dalek::SigningKey;
 
+use crate::database::Location;
 use crate::keyfile::{self, PRIVATE, PUBLIC};
-use crate::ledger::LedgerSigner;
+use crate::ledger::{Ledger, LedgerSigner};
+use crate::metrics::Metrics;
 
 pub const LEDGER: &str = "ledger.db";
 pub const LEDGER_PUBLIC_KEY: &str = "ledger.pub";
 pub const ANSWERS: &str = "answers.db";
+pub const OPERATOR_TOKEN: &str = "operator.token";
 
 /// A state folder that this process alone serves from, for as long as the value lives.
 pub struct State {
@@ -39,21 +44,57 @@ impl State {
         self.folder.join(file)
     }
 
-    /// The ledger's key, made on first start.
-    pub fn ledger_signer(&self) -> Result<LedgerSigner> {
-        let (private, public) = (self.path("ledger.key"), self.path(LEDGER_PUBLIC_KEY));
-        if !private.exists() {
-            ensure!(
-                !self.path(LEDGER).exists() && !public.exists(),
-                "{} is missing, and the ledger cannot go on without it; restore it",
-                private.display()
-            );
-            keyfile::create(&private, &keyfile::private_pem(&keyfile::new_key())?, PRIVATE)?;
+    /// Opens the ledger, in `database` or else in this folder. Its key is made on first start.
+    ///
+    /// A key that went on in an empty store would forget every deny, and sign two histories.
+    pub async fn ledger(&self, database: Option<&str>, metrics: Arc<Metrics>) -> Result<Ledger> {
+        let [file, private, public] =
+            [LEDGER, "ledger.key", LEDGER_PUBLIC_KEY].map(|it| self.path(it));
+        let location = Location::new(database, file.clone())?;
+        // The public key is written last, so it marks a first start that got to its end.
+        let is_new = !public.exists();
+        ensure!(
+            private.exists() || is_new && !file.exists(),
+            "{} is missing, and the ledger cannot go on without it; restore it",
+            private.display()
+        );
+        ensure!(
+            database.is_some() || is_new || file.exists(),
+            "{} is missing; restore it, or give the --database that this state folder was used with",
+            file.display()
+        );
+        ensure!(
+            database.is_none() || !file.exists(),
+            "{} holds this sidecar's ledger; to use --database, give it a new --state",
+            file.display()
+        );
+        let signer = LedgerSigner::new(own_key(&private)?);
+        let key = format!("{}\n", signer.public());
+        let ledger = Ledger::open(location, signer, is_new, metrics).await?;
+        if is_new {
+            keyfile::create(&public, &key, PUBLIC)?;
         }
-        let signer = LedgerSigner::new(keyfile::read_signing_key(&private)?);
-        if !public.exists() {
-            keyfile::create(&public, &format!("{}\n", signer.public()), PUBLIC)?;
-        }
-        Ok(signer)
+        Ok(ledger)
     }
+
+    /// The key with which the sidecar signs for people.
+    pub fn operator_key(&self) -> Result<SigningKey> {
+        own_key(&self.path("operator.key"))
+    }
+
+    pub fn operator_token(&self) -> Result<String> {
+        let path = self.path(OPERATOR_TOKEN);
+        if !path.exists() {
+            keyfile::create(&path, &(hex::encode(rand::random::<[u8; 32]>()) + "\n"), PRIVATE)?;
+        }
+        keyfile::read_secret(&path)
+    }
+}
+
+/// Reads a private key, making it first if there is none.
+fn own_key(path: &Path) -> Result<SigningKey> {
+    if !path.exists() {
+        keyfile::create(path, &keyfile::private_pem(&keyfile::new_key())?, PRIVATE)?;
+    }
+    keyfile::read_signing_key(path)
 }

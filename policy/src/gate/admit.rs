@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Change, Effect, Gate, Recall, Subject};
+use super::{Change, Effect, Gate, Recall, Subject, Ticket};
 use crate::clearance::{Clearance, Verdict, VerifiedClearance};
 use crate::time::Now;
 
@@ -42,6 +42,17 @@ impl Gate {
         verified: &VerifiedClearance,
         now: Now,
     ) -> Result<Vec<Effect>, NotAdmitted> {
+        self.admit_answer(verified, None, now)
+    }
+
+    /// The same, for what a guardrail answered when it was asked about the request `asker`. As an
+    /// allow for a whole run it counts for that request, and for no other that it was asked about.
+    pub fn admit_answer(
+        &mut self,
+        verified: &VerifiedClearance,
+        asker: Option<Ticket>,
+        now: Now,
+    ) -> Result<Vec<Effect>, NotAdmitted> {
         let clearance: &Clearance = verified;
         let subject = Subject::of(&clearance.scope);
         let dossier = if clearance.verdict.restricts() {
@@ -49,12 +60,9 @@ impl Gate {
         } else {
             self.memory.complete(&subject)?
         };
-        if dossier.has_seen(clearance) {
-            return Ok(Vec::new());
-        }
-        if clearance.verdict == Verdict::Start {
-            let claims = |start: &Clearance| (start.guardrail.clone(), start.profile.clone());
-            if dossier.start.as_deref().is_some_and(|start| claims(start) != claims(clearance)) {
+        let is_new = !dossier.has_seen(clearance);
+        if is_new && clearance.verdict == Verdict::Start {
+            if dossier.contradicts(clearance) {
                 return Err(NotAdmitted::Conflict(Conflict::Restarted));
             }
             let parents = self.memory.chain(clearance.parent())?;
@@ -65,9 +73,26 @@ impl Gate {
                 return Err(NotAdmitted::Conflict(Conflict::TooDeep));
             }
         }
-        let mut effects = vec![Effect::Admit];
-        self.memory.change(Change::Clearance(Arc::new(clearance.clone())), &mut effects);
-        self.review(self.memory.watchers(&subject), now, &mut effects);
+        let (clearance, mut effects) = (Arc::new(clearance.clone()), Vec::new());
+        let mut affected = Vec::from_iter(asker);
+        if is_new {
+            effects.push(Effect::Admit);
+            let change = Change::Clearance(clearance.clone(), verified.token().into());
+            self.memory.change(change, &mut effects);
+            affected = self.watchers(&subject);
+        }
+        if clearance.verdict == Verdict::Allow {
+            for ticket in asker.as_ref().map_or(affected.as_slice(), std::slice::from_ref) {
+                self.entries.get_mut(ticket).into_iter().for_each(|entry| entry.hear(&clearance));
+            }
+        }
+        self.review(affected, now, &mut effects);
         Ok(effects)
+    }
+
+    /// Whether the gate has this clearance in memory.
+    pub fn has_seen(&self, clearance: &Clearance) -> bool {
+        let dossier = self.memory.get(&Subject::of(&clearance.scope));
+        dossier.is_some_and(|dossier| dossier.has_seen(clearance))
     }
 }

@@ -14,6 +14,8 @@ use crate::time::Timestamp;
 pub(super) struct Coverage<'a> {
     chain: &'a [Link],
     verdicts: Vec<(usize, &'a Filed)>,
+    /// What the guardrails that were asked about it have answered.
+    answers: &'a [Filed],
 }
 
 /// Where in `chain` a clearance applies, if all that it names matches the request. One that names
@@ -29,14 +31,22 @@ fn level(clearance: &Scope, request: &Scope, chain: &[Link]) -> Option<usize> {
 }
 
 impl<'a> Coverage<'a> {
-    pub fn new(memory: &'a Memory, subjects: &[Subject], scope: &Scope, chain: &'a [Link]) -> Self {
+    pub fn new(
+        memory: &'a Memory,
+        subjects: &[Subject],
+        scope: &Scope,
+        chain: &'a [Link],
+        answers: &'a [Filed],
+    ) -> Self {
         let verdicts = subjects
             .iter()
             .filter_map(|subject| memory.get(subject))
             .flat_map(|dossier| &dossier.verdicts)
+            // A dossier keeps only the longest-lived of a guardrail's allows for a whole run.
+            .chain(answers.iter().filter(|answer| !answer.clearance.is_single_use()))
             .filter_map(|filed| Some((level(&filed.clearance.scope, scope, chain)?, filed)))
             .collect();
-        Self { chain, verdicts }
+        Self { chain, verdicts, answers }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -75,7 +85,11 @@ impl<'a> Coverage<'a> {
                     && (&spend.key, spend.request) == (&request.scope.key, request.scope.request);
                 retry || spent_here.contains(&allow.id)
             });
+            let is_about_it = !request.asked.contains(&allow.guardrail)
+                || allow.scope.request.is_some()
+                || self.answers.iter().any(|answer| answer.clearance.id == allow.id);
             allow.verdict == Verdict::Allow
+                && is_about_it
                 && unspent
                 && now < allow.expires
                 && allow.stage.is_none_or(|stage| stage == request.stage)

@@ -1,16 +1,16 @@
-//! One request's way through the gate: what it waits for, and what happens when the wait ends.
+//! One request's way through the gate: what it waits for.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::coverage::Coverage;
+use super::dossier::{Filed, says_the_same};
 use super::memory::{Link, Memory};
 use super::once::Turn;
-use super::{
-    Attempt, Basis, Change, Effect, Fate, Grant, Reason, Recall, Request, Spend, Subject, Ticket,
-};
+use super::passage::{Pass, Taken};
+use super::{Attempt, Basis, Reason, Recall, Request, Subject, Ticket};
 use crate::clearance::{Clearance, Signer, Stage, Verdict};
-use crate::digest::Digest;
+use crate::rules::Charge;
 use crate::time::{Now, Timestamp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,13 +27,11 @@ pub(super) enum Ruling {
     Stay,
     Recall(Recall),
     Rejudge,
-    AwaitClearance,
+    /// With the guardrails that have not cleared it.
+    AwaitClearance(Vec<Arc<str>>),
     /// Cleared, but another request under its idempotency key is in flight.
     AwaitOriginal,
-    Pass {
-        allows: Vec<Arc<Clearance>>,
-        replay: Option<Arc<str>>,
-    },
+    Pass(Pass),
     Stop(Reason),
 }
 
@@ -55,17 +53,12 @@ pub(super) struct Entry {
     pub announced: Option<Stage>,
     pub rejudging: bool,
     pub watching: Vec<Subject>,
-    spent: Vec<Digest>,
-    /// While it has its idempotency key: the attempt that it displaced, if any.
-    claim: Option<Claim>,
-}
-
-#[derive(Debug)]
-struct Claim {
-    key: Arc<str>,
-    host: Arc<str>,
-    attempt: Attempt,
-    displaced: Option<Attempt>,
+    /// The guardrails that it waits for.
+    pub missing: Vec<Arc<str>>,
+    /// Whether it has been ruled on under a lease.
+    pub vetted: bool,
+    pub taken: Taken,
+    answers: Vec<Filed>,
 }
 
 impl Entry {
@@ -77,8 +70,10 @@ impl Entry {
             announced: None,
             rejudging: false,
             watching: Vec::new(),
-            spent: Vec::new(),
-            claim: None,
+            missing: Vec::new(),
+            vetted: false,
+            taken: Taken::default(),
+            answers: Vec::new(),
         }
     }
 
@@ -109,6 +104,11 @@ impl Entry {
         for subject in names.iter().skip(1).flatten() {
             memory.complete(subject)?;
         }
+        let accounts: Vec<_> = self.request.charges.iter().map(Charge::account).collect();
+        for account in accounts {
+            self.watch(ticket, account.clone(), memory);
+            memory.complete(&account)?;
+        }
         Ok(chain)
     }
 
@@ -128,12 +128,18 @@ impl Entry {
             Err(recall) => return Ruling::Recall(recall),
         };
         let request = &self.request;
-        let coverage = Coverage::new(memory, &self.watching, &request.scope, &chain);
+        let coverage = Coverage::new(memory, &self.watching, &request.scope, &chain, &self.answers);
         if let Some(deny) = coverage.find(Verdict::Deny) {
             return Ruling::Stop(Reason::Denied(deny));
         }
+        if let Some(halt) = memory.halts().iter().find(|halt| halt.covers(&chain)) {
+            return Ruling::Stop(Reason::Halted(halt.clone()));
+        }
         if self.state == State::Passing {
             return Ruling::Stay;
+        }
+        if chain.iter().any(|link| link.contested) {
+            return Ruling::Stop(Reason::Contested);
         }
         let starts = chain.iter().filter(|link| link.start.is_some()).count();
         if request.basis != (Basis { policy: conditions.policy, starts }) {
@@ -146,85 +152,59 @@ impl Entry {
             if let Some(end) = coverage.find(Verdict::End) {
                 return Ruling::Stop(Reason::Ended(end));
             }
-            if request.scope.run.is_none() && request.scope.key.is_none() && coverage.is_empty() {
+            let needs_name = request.require.iter().any(|it| !request.asked.contains(it))
+                || request.answer_held && !request.answer_asked;
+            let is_nameless = request.scope.run.is_none() && request.scope.key.is_none();
+            if needs_name && is_nameless && coverage.is_empty() {
                 return Ruling::Stop(Reason::RunRequired);
             }
         }
 
-        let turn = match (&request.once, &request.scope.key) {
-            (Some(once), Some(key)) => once.turn(memory.attempt(key, &once.host, now.wall)),
-            _ => Turn::Send,
-        };
+        let earlier = self.earlier_attempt(memory, now.wall);
+        let turn = request.once.as_ref().map_or(Turn::Send, |once| once.turn(earlier));
         let late = request.deadline.is_some_and(|deadline| now.uptime >= deadline);
-        match (turn, coverage.allows(request, &self.spent, &conditions.signers, now.wall)) {
+        match (turn, coverage.allows(request, &self.taken.allows, &conditions.signers, now.wall)) {
             (Turn::Mismatch, _) => Ruling::Stop(Reason::KeyMismatch),
             (_, Err(missing)) if late => Ruling::Stop(Reason::TimedOut { missing }),
             (_, Err(_)) if conditions.shutting_down => Ruling::Stop(Reason::ShuttingDown),
-            (_, Err(_)) => Ruling::AwaitClearance,
+            (_, Err(missing)) => Ruling::AwaitClearance(missing),
             (Turn::Unknown, Ok(_)) => Ruling::Stop(Reason::OutcomeUnknown),
             (Turn::Wait, Ok(_)) => Ruling::AwaitOriginal,
-            (Turn::Replay(receipt), Ok(allows)) => Ruling::Pass { allows, replay: Some(receipt) },
+            (Turn::Replay(receipt), Ok(allows)) => {
+                Ruling::Pass(Pass { allows, replay: Some(receipt) })
+            }
             (Turn::Send, Ok(_)) if late && self.counted.is_some() => {
                 Ruling::Stop(Reason::TimedOut { missing: Vec::new() })
             }
-            (Turn::Send, Ok(allows)) => Ruling::Pass { allows, replay: None },
+            (Turn::Send, Ok(allows)) => match self.over_budget(memory, now.wall) {
+                Some(reason) => Ruling::Stop(reason),
+                None => Ruling::Pass(Pass { allows, replay: None }),
+            },
         }
     }
 
-    /// Spends the single-use allows, and takes the idempotency key until `key_expires`.
-    pub fn pass(
-        &mut self,
-        allows: &[Arc<Clearance>],
-        replay: Option<Arc<str>>,
-        (now, key_expires): (Timestamp, Timestamp),
-        memory: &mut Memory,
-        effects: &mut Vec<Effect>,
-    ) -> Grant {
-        let scope = &self.request.scope;
-        for allow in allows.iter().filter(|allow| allow.is_single_use()) {
-            let spend = Spend { request: scope.request, key: scope.key.clone() };
-            let subject = Subject::of(&allow.scope);
-            memory.change(Change::Spend { subject, clearance: allow.id, spend }, effects);
-            self.spent.push(allow.id);
-        }
-        if let (Some(once), Some(key), None) = (&self.request.once, &scope.key, &replay) {
-            let claim = Claim {
-                key: key.clone(),
-                host: once.host.clone(),
-                attempt: Attempt {
-                    fingerprint: once.fingerprint,
-                    receipt: once.receipt.clone(),
-                    expires: key_expires,
-                    status: None,
-                    in_flight: true,
-                },
-                displaced: memory.attempt(key, &once.host, now).cloned(),
-            };
-            let (key, host, attempt) = (key.clone(), once.host.clone(), claim.attempt.clone());
-            memory.change(Change::Attempt { key, host, attempt: Some(attempt) }, effects);
-            self.claim = Some(claim);
-        }
-        self.state = State::Passing;
-        Grant { clearances: allows.iter().map(|allow| allow.id).collect(), replay }
+    /// The first budget that the request does not fit.
+    fn over_budget(&self, memory: &Memory, now: Timestamp) -> Option<Reason> {
+        self.charges(memory, now).iter().find_map(|charge| {
+            let left = memory.get(&charge.account()).map_or(0, |it| it.account.left(charge, now));
+            (charge.amount > left).then(|| Reason::OverBudget { charge: charge.clone(), left })
+        })
     }
 
-    /// Notes the request's fate under its idempotency key, and returns that key's subject.
-    pub fn settle(
-        &mut self,
-        fate: Fate,
-        memory: &mut Memory,
-        effects: &mut Vec<Effect>,
-    ) -> Option<Subject> {
-        let Claim { key, host, attempt, displaced } = self.claim.take()?;
-        let attempt = match fate {
-            // A retry that did nothing says nothing about the attempt before it.
-            _ if fate.did_nothing() => displaced,
-            Fate::Answered { status } => {
-                Some(Attempt { status: Some(status), in_flight: false, ..attempt })
-            }
-            Fate::NotSent | Fate::Unknown => Some(Attempt { in_flight: false, ..attempt }),
-        };
-        memory.change(Change::Attempt { key: key.clone(), host, attempt }, effects);
-        Some(Subject::Key(key))
+    /// A retry that goes to an upstream which honours keys was paid for by its original.
+    pub fn charges(&self, memory: &Memory, now: Timestamp) -> &[Charge] {
+        if self.earlier_attempt(memory, now).is_some() { &[] } else { &self.request.charges }
+    }
+
+    pub fn earlier_attempt<'a>(&self, memory: &'a Memory, now: Timestamp) -> Option<&'a Attempt> {
+        memory.attempt(self.request.scope.key.as_ref()?, &self.request.once.as_ref()?.host, now)
+    }
+
+    /// Keeps an allow as the answer of a guardrail that was asked about this request.
+    pub fn hear(&mut self, allow: &Arc<Clearance>) {
+        if self.request.asked.contains(&allow.guardrail) && !self.request.digest_only {
+            self.answers.retain(|earlier| !says_the_same(&earlier.clearance, allow));
+            self.answers.push(Filed { clearance: allow.clone(), spend: None });
+        }
     }
 }

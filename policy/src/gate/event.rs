@@ -3,9 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Attempt, Facts, Fate, Once, Recall, Spend, Subject};
+use super::{Attempt, Facts, Fate, Halt, Once, Recall, Spend, Subject};
 use crate::clearance::{Clearance, Scope, Signer, Stage};
 use crate::digest::Digest;
+use crate::rules::Charge;
+use crate::time::Timestamp;
 
 /// Names one request for as long as the gate knows of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -27,13 +29,22 @@ pub struct Request {
     pub stage: Stage,
     /// The guardrails that must clear this stage. With none, it needs only not to be denied.
     pub require: Arc<[Arc<str>]>,
+    /// The guardrails that are asked about this very request. Only an allow that names its digest, or
+    /// that came while it waited, counts; and it need not name a run.
+    pub asked: Arc<[Arc<str>]>,
+    /// Whether even an answer counts only if it names the digest.
+    pub digest_only: bool,
     /// Whether its answer will be held. If that could never be released, the request is not sent.
     pub answer_held: bool,
+    /// Whether its answer will wait only for guardrails that are asked.
+    pub answer_asked: bool,
     /// The uptime after which it is never released.
     pub deadline: Option<Duration>,
     /// The bytes that it keeps in memory while it waits.
     pub size: usize,
     pub once: Option<Once>,
+    /// What sending it takes from budgets.
+    pub charges: Vec<Charge>,
     pub basis: Basis,
 }
 
@@ -55,8 +66,13 @@ pub enum Event {
     Recalled(Recall, Facts),
     /// A policy with these signers is in force.
     Policy(Vec<Signer>),
+    Halt(Arc<Halt>),
+    /// Lifts the halt of this agent, or the halt of everything.
+    Resume(Option<Arc<str>>),
     /// Forget what is idle. The first `saved` changes are in the store.
-    Sweep { saved: u64 },
+    Sweep {
+        saved: u64,
+    },
     /// Drop every hold, and let nothing more through.
     Shutdown,
 }
@@ -69,6 +85,8 @@ pub enum Effect {
     Recall(Ticket, Recall),
     /// The ticket waits until the rules have judged it again.
     Rejudge(Ticket),
+    /// A request waits for a [lease](super::Gate::wanted_lease).
+    Lease,
     /// The ticket starts to wait for clearances.
     Hold(Ticket),
     /// The ticket may go on, once this is recorded.
@@ -84,7 +102,7 @@ pub enum Effect {
 impl Effect {
     pub fn ticket(&self) -> Option<Ticket> {
         match self {
-            Self::Admit | Self::Save(_) => None,
+            Self::Admit | Self::Lease | Self::Save(_) => None,
             Self::Recall(ticket, _)
             | Self::Rejudge(ticket)
             | Self::Hold(ticket)
@@ -107,6 +125,14 @@ pub struct Grant {
 pub enum Reason {
     Denied(Arc<Clearance>),
     Ended(Arc<Clearance>),
+    Halted(Arc<Halt>),
+    OverBudget {
+        charge: Charge,
+        left: u64,
+    },
+    /// Its run, or a parent, has no one start that could be trusted.
+    Contested,
+    StoreUnavailable,
     TimedOut {
         missing: Vec<Arc<str>>,
     },
@@ -123,7 +149,7 @@ pub enum Reason {
 impl Reason {
     /// Whether it also stops what is already on its way.
     pub fn cuts(&self) -> bool {
-        matches!(self, Self::Denied(_))
+        matches!(self, Self::Denied(_) | Self::Halted(_))
     }
 }
 
@@ -137,7 +163,8 @@ pub enum Limit {
 /// A change to what must survive a restart.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Change {
-    Clearance(Arc<Clearance>),
+    /// With its token.
+    Clearance(Arc<Clearance>, Arc<str>),
     Spend {
         subject: Subject,
         clearance: Digest,
@@ -148,5 +175,29 @@ pub enum Change {
         key: Arc<str>,
         host: Arc<str>,
         attempt: Option<Attempt>,
+        /// The receipt of the attempt that it takes the place of. It must leave any other alone.
+        replaces: Option<Arc<str>>,
     },
+    /// A negative amount takes a charge back.
+    Charge {
+        account: Subject,
+        returns: Timestamp,
+        amount: i64,
+    },
+    /// With no halt, it is lifted.
+    Halt {
+        agent: Option<Arc<str>>,
+        halt: Option<Arc<Halt>>,
+    },
+}
+
+impl Change {
+    pub fn subject(&self) -> Subject {
+        match self {
+            Self::Clearance(clearance, _) => Subject::of(&clearance.scope),
+            Self::Spend { subject, .. } | Self::Charge { account: subject, .. } => subject.clone(),
+            Self::Attempt { key, .. } => Subject::Key(key.clone()),
+            Self::Halt { .. } => Subject::Halts,
+        }
+    }
 }

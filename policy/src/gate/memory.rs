@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::dossier::Dossier;
-use super::{Attempt, Change, Effect, Facts, Subject, Ticket};
+use super::{Attempt, Change, Effect, Facts, Halt, MAX_DEPTH, Subject, Ticket};
 use crate::clearance::Clearance;
 use crate::time::Timestamp;
 
@@ -24,6 +24,14 @@ pub struct Recall {
 pub(super) struct Link {
     pub run: Arc<str>,
     pub start: Option<Arc<Clearance>>,
+    /// Its starts contradict one another, or its parents never end.
+    pub contested: bool,
+}
+
+pub(super) struct Refreshed {
+    pub has_news: bool,
+    /// Whether the dossier now has all that the store has, and may be decided on.
+    pub is_current: bool,
 }
 
 #[derive(Debug)]
@@ -34,15 +42,23 @@ pub(super) struct Memory {
     /// Whether any clearance has ever named a request's digest. Until one has, the store need not
     /// be asked about each request.
     requests_named: bool,
+    recalls_requests: bool,
 }
 
 impl Memory {
     pub fn new(requests_named: bool) -> Self {
-        Self { dossiers: HashMap::new(), incarnations: 0, changes: 0, requests_named }
+        // The halts bear on every request, so they never leave memory.
+        let dossiers = HashMap::from([(Subject::Halts, Dossier::new(0, true))]);
+        Self { dossiers, incarnations: 0, changes: 0, requests_named, recalls_requests: true }
+    }
+
+    /// For a gate that reads each request's facts anyway, under its lease.
+    pub fn never_recall_requests(&mut self) {
+        self.recalls_requests = false;
     }
 
     pub fn len(&self) -> usize {
-        self.dossiers.len()
+        self.dossiers.len() - 1
     }
 
     pub fn get(&self, subject: &Subject) -> Option<&Dossier> {
@@ -52,8 +68,8 @@ impl Memory {
     pub fn open(&mut self, subject: &Subject) -> &mut Dossier {
         let dossier = self.dossiers.entry(subject.clone()).or_insert_with(|| {
             self.incarnations += 1;
-            let nothing_stored = matches!(subject, Subject::Request(_)) && !self.requests_named;
-            Dossier::new(self.incarnations, nothing_stored)
+            let worth_asking = self.requests_named && self.recalls_requests;
+            Dossier::new(self.incarnations, matches!(subject, Subject::Request(_)) && !worth_asking)
         });
         dossier.used_since_sweep = true;
         dossier
@@ -78,41 +94,69 @@ impl Memory {
         }
     }
 
-    /// A run and its parents, nearest first. `start`s that would make a loop are never admitted.
+    /// Takes facts that were read once the first `written` changes were in the store.
+    pub fn refresh(&mut self, subject: &Subject, facts: Facts, written: u64) -> Option<Refreshed> {
+        let dossier = self.dossiers.get_mut(subject)?;
+        let only_adds_up = matches!(subject, Subject::Run(_) | Subject::Request(_));
+        let is_current = only_adds_up || dossier.last_change <= written;
+        let has_news = match is_current {
+            true => dossier.merge(facts),
+            false => dossier.add_clearances(facts.clearances),
+        };
+        Some(Refreshed { has_news, is_current })
+    }
+
+    pub fn halts(&self) -> &[Arc<Halt>] {
+        self.get(&Subject::Halts).map_or(&[], |dossier| &dossier.halts)
+    }
+
+    pub fn watched(&self) -> impl Iterator<Item = &Subject> {
+        let dossiers = self.dossiers.iter();
+        let watched = dossiers.filter(|(subject, dossier)| match subject {
+            Subject::Halts => true,
+            Subject::Account(_) => false,
+            _ => !dossier.watchers.is_empty(),
+        });
+        watched.map(|(subject, _)| subject)
+    }
+
+    /// A run and its parents, nearest first.
     pub fn chain(&mut self, run: Option<&Arc<str>>) -> Result<Vec<Link>, Recall> {
         let mut chain = Vec::new();
         let mut next = run.cloned();
         while let Some(run) = next {
-            let start = self.complete(&Subject::Run(run.clone()))?.start.clone();
-            next = start.as_ref().and_then(|start| start.parent()).cloned();
-            chain.push(Link { run, start });
+            let dossier = self.complete(&Subject::Run(run.clone()))?;
+            let contested = dossier.contested || chain.len() > MAX_DEPTH;
+            let start = dossier.start.clone();
+            next = start.as_ref().and_then(|start| start.parent()).filter(|_| !contested).cloned();
+            chain.push(Link { run, start, contested });
         }
         Ok(chain)
     }
 
     pub fn attempt(&self, key: &Arc<str>, host: &str, now: Timestamp) -> Option<&Attempt> {
-        let attempt = self.get(&Subject::Key(key.clone()))?.attempts.get(host)?;
-        attempt.binds(now).then_some(attempt)
+        self.last_attempt(key, host).filter(|attempt| attempt.binds(now))
+    }
+
+    /// The same, even if its time is over.
+    pub fn last_attempt(&self, key: &Arc<str>, host: &str) -> Option<&Attempt> {
+        self.get(&Subject::Key(key.clone()))?.attempts.get(host)
     }
 
     /// Applies a change here, and asks for it to be stored.
     pub fn change(&mut self, change: Change, effects: &mut Vec<Effect>) {
-        let subject = match &change {
-            Change::Clearance(clearance) => Subject::of(&clearance.scope),
-            Change::Spend { subject, .. } => subject.clone(),
-            Change::Attempt { key, .. } => Subject::Key(key.clone()),
-        };
+        let subject = change.subject();
         self.changes += 1;
         let number = self.changes;
         let dossier = self.open(&subject);
         dossier.last_change = number;
         match &change {
-            Change::Clearance(clearance) => dossier.file(clearance.clone(), None),
-            Change::Spend { clearance, spend, .. } => {
-                let mut verdicts = dossier.verdicts.iter_mut();
-                if let Some(filed) = verdicts.find(|filed| filed.clearance.id == *clearance) {
-                    filed.spend = Some(spend.clone());
-                }
+            Change::Clearance(clearance, _) => dossier.file(clearance.clone(), None),
+            Change::Spend { clearance, spend, .. } => dossier.spend(*clearance, spend.clone()),
+            Change::Charge { returns, amount, .. } => dossier.account.add(*returns, *amount),
+            Change::Halt { agent, halt } => {
+                dossier.halts.retain(|earlier| earlier.agent != *agent);
+                dossier.halts.extend(halt.clone());
             }
             Change::Attempt { host, attempt: Some(attempt), .. } => {
                 dossier.attempts.insert(host.clone(), attempt.clone());
@@ -143,11 +187,12 @@ impl Memory {
 
     /// Forgets each subject that nothing has used since the last sweep and that the store has whole.
     pub fn sweep(&mut self, saved: u64, now: Timestamp) {
-        self.dossiers.retain(|_, dossier| {
+        self.dossiers.retain(|subject, dossier| {
             dossier.forget_expired(now);
             std::mem::take(&mut dossier.used_since_sweep)
                 || !dossier.watchers.is_empty()
                 || dossier.last_change > saved
+                || *subject == Subject::Halts
         });
         self.dossiers.shrink_to(self.dossiers.len() * 2);
     }

@@ -3,13 +3,17 @@
 //! It takes an event and the time, and returns effects. The order in which it takes events is the
 //! order of the ledger, and nothing that it passes may be sent until that step is on disk.
 
+mod account;
 mod admit;
 mod coverage;
 mod dossier;
 mod entry;
 mod event;
+mod halt;
+mod lease;
 mod memory;
 mod once;
+mod passage;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -19,6 +23,9 @@ pub use self::admit::{Conflict, MAX_DEPTH, NotAdmitted};
 pub use self::dossier::{Facts, Spend, Subject};
 use self::entry::{Conditions, Entry, Ruling, State};
 pub use self::event::{Basis, Change, Effect, Event, Grant, Limit, Reason, Request, Ticket};
+pub use self::halt::Halt;
+use self::lease::Leases;
+pub use self::lease::{Lease, Lock};
 use self::memory::Memory;
 pub use self::memory::Recall;
 pub use self::once::{Attempt, Fate, Once};
@@ -42,6 +49,8 @@ pub struct Gate {
     entries: BTreeMap<Ticket, Entry>,
     holds: usize,
     held_bytes: usize,
+    /// Present if other gates share the store.
+    leases: Option<Leases>,
 }
 
 impl Gate {
@@ -54,6 +63,7 @@ impl Gate {
             entries: BTreeMap::new(),
             holds: 0,
             held_bytes: 0,
+            leases: None,
         }
     }
 
@@ -83,6 +93,15 @@ impl Gate {
                 self.conditions.policy += 1;
                 self.conditions.signers = signers.into_iter().collect();
                 self.entries.keys().copied().collect()
+            }
+            Event::Halt(halt) => {
+                let change = Change::Halt { agent: halt.agent.clone(), halt: Some(halt) };
+                self.memory.change(change, &mut effects);
+                self.watchers(&Subject::Halts)
+            }
+            Event::Resume(agent) => {
+                self.memory.change(Change::Halt { agent, halt: None }, &mut effects);
+                Vec::new()
             }
             Event::Sweep { saved } => {
                 self.memory.sweep(saved, now.wall);
@@ -124,6 +143,17 @@ impl Gate {
         self.conditions.shutting_down
     }
 
+    /// The halts in force. Those of an earlier process come by [`Self::refresh`].
+    pub fn halts(&self) -> &[Arc<Halt>] {
+        self.memory.halts()
+    }
+
+    /// The guardrails that a held request still waits for.
+    pub fn missing(&self, ticket: Ticket) -> &[Arc<str>] {
+        let entry = self.entries.get(&ticket).filter(|entry| entry.state == State::Waiting);
+        entry.map_or(&[], |entry| &entry.missing)
+    }
+
     pub fn holds(&self) -> usize {
         self.holds
     }
@@ -131,6 +161,13 @@ impl Gate {
     /// How many runs, keys and requests are in memory.
     pub fn subjects(&self) -> usize {
         self.memory.len()
+    }
+
+    fn watchers(&self, subject: &Subject) -> Vec<Ticket> {
+        match subject {
+            Subject::Halts => self.entries.keys().copied().collect(),
+            _ => self.memory.watchers(subject),
+        }
     }
 
     fn arrive(&mut self, ticket: Ticket, request: Request) {
@@ -141,6 +178,7 @@ impl Gate {
                 entry.request = request;
                 entry.state = State::Waiting;
                 entry.rejudging = false;
+                entry.vetted = false;
             }
         }
     }
@@ -179,7 +217,13 @@ impl Gate {
     fn review(&mut self, tickets: Vec<Ticket>, now: Now, effects: &mut Vec<Effect>) {
         for ticket in tickets {
             let Some(entry) = self.entries.get_mut(&ticket) else { continue };
-            match entry.rule(ticket, &mut self.memory, &self.conditions, now) {
+            let ruling = entry.rule(ticket, &mut self.memory, &self.conditions, now);
+            if self.leases.as_mut().is_some_and(|leases| !leases.permit(ticket, entry, &ruling)) {
+                effects.push(Effect::Lease);
+                continue;
+            }
+            entry.missing.clear();
+            match ruling {
                 Ruling::Stay => {}
                 Ruling::Recall(recall) => effects.push(Effect::Recall(ticket, recall)),
                 Ruling::Rejudge if entry.rejudging => {}
@@ -187,11 +231,14 @@ impl Gate {
                     entry.rejudging = true;
                     effects.push(Effect::Rejudge(ticket));
                 }
-                Ruling::AwaitClearance => self.wait(ticket, true, effects),
+                Ruling::AwaitClearance(missing) => {
+                    entry.missing = missing;
+                    self.wait(ticket, true, effects);
+                }
                 Ruling::AwaitOriginal => self.wait(ticket, false, effects),
-                Ruling::Pass { allows, replay } => {
-                    let times = (now.wall, now.wall + self.limits.key_lifetime);
-                    let grant = entry.pass(&allows, replay, times, &mut self.memory, effects);
+                Ruling::Pass(pass) => {
+                    let lifetime = self.limits.key_lifetime;
+                    let grant = entry.pass(pass, now.wall, lifetime, &mut self.memory, effects);
                     effects.push(Effect::Pass(ticket, grant));
                     self.uncount(ticket);
                 }
@@ -215,6 +262,7 @@ impl Gate {
 
     fn stop(&mut self, ticket: Ticket, reason: Reason, effects: &mut Vec<Effect>) {
         self.uncount(ticket);
+        self.leases.iter_mut().for_each(|leases| leases.forget(ticket));
         let Some(entry) = self.entries.get_mut(&ticket) else { return };
         effects.push(match std::mem::replace(&mut entry.state, State::Stopped) {
             State::Waiting => Effect::Drop(ticket, reason),

@@ -2,18 +2,16 @@
 //!
 //! Losing one is safe: the ledger still says that its request was sent, so it is not sent again.
 
-use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context as _, Result};
 use holdshort_policy::time::Timestamp;
 use http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
-use sqlx::{SqliteConnection, query, query_as};
-use tokio::sync::Mutex;
+use sqlx::sqlite::SqliteSynchronous;
+use sqlx::{Connection as _, query, query_as, query_scalar};
 
 use crate::body::Whole;
-use crate::database;
+use crate::database::{self, Location, Pool, on_connection};
 use crate::ledger::Unavailable;
 use crate::settings::Limits;
 
@@ -27,18 +25,26 @@ pub struct Stored {
 }
 
 pub struct Answers {
-    connection: Arc<Mutex<SqliteConnection>>,
+    pool: Pool,
+    log: i64,
     limits: Limits,
 }
 
 impl Answers {
-    pub async fn open(path: &Path, limits: Limits) -> Result<Self> {
-        let mut connection = database::open_for_writing(path, MIGRATIONS).await?;
-        // This survives a crash of the process, and only a power cut can lose the latest answers.
-        query("PRAGMA synchronous = NORMAL").execute(&mut connection).await?;
-        let connection = Arc::new(Mutex::new(connection));
-        tokio::spawn(forget_expired(connection.clone()));
-        Ok(Self { connection, limits })
+    /// `log` is this sidecar's. With PostgreSQL, the ledger has made the table.
+    pub async fn open(location: &Location, log: i64, limits: Limits) -> Result<Self> {
+        // One connection, so that positions are taken one at a time.
+        let pool = match location {
+            Location::File(path) => {
+                database::open_for_writing(path, MIGRATIONS).await?.close().await?;
+                // This survives a crash of the process. Only a power cut can lose the latest.
+                let options = database::file_options(path).synchronous(SqliteSynchronous::Normal);
+                database::sqlite_pool(options, 1)
+            }
+            Location::Postgres(_) => location.pool(1),
+        };
+        tokio::spawn(sweep(pool.clone()));
+        Ok(Self { pool, log, limits })
     }
 
     pub async fn put(&self, receipt: &str, answer: &Stored) {
@@ -55,22 +61,30 @@ impl Answers {
         let trailers = answer.body.trailers.as_ref().map(encode);
         let size = receipt.len() + headers.len() + answer.body.bytes.len();
         let expires = Timestamp::from(SystemTime::now()) + self.limits.idempotency_ttl;
-        let sql = "INSERT INTO answers VALUES (
-                       coalesce((SELECT position + size FROM answers ORDER BY position DESC LIMIT 1), 0),
-                       ?1, ?2, ?3, ?4, ?5, ?6, ?7);
-                   DELETE FROM answers WHERE position < (SELECT max(position) FROM answers) + ?1 - ?8";
-        query(sql)
-            .bind(i64::try_from(size)?)
-            .bind(receipt)
-            .bind(expires.0)
-            .bind(answer.status.as_u16())
-            .bind(headers)
-            .bind(trailers)
-            .bind(&*answer.body.bytes)
-            .bind(i64::try_from(self.limits.max_stored_bytes).unwrap_or(i64::MAX))
-            .execute(&mut *self.connection.lock().await)
-            .await?;
-        Ok(())
+        let size = i64::try_from(size)?;
+        let room = i64::try_from(self.limits.max_stored_bytes).unwrap_or(i64::MAX);
+        let insert = "INSERT INTO answers VALUES ($1,
+                          coalesce((SELECT position + size FROM answers WHERE log = $1
+                                    ORDER BY position DESC LIMIT 1), 0),
+                          $2, $3, $4, $5, $6, $7, $8)
+                      RETURNING position";
+        on_connection!(&self.pool, |connection| {
+            let positions: Vec<i64> = query_scalar(insert)
+                .bind(self.log)
+                .bind(size)
+                .bind(receipt)
+                .bind(expires.0)
+                .bind(i64::from(answer.status.as_u16()))
+                .bind(&headers)
+                .bind(&trailers)
+                .bind(&*answer.body.bytes)
+                .fetch_all(&mut *connection)
+                .await?;
+            for position in positions {
+                let evict = query("DELETE FROM answers WHERE log = $1 AND position < $2");
+                evict.bind(self.log).bind(position + size - room).execute(&mut *connection).await?;
+            }
+        })
     }
 
     pub async fn get(&self, receipt: &str) -> Result<Option<Stored>, Unavailable> {
@@ -81,25 +95,35 @@ impl Answers {
     }
 
     async fn select(&self, receipt: &str) -> Result<Option<Stored>> {
-        type Row = (u16, Vec<u8>, Option<Vec<u8>>, Vec<u8>);
-        let sql = "SELECT status, headers, trailers, body FROM answers WHERE receipt = ?";
-        let row: Option<Row> =
-            query_as(sql).bind(receipt).fetch_optional(&mut *self.connection.lock().await).await?;
+        type Row = (i64, Vec<u8>, Option<Vec<u8>>, Vec<u8>);
+        let sql = "SELECT status, headers, trailers, body FROM answers WHERE receipt = $1";
+        let row: Option<Row> = on_connection!(&self.pool, |connection| {
+            query_as(sql).bind(receipt).fetch_optional(connection).await?
+        })?;
         let Some((status, headers, trailers, body)) = row else { return Ok(None) };
         let trailers = trailers.as_deref().map(decode).transpose()?;
         let body = Whole { bytes: body.into(), trailers };
-        Ok(Some(Stored { status: status.try_into()?, headers: decode(&headers)?, body }))
+        Ok(Some(Stored {
+            status: u16::try_from(status)?.try_into()?,
+            headers: decode(&headers)?,
+            body,
+        }))
     }
 }
 
-async fn forget_expired(connection: Arc<Mutex<SqliteConnection>>) {
+async fn sweep(pool: Pool) {
     loop {
-        let now = Timestamp::from(SystemTime::now());
-        let delete = query("DELETE FROM answers WHERE expires <= ?").bind(now.0);
         // What a full disk keeps from going now goes at the next sweep.
-        let _ = delete.execute(&mut *connection.lock().await).await;
+        let _ = forget_expired(&pool).await;
         tokio::time::sleep(SWEEP).await;
     }
+}
+
+async fn forget_expired(pool: &Pool) -> Result<()> {
+    let now = Timestamp::from(SystemTime::now());
+    on_connection!(pool, |connection| {
+        query("DELETE FROM answers WHERE expires <= $1").bind(now.0).execute(connection).await?;
+    })
 }
 
 /// Names and values on lines of their own. Neither can hold a line feed.

@@ -1,5 +1,6 @@
 -- `position` counts the bytes of all answers before this one, so the oldest are one range.
 CREATE TABLE answers (
+    log      INTEGER NOT NULL,
     position INTEGER PRIMARY KEY,
     size     INTEGER NOT NULL,
     receipt  TEXT NOT NULL UNIQUE,

@@ -12,6 +12,7 @@ use http::StatusCode;
 use http::header::CONTENT_TYPE;
 use serde_json::{Value, json};
 
+use crate::gatekeeper::Source;
 use crate::inbound::Peer;
 use crate::ledger::Unavailable;
 use crate::pipeline::{Pipeline, read_whole};
@@ -49,12 +50,10 @@ async fn clearances(
     let patience = pipeline.limits.client_timeout;
     let token = read_whole(request.into_body(), limit, patience, &pipeline.buffers).await;
     let token = token.inspect_err(|why| pipeline.metrics.refused_clearance(why.code.name()))?;
-    let admitted = pipeline.gatekeeper.admit(&token.bytes).await?;
-    // A repeat waits too: the first may not be on disk yet.
-    pipeline.ledger.flush().await?;
+    let admitted = pipeline.gatekeeper.accept(&token.bytes, &Source::default()).await?;
     Ok(Json(json!({
-        "id": admitted.id,
-        "verdict": admitted.verdict,
+        "id": admitted.clearance.id,
+        "verdict": admitted.clearance.verdict,
         "duplicate": admitted.duplicate,
     })))
 }

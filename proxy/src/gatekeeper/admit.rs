@@ -3,21 +3,30 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use holdshort_policy::clearance::{self, Refused, Verdict, VerifiedClearance};
+use holdshort_policy::clearance::{self, Clearance, Refused, VerifiedClearance};
 use holdshort_policy::digest::Digest;
-use holdshort_policy::gate::{NotAdmitted, Recall, Subject};
+use holdshort_policy::gate::{Effect, NotAdmitted, Recall, Subject, Ticket};
+use holdshort_policy::rules::Caller;
 
 use super::{Desk, Gatekeeper};
-use crate::ledger::Event;
+use crate::ledger::{Event, Signature};
 use crate::refusal::{Code, Refusal};
 
 /// How long a deny waits to learn whether it is a repeat. Then it acts, whatever the store does.
 const DENY_PATIENCE: Duration = Duration::from_millis(100);
 
 pub struct Admitted {
-    pub id: Digest,
-    pub verdict: Verdict,
+    pub clearance: Clearance,
     pub duplicate: bool,
+}
+
+/// Where a token came from, if it was not simply brought here.
+#[derive(Default)]
+pub struct Source {
+    /// The request about which its guardrail was asked.
+    pub asker: Option<Ticket>,
+    /// The person for whom the sidecar signed it.
+    pub by: Signature,
 }
 
 fn token_refusal(name: &'static str, status: u16, why: impl std::fmt::Display) -> Refusal {
@@ -32,15 +41,29 @@ impl From<Refused> for Refusal {
 }
 
 impl Gatekeeper {
+    /// Verifies a token, acts on it, and returns once what was decided is on disk.
+    pub async fn accept(&self, token: &[u8], source: &Source) -> Result<Admitted, Refusal> {
+        let admitted = self.admit(token, source).await;
+        if let Some(commit) = admitted.as_ref().err().and_then(|refusal| refusal.recorded.as_ref())
+        {
+            commit.done().await?;
+        }
+        let admitted = admitted?;
+        let Clearance { verdict, scope, .. } = &admitted.clearance;
+        // A repeat waits too: the first may not be on disk yet.
+        self.acknowledge(verdict.restricts().then(|| Subject::of(scope)).as_ref()).await?;
+        Ok(admitted)
+    }
+
     /// Verifies a token and acts on it. Its record is queued, and not yet on disk.
-    pub async fn admit(&self, token: &[u8]) -> Result<Admitted, Refusal> {
-        self.verify_and_admit(token).await.inspect_err(|refusal| {
+    pub async fn admit(&self, token: &[u8], source: &Source) -> Result<Admitted, Refusal> {
+        self.verify_and_admit(token, source).await.inspect_err(|refusal| {
             self.metrics.refused_clearance(refusal.code.name());
             tracing::info!(code = refusal.code.name(), "clearance refused");
         })
     }
 
-    async fn verify_and_admit(&self, token: &[u8]) -> Result<Admitted, Refusal> {
+    async fn verify_and_admit(&self, token: &[u8], source: &Source) -> Result<Admitted, Refusal> {
         let limit = self.limits.max_token_bytes;
         if token.len() > limit {
             let detail = format!("A clearance may have {limit} bytes (--max-token-bytes).");
@@ -61,7 +84,7 @@ impl Gatekeeper {
             let admitted = self.informed(|desk| {
                 // Its key may have been taken out of the policy since it was verified.
                 let current = Arc::ptr_eq(&desk.rulebook, &rulebook);
-                current.then(|| self.admit_at(desk, &clearance)).transpose()
+                current.then(|| self.admit_at(desk, &clearance, source)).transpose()
             });
             if let Some(admitted) = admitted.await? {
                 return admitted;
@@ -73,32 +96,87 @@ impl Gatekeeper {
         &self,
         desk: &mut Desk,
         clearance: &VerifiedClearance,
+        source: &Source,
     ) -> Result<Result<Admitted, Refusal>, Recall> {
+        let handoff = judge_handoff(desk, clearance)?;
+        if let Some((record, Err(refusal))) = handoff {
+            let mut batch = self.ledger.batch();
+            batch.record(record);
+            return Ok(Err(Refusal { recorded: Some(batch.commit()), ..refusal }));
+        }
         let now = self.now();
-        let effects = match desk.gate.admit(clearance, now) {
+        let effects = match desk.gate.admit_answer(clearance, source.asker, now) {
             Ok(effects) => effects,
             Err(NotAdmitted::Recall(recall)) => return Err(recall),
             Err(NotAdmitted::Conflict(why)) => {
                 return Ok(Err(token_refusal("start_conflict", 409, why)));
             }
         };
-        let duplicate = effects.is_empty();
+        let duplicate = effects.first() != Some(&Effect::Admit);
+        let mut batch = self.ledger.batch();
         if !duplicate {
-            let profile = clearance.profile.as_deref().cloned().unwrap_or_default();
-            let mut batch = self.ledger.batch();
-            batch.record(Event::Clearance {
-                id: clearance.id,
-                guardrail: clearance.guardrail.clone(),
-                verdict: clearance.verdict,
-                scope: clearance.scope.clone(),
-                parent: profile.parent,
-                session: profile.session,
-                agent: profile.agent,
-                policy: desk.rulebook.policy.digest(),
-                token: clearance.token().into(),
-            });
-            desk.carry_out(effects, now, &mut batch);
+            let (token, policy) = (clearance.token().into(), desk.rulebook.policy.digest());
+            batch.record(clearance_record(clearance, token, policy, source.by.clone(), false));
+            handoff.into_iter().for_each(|(record, _)| batch.record(record));
         }
-        Ok(Ok(Admitted { id: clearance.id, verdict: clearance.verdict, duplicate }))
+        desk.carry_out(effects, now, &mut batch);
+        Ok(Ok(Admitted { clearance: Clearance::clone(clearance), duplicate }))
     }
+}
+
+pub(super) fn clearance_record(
+    clearance: &Clearance,
+    token: Box<str>,
+    policy: Digest,
+    by: Signature,
+    learned: bool,
+) -> Event {
+    let profile = clearance.profile.as_deref();
+    Event::Clearance {
+        id: clearance.id,
+        guardrail: clearance.guardrail.clone(),
+        verdict: clearance.verdict,
+        scope: clearance.scope.clone(),
+        parent: clearance.parent().cloned(),
+        session: profile.and_then(|profile| profile.session.clone()),
+        agent: profile.and_then(|profile| profile.agent.clone()),
+        policy,
+        token,
+        by,
+        learned,
+    }
+}
+
+/// A record, and whether what it records may go ahead.
+type Judged = (Event, Result<(), Refusal>);
+
+/// Puts a `start` that has a parent to the rules.
+fn judge_handoff(desk: &mut Desk, start: &Clearance) -> Result<Option<Judged>, Recall> {
+    let (Some(run), Some(parent), Some(target)) =
+        (&start.scope.run, start.parent(), &start.profile)
+    else {
+        return Ok(None);
+    };
+    desk.gate.knows(&Subject::Run(run.clone()))?;
+    if desk.gate.has_seen(start) {
+        return Ok(None);
+    }
+    let (lineage, _) = desk.gate.lineage(Some(parent))?;
+    let source = Caller { run: Some(parent), lineage: &lineage };
+    let policy = &desk.rulebook.policy;
+    let decision = policy.decide_handoff(target, &source).map_err(Refusal::from);
+    let record = Event::Handoff {
+        run: run.clone(),
+        parent: parent.clone(),
+        session: source.session().map(Arc::from).or_else(|| target.session.clone()),
+        from: source.agent().map(Arc::from),
+        agent: target.agent.clone(),
+        permitted: decision.is_ok(),
+        widens: decision.as_ref().is_ok_and(|handoff| handoff.widens),
+        rule: decision.as_ref().map_or_else(|refusal| &refusal.rule, |it| &it.rule).clone(),
+        code: decision.as_ref().err().map(|refusal| refusal.code.name()),
+        policy: policy.digest(),
+        clearance: start.id,
+    };
+    Ok(Some((record, decision.map(drop))))
 }

@@ -1,11 +1,11 @@
 //! What is behind the gatekeeper's lock: the gate, and a line to each request that it knows.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use holdshort_policy::clearance::Stage;
-use holdshort_policy::gate::{self, Effect, Gate, Grant, Reason, Recall, Ticket};
+use holdshort_policy::gate::{self, Effect, Gate, Grant, Reason, Recall, Subject, Ticket};
 use holdshort_policy::time::Now;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
@@ -19,6 +19,7 @@ use crate::rulebook::Rulebook;
 pub(super) enum Signal {
     Recall(Recall),
     Rejudge,
+    Hold,
     Pass { permit: PendingPermit, replay: Option<Arc<str>>, waited: bool },
     Drop(Box<Refusal>),
 }
@@ -72,6 +73,8 @@ pub(super) struct Desk {
     pub gate: Gate,
     pub rulebook: Arc<Rulebook>,
     pub lines: HashMap<Ticket, Line>,
+    /// What other replicas have changed since it was last read.
+    pub stale: HashSet<Subject>,
     metrics: Arc<Metrics>,
 }
 
@@ -81,7 +84,7 @@ pub(super) fn microseconds(duration: Duration) -> u64 {
 
 impl Desk {
     pub fn new(gate: Gate, rulebook: Arc<Rulebook>, metrics: Arc<Metrics>) -> Self {
-        Self { gate, rulebook, lines: HashMap::new(), metrics }
+        Self { gate, rulebook, lines: HashMap::new(), stale: HashSet::new(), metrics }
     }
 
     pub fn shrink(&mut self) {
@@ -98,6 +101,7 @@ impl Desk {
             let ticket = effect.ticket();
             match (effect, ticket.and_then(|ticket| self.lines.get_mut(&ticket))) {
                 (Effect::Save(change), _) => batch.save(change),
+                (Effect::Lease, _) => batch.want_lease(),
                 (Effect::Admit, _) | (_, None) => {}
                 (Effect::Recall(_, recall), Some(line)) => {
                     line.mailbox.send(Signal::Recall(recall));
@@ -130,9 +134,10 @@ impl Desk {
 
 impl Line {
     fn hold(&mut self, now: Now, batch: &mut Batch<'_>) {
-        self.held_since = Some(now.uptime);
+        self.held_since.get_or_insert(now.uptime);
         let (case, required) = (self.case.clone(), self.required.clone());
         batch.record(Event::Hold { case, stage: self.stage, required });
+        self.mailbox.send(Signal::Hold);
     }
 
     fn end_hold(&mut self, now: Now, metrics: &Metrics) -> Option<Duration> {
@@ -165,8 +170,12 @@ impl Line {
 
     fn refuse(&self, reason: &Reason, held: Option<Duration>, batch: &mut Batch<'_>) -> Refusal {
         let refusal = Refusal::from(reason);
+        let case = match &refusal.rule {
+            Some(rule) => Case { rule: Some(rule.clone()), ..Case::clone(&self.case) }.into(),
+            None => self.case.clone(),
+        };
         batch.record(Event::Drop {
-            case: self.case.clone(),
+            case,
             stage: self.stage,
             code: refusal.code.name(),
             clearance: match reason {

@@ -5,6 +5,8 @@
 
 mod admit;
 mod desk;
+mod halts;
+mod tenant;
 mod visit;
 
 use std::sync::Arc;
@@ -12,11 +14,12 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use holdshort_policy::clearance::Profile;
-use holdshort_policy::gate::{self, Attempt, Basis, Change, Gate, Recall};
+use holdshort_policy::gate::{self, Attempt, Basis, Change, Gate, Lease, Recall, Subject};
 use holdshort_policy::time::Now;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
+pub use self::admit::Source;
 use self::desk::Desk;
 pub use self::visit::{Passage, Report, Step, Visit};
 use crate::ledger::{Case, Commit, Event, Ledger, Outcome, Reader, Unavailable};
@@ -30,7 +33,9 @@ const SWEEP: Duration = Duration::from_secs(5);
 pub struct Gatekeeper {
     desk: Mutex<Desk>,
     ledger: Ledger,
-    reader: tokio::sync::Mutex<Reader>,
+    reader: Reader,
+    /// How many of the ledger's saved changes did not come from the gate.
+    saved_before: u64,
     metrics: Arc<Metrics>,
     limits: Limits,
     started: Instant,
@@ -46,26 +51,35 @@ pub struct Brief {
 impl Gatekeeper {
     pub async fn start(
         ledger: Ledger,
-        mut reader: Reader,
         rulebook: Rulebook,
         limits: Limits,
         metrics: Arc<Metrics>,
     ) -> Result<Arc<Self>> {
-        close_interrupted(&ledger, &mut reader).await?;
+        let reader = ledger.reader();
+        close_interrupted(&ledger, &reader).await?;
         ledger.flush().await?;
         let saved_before = ledger.saved_changes();
-        let gate = Gate::new(limits.gate(), reader.requests_named().await?);
+        let mut gate = match ledger.is_shared() {
+            true => Gate::sharing(limits.gate()),
+            false => Gate::new(limits.gate(), reader.requests_named().await?),
+        };
+        let halts = reader.facts(&Subject::Halts, SystemTime::now().into()).await?.facts;
+        gate.refresh([(Subject::Halts, halts)], 0, Lease::default(), Now::default());
         let rulebook = Arc::new(rulebook);
         let gatekeeper = Arc::new(Self {
             desk: Mutex::new(Desk::new(gate, rulebook.clone(), metrics.clone())),
             ledger,
-            reader: reader.into(),
+            reader,
+            saved_before,
             metrics,
             limits,
             started: Instant::now(),
         });
         gatekeeper.enforce(rulebook).done().await?;
-        tokio::spawn(gatekeeper.clone().sweep(saved_before));
+        if gatekeeper.ledger.is_shared() {
+            gatekeeper.ledger.let_to(gatekeeper.clone());
+        }
+        tokio::spawn(gatekeeper.clone().sweep());
         Ok(gatekeeper)
     }
 
@@ -83,6 +97,7 @@ impl Gatekeeper {
         batch.record(Event::Policy {
             policy: policy.digest(),
             owner: policy.owner().map(str::to_owned),
+            serial: policy.serial(),
             keyring: policy.keyring().clone(),
             version: env!("CARGO_PKG_VERSION"),
         });
@@ -101,6 +116,16 @@ impl Gatekeeper {
     /// Whether a request went, or may have gone, to `host` under `key`.
     pub async fn was_sent(&self, key: &Arc<str>, host: &str) -> Result<bool, Unavailable> {
         self.informed(|desk| desk.gate.was_sent(key, host, self.now().wall)).await
+    }
+
+    /// Waits until all that has been recorded is on disk, and until no replica can commit a release
+    /// that was decided without what is now known of `restricted`.
+    pub async fn acknowledge(&self, restricted: Option<&Subject>) -> Result<(), Unavailable> {
+        self.ledger.flush().await?;
+        match restricted {
+            Some(subject) => self.reader.outlast_leases(subject).await.map_err(unreadable),
+            None => Ok(()),
+        }
     }
 
     pub fn shut_down(&self) {
@@ -142,29 +167,35 @@ impl Gatekeeper {
     }
 
     async fn recall(&self, recall: Recall) -> Result<(), Unavailable> {
-        let mut reader = self.reader.lock().await;
-        // Whoever had the reader before may have brought the same facts.
+        // Another request may have brought the same facts since.
         let Err(recall) = self.desk.lock().gate.knows(&recall.subject) else { return Ok(()) };
-        let facts = reader.facts(&recall.subject, self.now().wall).await.map_err(|error| {
-            tracing::error!(error = format!("{error:#}"), "the ledger cannot be read");
-            Unavailable
-        })?;
-        self.step(gate::Event::Recalled(recall, facts));
+        let found =
+            self.reader.facts(&recall.subject, self.now().wall).await.map_err(unreadable)?;
+        let mut desk = self.desk.lock();
+        let mut batch = self.ledger.batch();
+        let facts = desk.learn(found, &mut batch);
+        desk.step(gate::Event::Recalled(recall, facts), self.now(), &mut batch);
         Ok(())
     }
 
-    /// `saved_before` is how many of the ledger's saved changes did not come from the gate.
-    async fn sweep(self: Arc<Self>, saved_before: u64) {
+    async fn sweep(self: Arc<Self>) {
         loop {
             tokio::time::sleep(SWEEP).await;
-            self.step(gate::Event::Sweep { saved: self.ledger.saved_changes() - saved_before });
+            self.step(gate::Event::Sweep {
+                saved: self.ledger.saved_changes() - self.saved_before,
+            });
             self.desk.lock().shrink();
         }
     }
 }
 
+fn unreadable(error: anyhow::Error) -> Unavailable {
+    tracing::error!(error = format!("{error:#}"), "the ledger cannot be read");
+    Unavailable
+}
+
 /// Records that the keyed requests which a crash caught in flight have an unknown outcome.
-async fn close_interrupted(ledger: &Ledger, reader: &mut Reader) -> Result<()> {
+async fn close_interrupted(ledger: &Ledger, reader: &Reader) -> Result<()> {
     let attempts = reader.attempts_in_flight().await?;
     let mut batch = ledger.batch();
     for (key, host, attempt) in attempts {
@@ -178,8 +209,9 @@ async fn close_interrupted(ledger: &Ledger, reader: &mut Reader) -> Result<()> {
             code: Some("interrupted"),
             upstream_us: None,
         });
+        let replaces = Some(attempt.receipt.clone());
         let attempt = Some(Attempt { in_flight: false, ..attempt });
-        batch.save(Change::Attempt { key, host, attempt });
+        batch.save(Change::Attempt { key, host, attempt, replaces });
     }
     Ok(())
 }

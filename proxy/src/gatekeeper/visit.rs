@@ -98,7 +98,7 @@ impl Visit {
         let (gatekeeper, ticket) = (&self.gatekeeper, self.ticket);
         let arrived = Instant::now();
         let deadline = request.deadline.map(|uptime| gatekeeper.started + uptime);
-        let is_held_request = request.stage == Stage::Request && !request.require.is_empty();
+        let (stage, needs_clearance) = (request.stage, !request.require.is_empty());
         self.enter(case, request);
 
         let (mut alarm, mut present) = (deadline, true);
@@ -113,6 +113,7 @@ impl Visit {
                 biased;
                 signal = self.mailbox.next() => match signal {
                     Signal::Recall(recall) => gatekeeper.recall(recall).await?,
+                    Signal::Hold => {}
                     Signal::Rejudge => return Ok(Step::Rejudge),
                     Signal::Drop(refusal) => return Err(*refusal),
                     Signal::Pass { permit, replay, waited } => break (permit, replay, waited),
@@ -134,6 +135,7 @@ impl Visit {
         if let Some(refusal) = self.cut() {
             return Err(refusal);
         }
+        let is_held_request = stage == Stage::Request && (waited || needs_clearance);
         let grace = if waited { arrived } else { arrived + TIME_TO_COMMIT };
         if is_held_request && deadline.is_some_and(|deadline| Instant::now() > deadline.max(grace))
         {
@@ -202,10 +204,15 @@ impl Visit {
         }
     }
 
-    /// Records the outcome as last reported, and hands the idempotency key on.
+    /// Records the outcome as last reported, and hands the idempotency key on. What was never sent
+    /// gets its charges back.
     pub fn settle(&self) {
         let mut desk = self.gatekeeper.desk.lock();
-        self.settle_at(&mut desk, &mut self.gatekeeper.ledger.batch());
+        let mut batch = self.gatekeeper.ledger.batch();
+        self.settle_at(&mut desk, &mut batch);
+        // An authorize call has no outcome, and is settled only when it is refused after all.
+        let settled = gate::Event::Settle(self.ticket, self.report.lock().fate());
+        desk.step(settled, self.gatekeeper.now(), &mut batch);
     }
 
     fn settle_at(&self, desk: &mut super::Desk, batch: &mut Batch<'_>) {

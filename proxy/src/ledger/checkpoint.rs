@@ -35,6 +35,10 @@ pub struct LedgerKey {
 }
 
 impl LedgerKey {
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     fn id(&self) -> [u8; 4] {
         let bytes = [self.name.as_bytes(), &[b'\n', ED25519], self.key.as_bytes()].concat();
         let [a, b, c, d, ..] = Digest::of(bytes).0;

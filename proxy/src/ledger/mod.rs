@@ -1,34 +1,58 @@
 //! The ledger: an append-only Merkle tree of records, written in groups by one task.
 
 mod checkpoint;
+mod facts;
 mod mention;
 mod merkle;
+mod news;
 mod queue;
+mod read;
 mod record;
-mod sqlite;
+mod store;
 mod verify;
 mod writer;
 
-use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context as _, Result, ensure};
+use holdshort_policy::gate::{Lease, Subject};
 use parking_lot::Mutex;
+use tokio::sync::mpsc;
 
 pub use self::checkpoint::{Checkpoint, LedgerKey, LedgerSigner};
+pub use self::facts::Found;
 pub use self::mention::new_receipt;
 use self::merkle::{STORED_LEVEL, Tree};
 use self::queue::Queue;
 pub use self::queue::{Batch, Commit, PendingPermit, Permit, Unavailable};
-pub use self::record::{Case, Event, Grounds, Outcome};
-pub use self::sqlite::Reader;
+pub use self::read::Reader;
+pub use self::record::{Case, Event, Grounds, Outcome, Signature};
+use self::store::Store;
 pub use self::verify::{CheckpointLine, Verifier, verify_store};
 use self::writer::Writer;
+use crate::database::Location;
 use crate::metrics::Metrics;
 
+/// How many subjects may wait to be told to other replicas. The rest are left to their polls.
+const NEWS_BACKLOG: usize = 8192;
+
+/// A replica's gate, as its writer sees it. It decides inside the writer's transactions.
+pub trait Tenant: Send + Sync {
+    /// What to lock and read, and what else to read: with `poll`, all that requests wait on.
+    fn wants(&self, poll: bool) -> (Lease, Vec<Subject>);
+    /// `found` was read under `lease`, once the first `written` changes were in the store.
+    fn inform(&self, found: Vec<(Subject, Found)>, written: u64, lease: Lease);
+    fn refuse_leases(&self);
+    /// Another replica has changed these.
+    fn hear(&self, subjects: Vec<Subject>);
+}
+
 struct Shared {
+    location: Location,
+    log: i64,
     queue: Queue,
+    tenant: OnceLock<Arc<dyn Tenant>>,
     available: AtomicBool,
     /// How many of the gate's changes are on disk.
     saved: AtomicU64,
@@ -41,22 +65,53 @@ pub struct Ledger(Arc<Shared>);
 impl Ledger {
     /// Opens the ledger and starts its writer. The work does not grow with the ledger.
     pub async fn open(
-        path: &Path,
+        location: Location,
         signer: LedgerSigner,
+        is_new: bool,
         metrics: Arc<Metrics>,
-    ) -> Result<(Self, Reader)> {
-        let (store, mut reader) = sqlite::open(path).await?;
-        let tree = resume(&mut reader, signer.public()).await.with_context(|| {
-            format!("{} is damaged, or ledger.key is not its key; restore both", path.display())
-        })?;
+    ) -> Result<Self> {
+        let store = Store::open(&location, signer.public(), is_new).await?;
+        let log = store.log();
+        let tree = resume(&Reader::new(&location, log), signer.public()).await;
+        let tree =
+            tree.context("the ledger is damaged, or ledger.key is not its key; restore both")?;
+        let news = matches!(store, Store::Postgres(_)).then(|| {
+            let (sender, receiver) = mpsc::channel(NEWS_BACKLOG);
+            tokio::spawn(news::tell(location.pool(1), log, receiver));
+            sender
+        });
         let shared = Arc::new(Shared {
+            location,
+            log,
+            tenant: OnceLock::new(),
             queue: Queue::default(),
             available: AtomicBool::new(true),
             saved: AtomicU64::new(0),
             checkpoint: Mutex::new(signer.sign((&tree).into())),
         });
-        tokio::spawn(Writer { shared: shared.clone(), store, signer, tree, metrics }.run());
-        Ok((Self(shared), reader))
+        tokio::spawn(Writer { shared: shared.clone(), store, signer, tree, metrics, news }.run());
+        Ok(Self(shared))
+    }
+
+    /// A reader of this sidecar's log. Each has connections of its own, so none starves another.
+    pub fn reader(&self) -> Reader {
+        Reader::new(&self.0.location, self.0.log)
+    }
+
+    pub fn log(&self) -> i64 {
+        self.0.log
+    }
+
+    /// Whether other sidecars share its store.
+    pub fn is_shared(&self) -> bool {
+        matches!(self.0.location, Location::Postgres(_))
+    }
+
+    /// Starts to give leases, and the other replicas' news, to a gate.
+    pub fn let_to(&self, tenant: Arc<dyn Tenant>) {
+        let location = self.0.location.clone();
+        let tenant = self.0.tenant.get_or_init(|| tenant).clone();
+        tokio::spawn(news::listen(move || location.pool(1), self.0.log, tenant));
     }
 
     pub fn batch(&self) -> Batch<'_> {
@@ -90,7 +145,7 @@ impl Ledger {
 }
 
 /// Rebuilds the tree's right edge, and checks it against the last checkpoint before signing more.
-async fn resume(reader: &mut Reader, key: &LedgerKey) -> Result<Tree> {
+async fn resume(reader: &Reader, key: &LedgerKey) -> Result<Tree> {
     let Some(last) = reader.last_group().await? else { return Ok(Tree::default()) };
     let signed = key.open(&last.checkpoint)?;
     let stored = signed.size >> STORED_LEVEL << STORED_LEVEL;

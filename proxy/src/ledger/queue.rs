@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use holdshort_policy::gate::Change;
 use parking_lot::{Mutex, MutexGuard};
@@ -71,6 +71,10 @@ impl Group {
         Self { records: Vec::new(), changes: Vec::new(), commit, opened, awaited: false }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty() && self.changes.is_empty()
+    }
+
     pub fn succeed(self) {
         self.commit.resolve(Ok(()));
     }
@@ -93,6 +97,7 @@ struct Waiting {
 pub(super) struct Queue {
     waiting: Mutex<Waiting>,
     wake: Notify,
+    lease: Notify,
 }
 
 impl Queue {
@@ -100,7 +105,7 @@ impl Queue {
         let mut waiting = self.waiting.lock();
         let open = waiting.groups.pop_back_if(|group| group.records.len() < FULL_GROUP);
         let was_awaited = open.as_ref().map(|group| group.awaited);
-        Batch { group: open.or_else(|| Some(Group::new())), was_awaited, waiting, wake: &self.wake }
+        Batch { group: open.or_else(|| Some(Group::new())), was_awaited, waiting, queue: self }
     }
 
     /// Refuses a request, and counts it for the record, if the queue is full.
@@ -124,8 +129,7 @@ impl Queue {
                 };
                 if let Some(mut group) = waiting.groups.pop_front_if(ready) {
                     if let requests @ 1.. = std::mem::take(&mut waiting.refused) {
-                        let event = Event::Refused { requests };
-                        group.records.push(Record { time: SystemTime::now(), event });
+                        group.records.push(Record::now(Event::Refused { requests }));
                     }
                     return group;
                 }
@@ -138,6 +142,14 @@ impl Queue {
         }
     }
 
+    pub fn take_all(&self) -> VecDeque<Group> {
+        std::mem::take(&mut self.waiting.lock().groups)
+    }
+
+    pub async fn lease_wanted(&self) {
+        self.lease.notified().await;
+    }
+
     pub fn fail_all(&self) {
         self.waiting.lock().groups.iter_mut().for_each(Group::fail);
     }
@@ -148,7 +160,7 @@ pub struct Batch<'a> {
     group: Option<Group>,
     was_awaited: Option<bool>,
     waiting: MutexGuard<'a, Waiting>,
-    wake: &'a Notify,
+    queue: &'a Queue,
 }
 
 impl Batch<'_> {
@@ -157,7 +169,12 @@ impl Batch<'_> {
     }
 
     pub fn record(&mut self, event: Event) {
-        self.group().records.push(Record { time: SystemTime::now(), event });
+        self.group().records.push(Record::now(event));
+    }
+
+    /// Has a replica's writer ask its [`Tenant`](super::Tenant) what it wants.
+    pub fn want_lease(&self) {
+        self.queue.lease.notify_one();
     }
 
     pub fn save(&mut self, change: Change) {
@@ -181,11 +198,11 @@ impl Batch<'_> {
 impl Drop for Batch<'_> {
     fn drop(&mut self) {
         let Some(group) = self.group.take() else { return };
-        if !group.awaited && group.records.is_empty() && group.changes.is_empty() {
+        if !group.awaited && group.is_empty() {
             return;
         }
         if self.was_awaited != Some(group.awaited) {
-            self.wake.notify_one();
+            self.queue.wake.notify_one();
         }
         self.waiting.groups.push_back(group);
     }

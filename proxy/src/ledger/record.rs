@@ -1,10 +1,12 @@
 //! What the ledger says. A record's JSON is what is hashed and exported, so it is a format.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use holdshort_policy::clearance::{Keyring, Scope, Stage, Verdict};
 use holdshort_policy::digest::Digest;
+use holdshort_policy::rules::Shadow;
 use serde::Serialize;
 
 use super::mention::Mention;
@@ -24,6 +26,8 @@ pub struct Case {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trace_id: Option<Arc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub span_id: Option<Arc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub method: Option<Arc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub host: Option<Arc<str>>,
@@ -35,6 +39,23 @@ pub struct Case {
     pub rule: Option<Arc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub policy: Option<Digest>,
+    /// Which window of a screened answer this is about. Then `request` is that window's digest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub window: Option<u64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub shadow: Vec<Shadow>,
+    /// What it takes from each budget if it is sent.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub charges: BTreeMap<Arc<str>, u64>,
+}
+
+/// Who did something at the console, the command line or the API, and why, if they said.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Signature {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub who: Option<Arc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<Arc<str>>,
 }
 
 /// What a release or a replay rests on.
@@ -65,6 +86,9 @@ pub enum Event {
         policy: Digest,
         #[serde(skip_serializing_if = "Option::is_none")]
         owner: Option<String>,
+        /// A signed bundle's number.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        serial: Option<u64>,
         #[serde(flatten)]
         keyring: Keyring,
         version: &'static str,
@@ -83,6 +107,32 @@ pub enum Event {
         agent: Option<Arc<str>>,
         policy: Digest,
         token: Box<str>,
+        #[serde(flatten)]
+        by: Signature,
+        /// Another replica verified and recorded it first.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        learned: bool,
+    },
+    /// The decision on a `start` that has a parent.
+    Handoff {
+        run: Arc<str>,
+        parent: Arc<str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        session: Option<Arc<str>>,
+        /// The agent that hands off.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        from: Option<Arc<str>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        agent: Option<Arc<str>>,
+        permitted: bool,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        widens: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        rule: Option<Arc<str>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        code: Option<&'static str>,
+        policy: Digest,
+        clearance: Digest,
     },
     Hold {
         #[serde(flatten)]
@@ -131,6 +181,36 @@ pub enum Event {
         #[serde(skip_serializing_if = "Option::is_none")]
         upstream_us: Option<u64>,
     },
+    /// A guardrail's service gave no verdict.
+    AskFailed {
+        #[serde(flatten)]
+        case: Arc<Case>,
+        guardrail: Arc<str>,
+        failure: &'static str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        fallback: Option<Arc<str>>,
+    },
+    Halt {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        agent: Option<Arc<str>>,
+        #[serde(flatten)]
+        by: Signature,
+    },
+    Resume {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        agent: Option<Arc<str>>,
+        #[serde(flatten)]
+        by: Signature,
+    },
+    /// A breaker has opened, because of the request that this names.
+    Breaker {
+        #[serde(flatten)]
+        case: Arc<Case>,
+        breaker: Arc<str>,
+        pause_us: u64,
+    },
+    /// Keys and charges of requests that were never sent have been given back.
+    Rollback,
     /// Requests that were refused unread, because too many records were waiting to be written.
     Refused { requests: u64 },
 }
@@ -149,7 +229,15 @@ impl Event {
                 parent.as_deref().map(Mention::Run),
                 session.as_deref().map(Mention::Session),
             ],
+            Self::Handoff { run, parent, session, .. } => [
+                Some(Mention::Run(run)),
+                Some(Mention::Run(parent)),
+                session.as_deref().map(Mention::Session),
+                None,
+            ],
             Self::Hold { case, .. }
+            | Self::AskFailed { case, .. }
+            | Self::Breaker { case, .. }
             | Self::Allow { case }
             | Self::Release { case, .. }
             | Self::Replay { case, .. }
@@ -161,7 +249,9 @@ impl Event {
                 case.trace_id.as_deref().map(Mention::Trace),
             ],
             Self::Policy { policy, .. } => [Some(Mention::Policy(*policy)), None, None, None],
-            Self::Refused { .. } => [None; 4],
+            Self::Halt { .. } | Self::Resume { .. } | Self::Rollback | Self::Refused { .. } => {
+                [None; 4]
+            }
         }
     }
 }
@@ -173,6 +263,10 @@ pub(super) struct Record {
 }
 
 impl Record {
+    pub fn now(event: Event) -> Self {
+        Self { time: SystemTime::now(), event }
+    }
+
     /// Appends the record's JSON to `out`.
     pub fn write(&self, seq: u64, out: &mut Vec<u8>) -> serde_json::Result<()> {
         #[derive(Serialize)]

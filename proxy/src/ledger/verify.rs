@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checkpoint::{Checkpoint, LedgerKey};
 use super::merkle::Tree;
-use super::sqlite::Reader;
+use super::read::Reader;
 
 /// The last line of an export.
 #[derive(Debug, Serialize, Deserialize)]
@@ -54,7 +54,7 @@ impl<'a> Verifier<'a> {
 }
 
 /// Verifies a stored ledger, against the checkpoint of each group.
-pub async fn verify_store(reader: &mut Reader, key: &LedgerKey) -> Result<Checkpoint> {
+pub async fn verify_store(reader: &Reader, key: &LedgerKey) -> Result<Checkpoint> {
     let last = reader.last_group().await?.context("the ledger has no records")?;
     let mut verifier = Verifier::new(key);
     let mut next = 0;

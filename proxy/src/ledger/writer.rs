@@ -3,21 +3,28 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use holdshort_policy::digest::Digest;
+use holdshort_policy::gate::{Change, Lease, Subject};
+use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep_until};
 
-use super::Shared;
 use super::checkpoint::LedgerSigner;
 use super::mention::Mention;
 use super::merkle::{Subtree, Tree};
 use super::queue::Group;
-use super::sqlite::Appender;
+use super::record::{Event, Record};
+use super::store::Store;
+use super::{Shared, news};
+use crate::database::patiently;
 use crate::metrics::Metrics;
 
 /// The pause before a failed commit is tried again.
 const RETRY: Duration = Duration::from_millis(100);
+/// How often a replica reads all that its requests wait on, in case it missed news.
+const POLL: Duration = Duration::from_secs(1);
 
 /// A group's records as they are stored.
 pub(super) struct Sealed {
@@ -31,63 +38,143 @@ pub(super) struct Sealed {
 
 pub(super) struct Writer {
     pub shared: Arc<Shared>,
-    pub store: Appender,
+    pub store: Store,
     pub signer: LedgerSigner,
     pub tree: Tree,
     pub metrics: Arc<Metrics>,
+    pub news: Option<mpsc::Sender<Subject>>,
+}
+
+/// What one transaction writes, however many tries it takes.
+#[derive(Default)]
+struct Round {
+    groups: Vec<Group>,
+    /// What a replica's gate wants locked, and what else it wants read.
+    wanted: Option<(Lease, Vec<Subject>)>,
+    /// A commit that reported failure may have reached the disk all the same.
+    doubtful: Option<Sealed>,
+}
+
+fn records(groups: &[Group]) -> impl Iterator<Item = &Record> {
+    groups.iter().flat_map(|group| &group.records)
+}
+
+fn changes(groups: &[Group]) -> Vec<&Change> {
+    groups.iter().flat_map(|group| &group.changes).collect()
 }
 
 impl Writer {
     pub async fn run(mut self) {
+        let mut next_poll = Instant::now() + POLL;
         loop {
-            let mut group = self.shared.queue.next().await;
-            // A commit that reported failure may have reached the disk all the same.
-            let mut doubtful = None;
-            while let Err(error) = self.write(&group, &mut doubtful).await {
-                if self.shared.available.swap(false, Ordering::Relaxed) {
-                    tracing::error!(
-                        error = format!("{error:#}"),
-                        "the ledger cannot be written; nothing is released until it can"
-                    );
+            let mut round = self.next_round(&mut next_poll).await;
+            if round.wanted.is_some() || round.groups.iter().any(|group| !group.is_empty()) {
+                while let Err(error) = self.try_to_write(&mut round).await {
+                    self.fail(&mut round, &error);
+                    self.store.abort().await;
+                    tokio::time::sleep(RETRY).await;
                 }
-                group.fail();
-                self.shared.queue.fail_all();
-                tokio::time::sleep(RETRY).await;
             }
-            self.shared.saved.fetch_add(group.changes.len() as u64, Ordering::Release);
-            group.succeed();
+            let changes = changes(&round.groups);
+            self.shared.saved.fetch_add(changes.len() as u64, Ordering::Release);
+            if let Some(sender) = &self.news {
+                changes.into_iter().filter_map(news::of).for_each(|it| drop(sender.try_send(it)));
+            }
+            round.groups.into_iter().for_each(Group::succeed);
         }
     }
 
-    /// A crash anywhere in here leaves all of the group on disk or none, and has sent nothing.
-    async fn write(&mut self, group: &Group, doubtful: &mut Option<Sealed>) -> Result<()> {
-        let sealed = match doubtful {
-            Some(earlier) if self.store.has(earlier).await? => earlier,
-            None if group.records.is_empty() && group.changes.is_empty() => return Ok(()),
-            _ => {
-                let sealed = doubtful.insert(self.seal(group)?);
-                let started = Instant::now();
-                self.store.append(sealed, &group.changes).await?;
-                self.metrics.commit_seconds.observe(started.elapsed().as_secs_f64());
-                sealed
-            }
+    async fn next_round(&self, next_poll: &mut Instant) -> Round {
+        let queue = &self.shared.queue;
+        if self.news.is_none() {
+            return Round { groups: vec![queue.next().await], ..Round::default() };
+        }
+        let mut groups = tokio::select! {
+            group = queue.next() => vec![group],
+            () = queue.lease_wanted() => Vec::new(),
+            () = sleep_until(*next_poll) => Vec::new(),
         };
-        // A group whose records were all struck out wrote nothing, so it proves nothing.
-        let wrote = !sealed.records.is_empty();
-        if wrote && !self.shared.available.swap(true, Ordering::Relaxed) {
+        let polls = Instant::now() >= *next_poll;
+        if polls {
+            *next_poll = Instant::now() + POLL;
+        }
+        let wanted = self.shared.tenant.get().map(|tenant| tenant.wants(polls));
+        let wanted = wanted.filter(|(lease, also)| !lease.locks.is_empty() || !also.is_empty());
+        groups.extend(queue.take_all());
+        Round { groups, wanted, doubtful: None }
+    }
+
+    fn fail(&self, round: &mut Round, error: &anyhow::Error) {
+        if self.shared.available.swap(false, Ordering::Relaxed) {
+            tracing::error!(
+                error = format!("{error:#}"),
+                "the ledger cannot be written; nothing is released until it can"
+            );
+        }
+        round.wanted = None;
+        self.shared.tenant.get().into_iter().for_each(|tenant| tenant.refuse_leases());
+        round.groups.iter_mut().for_each(Group::fail);
+        self.shared.queue.fail_all();
+    }
+
+    async fn try_to_write(&mut self, round: &mut Round) -> Result<()> {
+        let started = Instant::now();
+        let is_shared = self.news.is_some();
+        if is_shared { patiently(self.write(round)).await } else { self.write(round).await }?;
+        let sealed = round.doubtful.take();
+        // With no records nothing is written to a file, which proves nothing about its disk.
+        if (is_shared || sealed.is_some()) && !self.shared.available.swap(true, Ordering::Relaxed) {
             tracing::info!("the ledger can be written again");
         }
-        self.tree = std::mem::take(&mut sealed.tree);
-        *self.shared.checkpoint.lock() = std::mem::take(&mut sealed.checkpoint);
+        if let Some(sealed) = sealed {
+            self.metrics.commit_seconds.observe(started.elapsed().as_secs_f64());
+            self.tree = sealed.tree;
+            *self.shared.checkpoint.lock() = sealed.checkpoint;
+        }
         Ok(())
     }
 
-    fn seal(&self, group: &Group) -> Result<Sealed> {
+    /// A crash anywhere in here leaves all of the round on disk or none, and has sent nothing.
+    async fn write(&mut self, Round { groups, wanted, doubtful }: &mut Round) -> Result<()> {
+        self.store.begin().await?;
+        if let Some(earlier) = doubtful
+            && self.store.has(earlier).await?
+        {
+            return self.store.commit().await;
+        }
+        *doubtful = None;
+        let first = changes(groups);
+        self.store.apply(&first).await?;
+
+        if let (Some((lease, also)), Store::Postgres(replica), Some(tenant)) =
+            (wanted.take(), &mut self.store, self.shared.tenant.get())
+        {
+            let written = self.shared.saved.load(Ordering::Acquire) + first.len() as u64;
+            tenant.inform(replica.lease(&lease, also).await?, written, lease);
+            // What the gate has just decided holds only if it commits under these locks.
+            let earlier = groups.len();
+            groups.extend(self.shared.queue.take_all());
+            self.store.apply(&changes(groups.get(earlier..).unwrap_or_default())).await?;
+        }
+
+        // Only by its records can a doubtful commit be recognised, and so not be applied twice.
+        if records(groups).next().is_none()
+            && let Some(group) = groups.iter_mut().find(|group| !group.changes.is_empty())
+        {
+            group.records.push(Record::now(Event::Rollback));
+        }
+        if records(groups).next().is_some() {
+            self.store.append(doubtful.insert(self.seal(groups)?)).await?;
+        }
+        self.store.commit().await
+    }
+
+    fn seal(&self, groups: &[Group]) -> Result<Sealed> {
         let mut tree = self.tree.clone();
-        let mut lines = Vec::with_capacity(group.records.len() * 512);
+        let mut lines = Vec::with_capacity(records(groups).count() * 512);
         let mut nodes = Vec::new();
         let mut mentions = HashSet::new();
-        for record in &group.records {
+        for record in records(groups) {
             let start = lines.len();
             record.write(tree.size(), &mut lines)?;
             let line = lines.get(start..).unwrap_or_default();

@@ -16,6 +16,7 @@ use super::call::Call;
 use super::request::{Proxied, head_size};
 use super::target::Target;
 use super::{Intercepted, Pipeline};
+use crate::gatekeeper::Source;
 use crate::refusal::{Code, Refusal};
 
 /// How much of a path a record keeps.
@@ -63,7 +64,8 @@ impl Pipeline {
         call.case.scope.key = one_name(headers, &["idempotency-key"], "idempotency key", unquote)?;
         let text = |name| headers.get(name).and_then(|value| str::from_utf8(value.as_bytes()).ok());
         call.case.tool = text("holdshort-tool").map(|tool| clip(tool, MAX_NAME));
-        call.case.trace_id = text("traceparent").and_then(trace_id).map(Arc::from);
+        call.case.trace_id = text("traceparent").and_then(|it| trace_part(it, 1, 32));
+        call.case.span_id = text("traceparent").and_then(|it| trace_part(it, 2, 16));
         for value in headers.get_all("holdshort-timeout") {
             let seconds = value.to_str().ok().and_then(|seconds| seconds.parse().ok());
             call.shorten_patience(seconds, "Holdshort-Timeout")?;
@@ -73,7 +75,7 @@ impl Pipeline {
         let mut result = Ok(());
         let values = headers.get_all("holdshort-clearance").iter();
         for token in values.flat_map(|value| value.as_bytes().split(|byte| *byte == b',')) {
-            result = result.and(self.gatekeeper.admit(token).await.map(drop));
+            result = result.and(self.gatekeeper.admit(token, &Source::default()).await.map(drop));
         }
         result.map_err(|refusal| match refusal.code {
             Code::Token { .. } | Code::BodyTooLarge => {
@@ -183,9 +185,9 @@ fn unquote(key: &str) -> String {
     }
 }
 
-fn trace_id(traceparent: &str) -> Option<&str> {
-    let is_id = |id: &&str| id.len() == 32 && id.bytes().all(|byte| byte.is_ascii_hexdigit());
-    traceparent.split('-').nth(1).filter(is_id)
+fn trace_part(traceparent: &str, place: usize, digits: usize) -> Option<Arc<str>> {
+    let is_id = |id: &&str| id.len() == digits && id.bytes().all(|byte| byte.is_ascii_hexdigit());
+    traceparent.split('-').nth(place).filter(is_id).map(Arc::from)
 }
 
 pub(super) fn clip(text: &str, bytes: usize) -> Arc<str> {

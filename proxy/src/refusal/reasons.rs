@@ -1,7 +1,8 @@
 //! What a caller is told when the rules, the gate or the ledger say no.
 
 use holdshort_policy::gate::{Limit, Reason};
-use holdshort_policy::rules::{self, RefusalKind};
+use holdshort_policy::rules::{self, Charge, RefusalKind};
+use humantime::format_duration;
 
 use super::{Code, Refusal};
 use crate::ledger::Unavailable;
@@ -44,6 +45,33 @@ impl From<&Reason> for Refusal {
                 Code::RunEnded,
                 "This run has ended, so nothing more is released for it. Start a new run.",
             ),
+            Reason::Halted(halt) => {
+                let what = halt.agent.as_ref().map(|agent| format!("the agent \"{agent}\""));
+                let why = halt.why.as_ref().map(|why| format!(" The reason: {why}"));
+                let detail = format!(
+                    "An operator has halted {}. Do not try again.{}",
+                    what.as_deref().unwrap_or("everything"),
+                    why.unwrap_or_default()
+                );
+                Self::new(Code::Halted, detail)
+            }
+            Reason::OverBudget { charge, left } => {
+                let Charge { budget, amount, limit, window, reason, .. } = charge;
+                let window = window.map(|window| format!(" in {}", format_duration(window)));
+                let detail = format!(
+                    "This would take {amount} from the budget \"{budget}\", which has {left} left of \
+                     {limit}{}. {}",
+                    window.unwrap_or_default(),
+                    reason.as_deref().unwrap_or("Do not try again now.")
+                );
+                Self { rule: Some(budget.clone()), ..Self::new(Code::BudgetExceeded, detail) }
+            }
+            Reason::Contested => Self::new(
+                Code::PolicyError,
+                "This run or a parent was started twice with different claims, or has too many \
+                 parents. Start a new run.",
+            ),
+            Reason::StoreUnavailable => Unavailable.into(),
             Reason::TimedOut { missing } if missing.is_empty() => Self::new(
                 Code::ClearanceTimeout,
                 "The hold's time ran out before it could be released. You may try again.",

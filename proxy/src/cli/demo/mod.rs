@@ -14,6 +14,7 @@ use tokio::time::sleep;
 use self::stage::{Service, Sidecar};
 use super::ledger::verify::read_key;
 use super::{clear, client};
+use crate::database::Location;
 use crate::ledger::{Reader, verify_store};
 use crate::state;
 
@@ -80,13 +81,13 @@ pub async fn run() -> Result<()> {
     }
 
     let folder = sidecar.stop().await?;
-    let mut reader = Reader::open(&folder.join(state::LEDGER)).await?;
+    let reader = Reader::open(&Location::File(folder.join(state::LEDGER)))?;
     writeln!(out, "\nThe timeline of one denied run through Holdshort:\n")?;
-    for line in timeline(shown.context("no run was made")?, &mut reader).await? {
+    for line in timeline(shown.context("no run was made")?, &reader).await? {
         writeln!(out, "  {line}")?;
     }
     let key = read_key(&folder.join(state::LEDGER_PUBLIC_KEY))?;
-    let checkpoint = verify_store(&mut reader, &key).await?;
+    let checkpoint = verify_store(&reader, &key).await?;
     Ok(writeln!(
         out,
         "\nThe ledger is verified: {} records under the signed root {:.16}.\n\n\
@@ -100,7 +101,7 @@ pub async fn run() -> Result<()> {
 }
 
 /// What the agent saw, merged with what the ledger says of its run.
-async fn timeline(mut run: Run, reader: &mut Reader) -> Result<Vec<String>> {
+async fn timeline(mut run: Run, reader: &Reader) -> Result<Vec<String>> {
     let add = |_, line: &str| {
         let record: Value = serde_json::from_str(line)?;
         let field = |name: &str| record.get(name).and_then(Value::as_str).unwrap_or_default();

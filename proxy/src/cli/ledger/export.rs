@@ -8,7 +8,7 @@ use super::Folder;
 use crate::ledger::CheckpointLine;
 
 pub async fn run(folder: &Folder) -> Result<()> {
-    let mut reader = folder.reader().await?;
+    let reader = folder.reader().await?;
     let last = reader.last_group().await?.context("the ledger has no records")?;
     let mut out = BufWriter::new(stdout());
     reader.scan(0, last.end(), |_, line| Ok(writeln!(out, "{line}")?)).await?;

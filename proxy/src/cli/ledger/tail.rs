@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 pub async fn run(args: &Args) -> Result<()> {
-    let mut reader = args.folder.reader().await?;
+    let reader = args.folder.reader().await?;
     let mut end = reader.size().await?;
     let mut next = end.saturating_sub(args.lines);
     loop {

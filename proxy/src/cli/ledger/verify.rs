@@ -33,7 +33,7 @@ pub async fn run(args: &Args) -> Result<()> {
     };
     let checkpoint = match &args.file {
         Some(file) => verify_export(file, &key()?),
-        None => verify_store(&mut args.folder.reader().await?, &key()?).await,
+        None => verify_store(&args.folder.reader().await?, &key()?).await,
     };
     let Checkpoint { size, root } = checkpoint.context("the ledger does not verify")?;
     Ok(writeln!(stdout(), "Verified {size} records against the signed root {root}.")?)

@@ -14,7 +14,7 @@ use tokio::process::Command;
 
 use crate::keyfile;
 use crate::settings::Settings;
-use crate::sidecar::{Sidecar, read_password};
+use crate::sidecar::Sidecar;
 
 const PROXY: [&str; 4] = ["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"];
 const ROOTS: [&str; 6] = [
@@ -52,7 +52,7 @@ pub fn set(
 
     let run = format!("run-{:032x}", rand::random::<u128>());
     // Several clients drop a user name that has no password.
-    let password = settings.proxy_password_file.as_deref().map(read_password).transpose()?;
+    let password = settings.proxy_password_file.as_deref().map(keyfile::read_secret).transpose()?;
     let password = utf8_percent_encode(password.as_deref().unwrap_or("x"), NON_ALPHANUMERIC);
     let proxy = format!("http://{run}:{password}@{}", reachable(sidecar.proxy));
     let scheme = if settings.control_cert.is_some() { "https" } else { "http" };

@@ -16,7 +16,6 @@ use tracing::Level;
 use self::signals::Signals;
 use super::logging;
 use crate::keyfile;
-use crate::ledger::Reader;
 use crate::settings::{LogFormat, Settings};
 use crate::sidecar::{Sidecar, raise_descriptor_limit};
 
@@ -39,7 +38,7 @@ pub async fn run(Args { key, command, settings }: Args) -> Result<ExitCode> {
     let signals = Signals::catch()?;
 
     let sidecar = Sidecar::start(&settings, (0, 0)).await?;
-    let mut reader = Reader::open(&settings.state.join(crate::state::LEDGER)).await?;
+    let reader = sidecar.pipeline.ledger.reader();
     let first = reader.size().await?;
     let mut command = Command::new(program);
     let _roots = environment::set(&mut command, &sidecar, &settings, key.as_deref())?;
@@ -55,7 +54,7 @@ pub async fn run(Args { key, command, settings }: Args) -> Result<ExitCode> {
         }
     };
     let stopped = sidecar.stop().await;
-    let summary = summary::of(&mut reader, first, &settings.state).await;
+    let summary = summary::of(&reader, first, &settings.state).await;
     let text = stopped.and(summary).unwrap_or_else(|error| format!("{error:#}"));
     let _ = writeln!(stderr(), "holdshort: {text}");
     Ok(status)

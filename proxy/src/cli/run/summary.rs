@@ -21,7 +21,7 @@ struct Record {
 const LISTED: usize = 10;
 
 /// Sums up the records from `first` on. A request counts once, as what last happened to it.
-pub async fn of(reader: &mut Reader, first: u64, state: &Path) -> Result<String> {
+pub async fn of(reader: &Reader, first: u64, state: &Path) -> Result<String> {
     let mut latest = HashMap::new();
     let each = |_, line: &str| {
         let Record { event, receipt, code, host, tool } = serde_json::from_str(line)?;

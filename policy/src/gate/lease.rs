@@ -1,0 +1,150 @@
+//! Leases: how a gate decides when other gates share its store.
+//!
+//! Its memory may then be out of date, so it lets nothing through on that alone. It asks for a
+//! lease: the store locks the subjects concerned and reads them afresh, the gate decides, and what it
+//! decided is committed before the locks are given up.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::entry::{Entry, Ruling};
+use super::{Effect, Facts, Gate, Reason, Subject, Ticket};
+use crate::time::Now;
+
+/// The most requests in one lease. A database has room for only so many locks.
+const MOST_TICKETS: usize = 128;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lock {
+    /// No deny or halt on the subject is acknowledged meanwhile.
+    Shared,
+    /// Nobody else spends from it either.
+    Exclusive,
+}
+
+#[derive(Debug, Default)]
+pub struct Lease {
+    pub locks: HashMap<Subject, Lock>,
+    tickets: Vec<Ticket>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Leases {
+    wanted: BTreeMap<Ticket, Vec<(Subject, Lock)>>,
+    /// Empty, but during [`Gate::refresh`].
+    held: HashMap<Subject, Lock>,
+}
+
+impl Leases {
+    /// Whether `ruling` may be acted on now. If not, a lease for it is wanted.
+    pub fn permit(&mut self, ticket: Ticket, entry: &mut Entry, ruling: &Ruling) -> bool {
+        self.forget(ticket);
+        let Some(needs) = needs(entry, ruling) else { return true };
+        let covered = needs.iter().all(|(subject, lock)| self.held.get(subject) >= Some(lock));
+        if covered {
+            entry.vetted = true;
+        } else {
+            self.wanted.insert(ticket, needs);
+        }
+        covered
+    }
+
+    pub fn forget(&mut self, ticket: Ticket) {
+        self.wanted.remove(&ticket);
+    }
+}
+
+fn needs(entry: &Entry, ruling: &Ruling) -> Option<Vec<(Subject, Lock)>> {
+    let changed = match ruling {
+        Ruling::Pass(pass) => entry.changed_by(pass),
+        Ruling::Stop(Reason::KeyMismatch | Reason::OutcomeUnknown | Reason::OverBudget { .. }) => {
+            Vec::new()
+        }
+        // What it lacks may have been given to another gate.
+        Ruling::AwaitClearance(_)
+        | Ruling::AwaitOriginal
+        | Ruling::Stop(Reason::RunRequired | Reason::TimedOut { .. })
+            if !entry.vetted =>
+        {
+            Vec::new()
+        }
+        _ => return None,
+    };
+    let read = entry.watching.iter().cloned().chain([Subject::Halts]);
+    let read = read.map(|subject| (subject, Lock::Shared));
+    Some(read.chain(changed.into_iter().map(|subject| (subject, Lock::Exclusive))).collect())
+}
+
+impl Gate {
+    /// A gate whose store other gates use too.
+    pub fn sharing(limits: super::Limits) -> Self {
+        let mut gate = Self::new(limits, false);
+        gate.memory.never_recall_requests();
+        gate.leases = Some(Leases::default());
+        gate
+    }
+
+    /// The locks that the longest-waiting requests need.
+    pub fn wanted_lease(&self) -> Lease {
+        let mut lease = Lease::default();
+        let wanted = self.leases.iter().flat_map(|leases| &leases.wanted);
+        for (ticket, needs) in wanted.take(MOST_TICKETS) {
+            lease.tickets.push(*ticket);
+            for (subject, lock) in needs {
+                let strongest = lease.locks.entry(subject.clone()).or_insert(*lock);
+                *strongest = (*strongest).max(*lock);
+            }
+        }
+        lease
+    }
+
+    /// Takes facts that were read under `lease`, once the first `written` changes were in the store.
+    /// The effects must be committed before its locks are given up.
+    pub fn refresh(
+        &mut self,
+        facts: impl IntoIterator<Item = (Subject, Facts)>,
+        written: u64,
+        mut lease: Lease,
+        now: Now,
+    ) -> Vec<Effect> {
+        let mut held = HashMap::new();
+        for (subject, facts) in facts {
+            let Some(refreshed) = self.memory.refresh(&subject, facts, written) else { continue };
+            if refreshed.has_news {
+                lease.tickets.extend(self.watchers(&subject));
+            }
+            if let Some(lock) = lease.locks.get(&subject).filter(|_| refreshed.is_current) {
+                held.insert(subject, *lock);
+            }
+        }
+        lease.tickets.sort_unstable();
+        lease.tickets.dedup();
+
+        let mut effects = Vec::new();
+        self.leases.iter_mut().for_each(|leases| leases.held = std::mem::take(&mut held));
+        self.review(lease.tickets, now, &mut effects);
+        if let Some(leases) = &mut self.leases {
+            leases.held.clear();
+            effects.extend((!leases.wanted.is_empty()).then_some(Effect::Lease));
+        }
+        effects
+    }
+
+    /// Drops the requests that wait for a lease, because the store cannot be reached.
+    pub fn refuse_leases(&mut self) -> Vec<Effect> {
+        let wanted = self.leases.as_mut().map(|leases| std::mem::take(&mut leases.wanted));
+        let mut effects = Vec::new();
+        for ticket in wanted.into_iter().flat_map(BTreeMap::into_keys) {
+            self.stop(ticket, Reason::StoreUnavailable, &mut effects);
+        }
+        effects
+    }
+
+    /// The subjects on which another gate's news would matter to a request here.
+    pub fn watched(&self) -> impl Iterator<Item = &Subject> {
+        self.memory.watched()
+    }
+
+    pub fn remembers(&self, subject: &Subject) -> bool {
+        self.memory.get(subject).is_some()
+    }
+}

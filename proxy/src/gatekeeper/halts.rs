@@ -1,0 +1,35 @@
+//! Halting and resuming, for everything or for one agent.
+
+use std::sync::Arc;
+
+use holdshort_policy::gate::{self, Halt, Subject};
+
+use super::Gatekeeper;
+use crate::ledger::{Event, Signature, Unavailable};
+
+impl Gatekeeper {
+    /// Acts at once, and returns when it is on disk and binds every replica.
+    pub async fn halt(&self, agent: Option<Arc<str>>, by: Signature) -> Result<(), Unavailable> {
+        let (who, why, since) = (by.who.clone(), by.why.clone(), self.now().wall);
+        let halt = Halt { agent: agent.clone(), who, why, since };
+        self.order(Event::Halt { agent, by }, gate::Event::Halt(halt.into())).await
+    }
+
+    pub async fn resume(&self, agent: Option<Arc<str>>, by: Signature) -> Result<(), Unavailable> {
+        self.order(Event::Resume { agent: agent.clone(), by }, gate::Event::Resume(agent)).await
+    }
+
+    pub fn halts(&self) -> Vec<Arc<Halt>> {
+        self.desk.lock().gate.halts().to_vec()
+    }
+
+    async fn order(&self, record: Event, event: gate::Event) -> Result<(), Unavailable> {
+        {
+            let mut desk = self.desk.lock();
+            let mut batch = self.ledger.batch();
+            batch.record(record);
+            desk.step(event, self.now(), &mut batch);
+        }
+        self.acknowledge(Some(&Subject::Halts)).await
+    }
+}

@@ -1,0 +1,62 @@
+//! The gatekeeper's side of a store that replicas share: leases, news, and others' clearances.
+
+use holdshort_policy::gate::{Facts, Lease, Subject};
+
+use super::admit::clearance_record;
+use super::{Desk, Gatekeeper};
+use crate::ledger::{Batch, Found, Signature, Tenant};
+
+impl Desk {
+    /// Records the clearances that other replicas took, so that this log stands on its own.
+    pub(super) fn learn(&self, found: Found, batch: &mut Batch<'_>) -> Facts {
+        for (clearance, token) in found.foreign {
+            if !self.gate.has_seen(&clearance) {
+                let policy = self.rulebook.policy.digest();
+                batch.record(clearance_record(
+                    &clearance,
+                    token,
+                    policy,
+                    Signature::default(),
+                    true,
+                ));
+            }
+        }
+        found.facts
+    }
+}
+
+impl Tenant for Gatekeeper {
+    fn wants(&self, poll: bool) -> (Lease, Vec<Subject>) {
+        let mut desk = self.desk.lock();
+        let mut stale: Vec<_> = std::mem::take(&mut desk.stale).into_iter().collect();
+        if poll {
+            stale.extend(desk.gate.watched().cloned());
+        }
+        (desk.gate.wanted_lease(), stale)
+    }
+
+    fn inform(&self, found: Vec<(Subject, Found)>, written: u64, lease: Lease) {
+        let (mut desk, now) = (self.desk.lock(), self.now());
+        let mut batch = self.ledger.batch();
+        let remembered = found.into_iter().filter(|(subject, _)| desk.gate.remembers(subject));
+        let facts: Vec<_> =
+            remembered.map(|(subject, found)| (subject, desk.learn(found, &mut batch))).collect();
+        let effects = desk.gate.refresh(facts, written - self.saved_before, lease, now);
+        desk.carry_out(effects, now, &mut batch);
+    }
+
+    fn refuse_leases(&self) {
+        let mut desk = self.desk.lock();
+        let effects = desk.gate.refuse_leases();
+        desk.carry_out(effects, self.now(), &mut self.ledger.batch());
+    }
+
+    fn hear(&self, mut subjects: Vec<Subject>) {
+        let mut desk = self.desk.lock();
+        subjects.retain(|subject| desk.gate.remembers(subject));
+        if !subjects.is_empty() {
+            desk.stale.extend(subjects);
+            self.ledger.batch().want_lease();
+        }
+    }
+}
