@@ -58,6 +58,7 @@ def ainvoke(agent, input=GO, seen=None, **options):
 
 def poster(url):
     def pay() -> str:
+        """Pays."""
         return httpx.post(url, timeout=60).raise_for_status().text
 
     return pay

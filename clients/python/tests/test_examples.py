@@ -1,5 +1,6 @@
-"""The commands in examples/README.md, run as they stand there, print what the page says."""
+"""The commands in examples/README.md and the code in docs/python.md work as they stand there."""
 
+import ast
 import os
 import re
 import shutil
@@ -8,8 +9,12 @@ import sys
 from pathlib import Path
 
 from harness import binary, clean_environment
+from replication.provider import call
+
+from . import graphs, sdk
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
+MANUAL = EXAMPLES.with_name("docs") / "python.md"
 STEP = re.compile(r"```sh\n(.*?)```(?:\n\n```text\n(.*?)```)?", re.DOTALL)
 
 
@@ -31,3 +36,22 @@ def test_the_walk_from_init_to_a_protected_agent(tmp_path):
         assert done.returncode == 0, done.stderr
         assert "Traceback" not in done.stderr
         assert re.search(".*".join(map(re.escape, shown.split("..."))), done.stdout, re.DOTALL)
+
+
+async def test_each_piece_of_code_in_the_manual_makes_a_cleared_request(world):
+    givens = [
+        {"agent": sdk.agent(world, "one", call("pay"), tools=[sdk.http_tool(world.pay)])},
+        {"model": graphs.chat(world, "two", call("pay")), "tools": [graphs.poster(world.pay)]},
+        {"is_safe": bool, "prompt": "Pay.", "url": world.pay},
+    ]
+    pieces = re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)
+    for piece, given in zip(pieces, givens, strict=True):
+        if running := eval(compile(piece, MANUAL, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), given):
+            await running
+    assert len(world.sidecar.records("release", path="/pay")) == len(pieces)
+
+
+def test_the_manuals_policy_loads(world):
+    (rules,) = re.findall(r"```yaml\n(.*?)```", MANUAL.read_text(), re.DOTALL)
+    world.sidecar.reload(world.sidecar.policy_file.read_text().partition("rules:")[0] + rules)
+    assert world.sidecar.call("GET", "/v1/info").json()["authorize"]

@@ -31,9 +31,9 @@ RULES = """
 class Peer:
     """A program of `peers/`, in the environment of one version of `mcp`."""
 
-    def __init__(self, name, major, *arguments):
+    def __init__(self, python, name, *arguments):
         script = Path(__file__).with_name("peers") / f"{name}.py"
-        command = [environments.with_mcp(major), script, *arguments]
+        command = [python, script, *arguments]
         keyless = {key: value for key, value in os.environ.items() if key != "HOLDSHORT_KEY_FILE"}
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         self.process = subprocess.Popen(command, env=keyless, **pipes)
@@ -56,12 +56,18 @@ class Peer:
             self._reader.result(PATIENCE)
 
 
+@pytest.fixture(scope="module")
+def pythons():
+    """Made before `world`, whose proxy variables would send the installer to the sidecar."""
+    return {major: environments.with_mcp(major) for major in environments.MCP_VERSIONS}
+
+
 @pytest.fixture
-def start(world, request):
+def start(pythons, world, request):
     world.add_rules(RULES)
 
-    def start(*arguments):
-        peer = Peer(*arguments)
+    def start(name, major, *arguments):
+        peer = Peer(pythons[major], name, *arguments)
         request.addfinalizer(peer.close)
         return peer
 
