@@ -15,6 +15,8 @@ mod metrics;
 mod pipeline;
 mod refusal;
 mod rulebook;
+#[expect(dead_code, reason = "the pipeline does not call it yet")]
+mod screen;
 mod settings;
 mod sidecar;
 mod state;

@@ -34,6 +34,7 @@ pub enum Code {
     UpstreamFailed {
         timed_out: bool,
     },
+    UnreadableAnswer,
     Overloaded,
     LedgerUnavailable,
     BreakerOpen,
@@ -80,6 +81,7 @@ impl Code {
             Self::UpstreamFailed { timed_out } => {
                 ("upstream_failed", gateway(timed_out), "Upstream Failed")
             }
+            Self::UnreadableAnswer => ("unreadable_answer", 502, "Answer Cannot Be Screened"),
             Self::Overloaded => ("overloaded", 503, "Overloaded"),
             Self::LedgerUnavailable => ("ledger_unavailable", 503, "Ledger Unavailable"),
             Self::BreakerOpen => ("breaker_open", 503, "Breaker Open"),

@@ -1,0 +1,102 @@
+//! The screen against a judge that denies one phrase, with streams in each vendor's format.
+
+mod formats;
+mod properties;
+mod samples;
+mod streams;
+
+use std::sync::Arc;
+
+use futures_util::stream;
+use http_body::Frame;
+use http_body_util::StreamBody;
+use parking_lot::Mutex;
+use serde_json::Value;
+
+use super::*;
+
+const FORBIDDEN: &str = "open sésame";
+
+#[derive(Clone, Default)]
+struct Censor {
+    windows: Arc<Mutex<Vec<Window>>>,
+    /// How many turns of the runtime each verdict takes.
+    slowness: usize,
+}
+
+impl Judge for Censor {
+    async fn clear(&mut self, window: &Window) -> Result<(), Refusal> {
+        for _ in 0..self.slowness {
+            tokio::task::yield_now().await;
+        }
+        self.windows.lock().push(window.clone());
+        let calls = serde_json::to_string(&window.tool_calls).unwrap();
+        match format!("{}{}{calls}", window.before, window.text).contains(FORBIDDEN) {
+            true => Err(Refusal::new(Code::GuardrailDenied, "No.")),
+            false => Ok(()),
+        }
+    }
+
+    fn cut(&mut self, why: Refusal) -> Refusal {
+        why
+    }
+}
+
+#[derive(Debug)]
+struct Seen {
+    /// What was delivered, less the screen's own error event.
+    delivered: String,
+    refusal: Option<String>,
+    windows: Vec<Window>,
+}
+
+impl Seen {
+    fn calls(&self) -> Vec<(&str, &Value)> {
+        let calls = self.windows.iter().flat_map(|window| &window.tool_calls);
+        calls.map(|call| (&*call.name, &call.arguments)).collect()
+    }
+
+    fn text(&self) -> String {
+        self.windows.iter().map(|window| &*window.text).collect()
+    }
+}
+
+fn answer(media_type: &str, body: Body) -> Response<Body> {
+    Response::builder().header(CONTENT_TYPE, media_type).body(body).unwrap()
+}
+
+fn chunked(wire: &[u8], size: usize) -> Response<Body> {
+    let frames: Vec<_> =
+        wire.chunks(size).map(|bytes| Ok(Frame::data(bytes.to_vec().into()))).collect();
+    answer("text/event-stream; charset=utf-8", StreamBody::new(stream::iter(frames)).boxed_unsync())
+}
+
+async fn watch(response: Response<Body>, window: usize, limits: BodyLimits, judge: Censor) -> Seen {
+    let windows = judge.windows.clone();
+    let (mut frames, mut refusal) = (Vec::new(), None);
+    match screen(response, window, limits, judge).await {
+        Err(why) => refusal = Some(why.code.name().to_owned()),
+        Ok(mut response) => {
+            while let Some(frame) = response.frame().await {
+                match frame {
+                    Ok(frame) => frames.push(frame.into_data().unwrap()),
+                    Err(code) => {
+                        assert!(frames.pop().unwrap().starts_with(b"event: error\n"));
+                        refusal = Some(code.to_string());
+                    }
+                }
+            }
+        }
+    }
+    let windows = windows.lock().clone();
+    Seen { delivered: String::from_utf8(frames.concat()).unwrap(), refusal, windows }
+}
+
+async fn streamed(wire: &str, window: usize) -> Seen {
+    watch(chunked(wire.as_bytes(), 64), window, BodyLimits::default(), Censor::default()).await
+}
+
+async fn whole(value: &Value) -> Seen {
+    let response = answer("application/json", body::full(value.to_string()));
+    watch(response, 10, BodyLimits::default(), Censor::default()).await
+}

@@ -1,0 +1,125 @@
+//! Seeded: any text, cut into any events, chunks and windows, before a quick or a slow judge.
+
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom as _;
+use rand::{RngExt as _, SeedableRng as _};
+use serde_json::json;
+
+use super::samples::{SAMPLES, wire};
+use super::*;
+
+fn prose(random: &mut StdRng) -> String {
+    let words = ["open ", "sés", "a", "🛫", "\n\ndata: x", "\"", "\r", "\u{2028}", "ame."];
+    let text: String =
+        (0..random.random_range(0..30)).map(|_| *words.choose(random).unwrap()).collect();
+    text.replace(FORBIDDEN, "")
+}
+
+fn pieces<'a>(mut text: &'a str, random: &mut StdRng) -> Vec<&'a str> {
+    let mut pieces = Vec::new();
+    while !text.is_empty() {
+        let (piece, rest) = text.split_at(text.ceil_char_boundary(random.random_range(1..9)));
+        pieces.push(piece);
+        text = rest;
+    }
+    pieces
+}
+
+async fn screened(wire: &str, random: &mut StdRng) -> Seen {
+    let wire = wire.replace('\n', ["\n", "\r\n", "\r"].choose(random).unwrap());
+    let response = chunked(wire.as_bytes(), *[1, 7, 300, 1 << 20].choose(random).unwrap());
+    let judge = Censor { slowness: random.random_range(0..2), ..Censor::default() };
+    watch(response, random.random_range(1..40), BodyLimits::default(), judge).await
+}
+
+/// The text that a client would put together from the deltas.
+fn read(delivered: &str) -> String {
+    let data = delivered.split('\n').filter_map(|line| line.strip_prefix("data: "));
+    let events = data.filter_map(|data| serde_json::from_str::<Value>(data).ok());
+    let text = |event: Value| {
+        let path = match event["type"].as_str() {
+            Some("response.output_text.delta") => "/delta",
+            Some(_) => "/delta/text",
+            None => "/choices/0/delta/content",
+        };
+        Some(event.pointer(path)?.as_str()?.to_owned())
+    };
+    events.filter_map(text).collect()
+}
+
+#[tokio::test]
+async fn a_clean_stream_is_unchanged_and_each_character_is_judged_once() {
+    for seed in 0..150 {
+        let random = &mut StdRng::seed_from_u64(seed);
+        let (text, arguments) = (prose(random), json!({"memo": prose(random)}));
+        let sample = SAMPLES.choose(random).unwrap();
+        let wire = wire(&sample(&pieces(&text, random), &pieces(&arguments.to_string(), random)));
+
+        let seen = screened(&wire, random).await;
+
+        assert_eq!((&seen.delivered, &seen.refusal), (&wire, &None), "seed {seed}");
+        assert_eq!(seen.calls(), [("pay", &arguments)], "seed {seed}");
+        let mut before = String::new();
+        for (index, window) in seen.windows.iter().enumerate() {
+            assert_eq!((window.index, &window.before), (index as u64, &before), "seed {seed}");
+            assert_eq!(window.last, index + 1 == seen.windows.len(), "seed {seed}");
+            before += &window.text;
+        }
+        assert_eq!(before, text, "seed {seed}");
+    }
+}
+
+#[tokio::test]
+async fn exactly_the_text_before_the_denied_window_is_delivered() {
+    for seed in 0..150 {
+        let random = &mut StdRng::seed_from_u64(seed);
+        let text = prose(random) + FORBIDDEN + &prose(random);
+        let sample = SAMPLES.choose(random).unwrap();
+        let wire = wire(&sample(&pieces(&text, random), &["{}"]));
+
+        let seen = screened(&wire, random).await;
+
+        assert_eq!(seen.refusal.as_deref(), Some("guardrail_denied"), "seed {seed}");
+        assert!(wire.starts_with(&seen.delivered), "seed {seed}");
+        assert_eq!(read(&seen.delivered), seen.windows.last().unwrap().before, "seed {seed}");
+        assert!(
+            !seen.delivered.contains(FORBIDDEN) && !seen.delivered.contains("pay"),
+            "seed {seed}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn no_part_of_a_denied_tool_call_is_delivered() {
+    for seed in 0..100 {
+        let random = &mut StdRng::seed_from_u64(seed);
+        let arguments =
+            json!({"memo": prose(random) + FORBIDDEN}).to_string().replace('é', "\\u00e9");
+        let sample = SAMPLES.choose(random).unwrap();
+        let wire = wire(&sample(&pieces(&prose(random), random), &pieces(&arguments, random)));
+
+        let seen = screened(&wire, random).await;
+
+        assert_eq!(seen.refusal.as_deref(), Some("guardrail_denied"), "seed {seed}");
+        assert!(
+            wire.starts_with(&seen.delivered) && !seen.delivered.contains("pay"),
+            "seed {seed}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_stream_that_breaks_off_never_ends_as_if_whole() {
+    for seed in 0..150 {
+        let random = &mut StdRng::seed_from_u64(seed);
+        let sample = SAMPLES.choose(random).unwrap();
+        let wire = wire(&sample(&pieces(&prose(random), random), &["{", "}"]));
+        let needed = wire.trim_end_matches("data: [DONE]\n\n").len();
+        let kept = wire.split_at(wire.floor_char_boundary(random.random_range(0..needed))).0;
+
+        let seen = screened(kept, random).await;
+
+        assert_eq!(seen.refusal.as_deref(), Some("upstream_failed"), "seed {seed}");
+        assert_eq!(seen.delivered.contains("pay"), !seen.calls().is_empty(), "seed {seed}");
+    }
+}
