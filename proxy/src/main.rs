@@ -7,6 +7,7 @@ mod body;
 mod cli;
 mod control;
 mod database;
+mod evidence;
 mod gatekeeper;
 mod inbound;
 mod keyfile;

@@ -60,6 +60,8 @@ pub struct Settings {
     #[arg(long, env = "HOLDSHORT_LOG_LEVEL", value_name = "LEVEL")]
     pub log_level: Option<tracing::Level>,
     #[command(flatten)]
+    pub evidence: crate::evidence::Settings,
+    #[command(flatten)]
     pub limits: Limits,
 }
 

@@ -13,6 +13,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use crate::answers::Answers;
 use crate::control::{self, Control};
 use crate::database::Location;
+use crate::evidence::{Archivist, Outlets};
 use crate::gatekeeper::Gatekeeper;
 use crate::inbound::{Authority, Proxy, Server};
 use crate::keyfile;
@@ -34,6 +35,7 @@ pub struct Sidecar {
     pub ca_file: PathBuf,
     pub pipeline: Arc<Pipeline>,
     control_tasks: Tasks,
+    outlets: Outlets,
     _state: State,
 }
 
@@ -80,6 +82,8 @@ impl Sidecar {
             metrics.clone(),
         ));
 
+        let outlets = Outlets::start(&settings.evidence, &ledger)?;
+        let archivist = Archivist::new(&ledger, outlets.clone());
         let pipeline = Arc::new(Pipeline {
             gatekeeper,
             ledger,
@@ -99,11 +103,12 @@ impl Sidecar {
 
         let control_tasks = Tasks::default();
         let server = Server { tasks: control_tasks.clone(), limits };
-        let router = control::router(control::Context { pipeline: pipeline.clone(), proxy });
+        let router =
+            control::router(control::Context { pipeline: pipeline.clone(), proxy, archivist });
         tokio::spawn(Control { server, router, tls }.listen(control_listener));
 
         tracing::info!(%proxy, %control, "listening");
-        Ok(Self { proxy, control, ca_file, pipeline, control_tasks, _state: state })
+        Ok(Self { proxy, control, ca_file, pipeline, control_tasks, outlets, _state: state })
     }
 
     /// Drops every hold, lets what is in flight finish, and writes the last records. The control
@@ -118,6 +123,7 @@ impl Sidecar {
         }
         self.control_tasks.drain(CONTROL_DRAIN).await;
         ledger.flush().await.context("the last records were not written")?;
+        self.outlets.finish().await;
         tracing::info!("stopped");
         Ok(())
     }

@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 
 pub use self::claims::{Audience, Claims, MAX_NAME, Profile, Scope, Stage, Verdict, is_name};
 pub use self::keys::{KeyError, Keyring, PublicKey, Signer, pem_block};
-pub use self::token::{LEEWAY, Refused, VerifiedClearance, sign, verify};
+pub use self::token::{
+    LEEWAY, Refused, VerifiedClearance, authenticate, sign, unverified_claims, verify,
+};
 use crate::digest::Digest;
 use crate::time::Timestamp;
 

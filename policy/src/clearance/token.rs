@@ -101,6 +101,15 @@ pub fn verify(
     keyring: &Keyring,
     now: Timestamp,
 ) -> Result<VerifiedClearance, Refused> {
+    Ok(VerifiedClearance { clearance: read(token, keyring, Some(now))?, token: token.into() })
+}
+
+/// As [`verify`], whatever the time. It is for reading the past, and the gate does not take it.
+pub fn authenticate(token: &str, keyring: &Keyring) -> Result<Clearance, Refused> {
+    read(token, keyring, None)
+}
+
+fn read(token: &str, keyring: &Keyring, now: Option<Timestamp>) -> Result<Clearance, Refused> {
     let not_a_jwt = || Refused::Malformed("a JWT has three parts, joined by dots".into());
     let (signed, signature) = token.rsplit_once('.').ok_or_else(not_a_jwt)?;
     let (header, payload) = signed.split_once('.').ok_or_else(not_a_jwt)?;
@@ -126,7 +135,7 @@ pub fn verify(
     claims.check()?;
 
     let expires = timestamp(&claims.exp);
-    if !claims.verdict.restricts() {
+    if let Some(now) = now.filter(|_| !claims.verdict.restricts()) {
         let begins =
             timestamp(&claims.iat).max(claims.nbf.as_ref().map(timestamp).unwrap_or_default());
         if now >= expires + LEEWAY {
@@ -138,7 +147,7 @@ pub fn verify(
     }
 
     let signer = keyring.signer(&claims.iss, key);
-    let clearance = Clearance {
+    Ok(Clearance {
         // The header and signature are left out: the same claims from the same key are one clearance.
         id: Digest::of_fields([signer.0.0.as_slice(), payload.as_bytes()]),
         guardrail: claims.iss,
@@ -149,8 +158,7 @@ pub fn verify(
         stage: claims.stage,
         reason: claims.reason,
         profile: (claims.verdict == Verdict::Start).then(|| claims.profile.into()),
-    };
-    Ok(VerifiedClearance { clearance, token: token.into() })
+    })
 }
 
 /// Makes the token for `claims`.
@@ -159,4 +167,9 @@ pub fn sign(claims: &Claims, key: &SigningKey) -> Result<String, serde_json::Err
     let signed = format!("{header}.{}", URL_SAFE_NO_PAD.encode(serde_json::to_vec(claims)?));
     let signature = URL_SAFE_NO_PAD.encode(key.sign(signed.as_bytes()).to_bytes());
     Ok(format!("{signed}.{signature}"))
+}
+
+/// What a token says, unchecked. Nothing may be granted on it.
+pub fn unverified_claims(token: &str) -> Option<Claims> {
+    parse("claims", token.split('.').nth(1)?).ok()
 }

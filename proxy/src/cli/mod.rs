@@ -1,7 +1,7 @@
 //! The commands, one to a file.
 
 mod clear;
-mod client;
+pub mod client;
 mod demo;
 mod health;
 mod init;

@@ -12,6 +12,7 @@ use http::StatusCode;
 use http::header::CONTENT_TYPE;
 use serde_json::{Value, json};
 
+use crate::evidence::{self, Archivist};
 use crate::gatekeeper::Source;
 use crate::inbound::Peer;
 use crate::ledger::Unavailable;
@@ -22,6 +23,7 @@ use crate::refusal::{Code, Refusal};
 pub struct Context {
     pub pipeline: Arc<Pipeline>,
     pub proxy: SocketAddr,
+    pub archivist: Arc<Archivist>,
 }
 
 pub fn router(context: Context) -> Router {
@@ -29,6 +31,7 @@ pub fn router(context: Context) -> Router {
         .route("/v1/clearances", post(clearances))
         .route("/v1/authorize", post(authorize))
         .route("/v1/checkpoint", get(checkpoint))
+        .route("/v1/receipts/{id}", get(evidence::routes::receipt))
         .route("/v1/info", get(info))
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(ready))
@@ -70,7 +73,7 @@ async fn checkpoint(State(Context { pipeline, .. }): State<Context>) -> String {
     pipeline.ledger.checkpoint()
 }
 
-async fn info(State(Context { pipeline, proxy }): State<Context>) -> Json<Value> {
+async fn info(State(Context { pipeline, proxy, .. }): State<Context>) -> Json<Value> {
     let policy = &pipeline.gatekeeper.rulebook().policy;
     Json(json!({
         "version": env!("CARGO_PKG_VERSION"),

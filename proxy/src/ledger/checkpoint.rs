@@ -27,6 +27,11 @@ impl From<&Tree> for Checkpoint {
     }
 }
 
+/// The size in a note of our own, which needs no check.
+pub fn stated_size(note: &str) -> Option<u64> {
+    note.lines().nth(1)?.parse().ok()
+}
+
 /// A ledger's public key, and its name, which is also the checkpoint's origin.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LedgerKey {

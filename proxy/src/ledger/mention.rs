@@ -20,6 +20,8 @@ pub fn new_receipt(now: Timestamp) -> Arc<str> {
 pub enum Mention<'a> {
     /// A run's own records, and the starts of its sub-runs.
     Run(&'a str),
+    /// A run's start alone, which a long run would bury.
+    Start(&'a str),
     Session(&'a str),
     Trace(&'a str),
     Receipt(&'a str),
@@ -32,8 +34,9 @@ impl Mention<'_> {
         let named = |kind: &str, name: &str| Digest::of_fields([kind.as_bytes(), name.as_bytes()]);
         let Digest([a, b, c, d, e, f, g, h, ..]) = match self {
             Self::Run(run) => named("run", run),
+            Self::Start(run) => named("start", run),
             Self::Session(session) => named("session", session),
-            Self::Trace(trace) => named("trace", trace),
+            Self::Trace(trace) => named("trace", &trace.to_ascii_lowercase()),
             Self::Clearance(digest) | Self::Policy(digest) => digest,
             Self::Receipt(receipt) => {
                 let time = receipt.get(..RECEIPT_TERM_DIGITS).unwrap_or_default();

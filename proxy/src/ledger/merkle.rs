@@ -1,10 +1,14 @@
 //! The RFC 6962 Merkle tree over the records, kept as just the roots of its whole subtrees.
 
+use std::ops::Range;
+
 use holdshort_policy::digest::Digest;
 use sha2::{Digest as _, Sha256};
 
 /// Subtrees of `2^STORED_LEVEL` records and more have their roots stored.
 pub const STORED_LEVEL: u32 = 8;
+/// The records under one of the smallest stored subtrees are a block.
+pub const BLOCK: u64 = 1 << STORED_LEVEL;
 
 /// Names the whole subtree of `2^level` records that starts at record `position << level`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +34,36 @@ pub fn peaks(size: u64) -> impl Iterator<Item = Subtree> {
         .map(move |level| Subtree { level, position: (size >> level) - 1 })
 }
 
+/// The root over whole subtrees that stand side by side, largest first.
+pub fn join(roots: &[Digest]) -> Digest {
+    let roots = roots.iter().rev().copied();
+    roots.reduce(|right, left| node_hash(left, right)).unwrap_or_else(|| Digest::of([]))
+}
+
+/// The stretches of records whose roots prove that record `seq` is among `size`, nearest first.
+pub fn siblings(seq: u64, size: u64) -> Vec<Range<u64>> {
+    let (mut around, mut siblings) = (0..size, Vec::new());
+    while around.end - around.start > 1 {
+        let split = around.start + (1 << (around.end - around.start - 1).ilog2());
+        let (left, right) = (around.start..split, split..around.end);
+        let (inner, sibling) = if seq < split { (left, right) } else { (right, left) };
+        around = inner;
+        siblings.push(sibling);
+    }
+    siblings.reverse();
+    siblings
+}
+
+/// The root that an inclusion proof leads to, if it has the shape of one.
+pub fn proven_root(record: &[u8], seq: u64, size: u64, proof: &[Digest]) -> Option<Digest> {
+    let siblings = siblings(seq, size);
+    let climb = |hash, (sibling, root): (&Range<u64>, &Digest)| {
+        if sibling.start > seq { node_hash(hash, *root) } else { node_hash(*root, hash) }
+    };
+    (seq < size && siblings.len() == proof.len())
+        .then(|| siblings.iter().zip(proof).fold(leaf_hash(record), climb))
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
     size: u64,
@@ -47,8 +81,11 @@ impl Tree {
     }
 
     /// Adds a record, and reports each subtree of a stored size that it completes.
-    pub fn push(&mut self, record: &[u8], mut completed: impl FnMut(Subtree, Digest)) {
-        let mut hash = leaf_hash(record);
+    pub fn push(&mut self, record: &[u8], completed: impl FnMut(Subtree, Digest)) {
+        self.push_leaf(leaf_hash(record), completed);
+    }
+
+    pub fn push_leaf(&mut self, mut hash: Digest, mut completed: impl FnMut(Subtree, Digest)) {
         for level in 1..=self.size.trailing_ones() {
             let Some(left) = self.peaks.pop() else { break };
             hash = node_hash(left, hash);
@@ -61,8 +98,12 @@ impl Tree {
     }
 
     pub fn root(&self) -> Digest {
-        let peaks = self.peaks.iter().rev().copied();
-        peaks.reduce(|right, left| node_hash(left, right)).unwrap_or_else(|| Digest::of([]))
+        join(&self.peaks)
+    }
+
+    /// The next record's `prev`. It proves nothing, but where a root fails it shows the place.
+    pub fn hint(&self) -> Option<String> {
+        self.peaks.last().map(|Digest([a, b, c, d, ..])| hex::encode([*a, *b, *c, *d]))
     }
 }
 
@@ -95,5 +136,19 @@ mod tests {
         let root_of = |peak| stored.iter().find(|(subtree, _)| *subtree == peak).unwrap().1;
         let resumed = Tree::resume(768, peaks(768).map(root_of).collect());
         assert_eq!(resumed.root(), root_by_definition(&records[..768]));
+    }
+
+    #[test]
+    fn a_proof_leads_to_the_root_only_from_its_own_record_and_place() {
+        let records: Vec<_> = (0..34_u8).map(|number| vec![number]).collect();
+        let root_of =
+            |part: Range<u64>| root_by_definition(&records[part.start as _..part.end as _]);
+        for (seq, size) in (1..34).flat_map(|size| (0..size).map(move |seq| (seq, size))) {
+            let proof: Vec<_> = siblings(seq, size).into_iter().map(root_of).collect();
+            let (record, root) = (&records[seq as usize], Some(root_of(0..size)));
+            assert_eq!(proven_root(record, seq, size, &proof), root);
+            assert_ne!(proven_root(b"other", seq, size, &proof), root);
+            assert_ne!(proven_root(record, seq + 1, size, &proof), root);
+        }
     }
 }

@@ -2,14 +2,16 @@
 
 mod checkpoint;
 mod facts;
+mod lookup;
 mod mention;
-mod merkle;
+pub mod merkle;
 mod news;
+pub mod proof;
+mod prune;
 mod queue;
 mod read;
 mod record;
 mod store;
-mod verify;
 mod writer;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -20,16 +22,16 @@ use holdshort_policy::gate::{Lease, Subject};
 use parking_lot::Mutex;
 use tokio::sync::mpsc;
 
-pub use self::checkpoint::{Checkpoint, LedgerKey, LedgerSigner};
+pub use self::checkpoint::{Checkpoint, LedgerKey, LedgerSigner, stated_size};
 pub use self::facts::Found;
-pub use self::mention::new_receipt;
-use self::merkle::{STORED_LEVEL, Tree};
+pub use self::mention::{Mention, new_receipt};
+use self::merkle::Tree;
+pub use self::prune::{Kept, Pruner};
 use self::queue::Queue;
 pub use self::queue::{Batch, Commit, PendingPermit, Permit, Unavailable};
-pub use self::read::Reader;
+pub use self::read::{Reader, StoredGroup};
 pub use self::record::{Case, Event, Grounds, Outcome, Signature};
 use self::store::Store;
-pub use self::verify::{CheckpointLine, Verifier, verify_store};
 use self::writer::Writer;
 use crate::database::Location;
 use crate::metrics::Metrics;
@@ -51,6 +53,7 @@ pub trait Tenant: Send + Sync {
 struct Shared {
     location: Location,
     log: i64,
+    key: LedgerKey,
     queue: Queue,
     tenant: OnceLock<Arc<dyn Tenant>>,
     available: AtomicBool,
@@ -83,6 +86,7 @@ impl Ledger {
         let shared = Arc::new(Shared {
             location,
             log,
+            key: signer.public().clone(),
             tenant: OnceLock::new(),
             queue: Queue::default(),
             available: AtomicBool::new(true),
@@ -100,6 +104,10 @@ impl Ledger {
 
     pub fn log(&self) -> i64 {
         self.0.log
+    }
+
+    pub fn key(&self) -> &LedgerKey {
+        &self.0.key
     }
 
     /// Whether other sidecars share its store.
@@ -148,17 +156,10 @@ impl Ledger {
 async fn resume(reader: &Reader, key: &LedgerKey) -> Result<Tree> {
     let Some(last) = reader.last_group().await? else { return Ok(Tree::default()) };
     let signed = key.open(&last.checkpoint)?;
-    let stored = signed.size >> STORED_LEVEL << STORED_LEVEL;
-    let mut peaks = Vec::new();
-    for peak in merkle::peaks(stored) {
-        peaks.push(reader.subtree_root(peak).await?);
-    }
-    let mut tree = Tree::resume(stored, peaks);
-    let push = |_, line: &str| {
-        tree.push(line.as_bytes(), |_, _| {});
-        Ok(())
-    };
-    reader.scan(stored, u64::MAX, push).await?;
-    ensure!(Checkpoint::from(&tree) == signed, "its last records do not match its checkpoint");
+    let tree = proof::tree_at(reader, signed.size).await?;
+    ensure!(
+        last.end() == signed.size && Checkpoint::from(&tree) == signed,
+        "its last records do not match its checkpoint"
+    );
     Ok(tree)
 }

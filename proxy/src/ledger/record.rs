@@ -10,6 +10,7 @@ use holdshort_policy::rules::Shadow;
 use serde::Serialize;
 
 use super::mention::Mention;
+use super::merkle::Tree;
 
 /// What every record of one request says about it. It has no body, query string or credential.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -221,9 +222,10 @@ impl Event {
         matches!(self, Self::Allow { .. } | Self::Release { .. } | Self::Replay { .. })
     }
 
-    pub(super) fn mentions(&self) -> [Option<Mention<'_>>; 4] {
+    pub(super) fn mentions(&self) -> [Option<Mention<'_>>; 5] {
         match self {
-            Self::Clearance { id, scope, parent, session, .. } => [
+            Self::Clearance { id, verdict, scope, parent, session, .. } => [
+                scope.run.as_deref().filter(|_| *verdict == Verdict::Start).map(Mention::Start),
                 Some(Mention::Clearance(*id)),
                 scope.run.as_deref().map(Mention::Run),
                 parent.as_deref().map(Mention::Run),
@@ -233,6 +235,7 @@ impl Event {
                 Some(Mention::Run(run)),
                 Some(Mention::Run(parent)),
                 session.as_deref().map(Mention::Session),
+                None,
                 None,
             ],
             Self::Hold { case, .. }
@@ -247,10 +250,11 @@ impl Event {
                 case.scope.run.as_deref().map(Mention::Run),
                 case.session.as_deref().map(Mention::Session),
                 case.trace_id.as_deref().map(Mention::Trace),
+                None,
             ],
-            Self::Policy { policy, .. } => [Some(Mention::Policy(*policy)), None, None, None],
+            Self::Policy { policy, .. } => [Some(Mention::Policy(*policy)), None, None, None, None],
             Self::Halt { .. } | Self::Resume { .. } | Self::Rollback | Self::Refused { .. } => {
-                [None; 4]
+                [None; 5]
             }
         }
     }
@@ -267,16 +271,19 @@ impl Record {
         Self { time: SystemTime::now(), event }
     }
 
-    /// Appends the record's JSON to `out`.
-    pub fn write(&self, seq: u64, out: &mut Vec<u8>) -> serde_json::Result<()> {
+    /// Appends the record's JSON to `out`, as the next in `tree`.
+    pub fn write(&self, tree: &Tree, out: &mut Vec<u8>) -> serde_json::Result<()> {
         #[derive(Serialize)]
         struct Line<'a> {
             seq: u64,
             time: String,
             #[serde(flatten)]
             event: &'a Event,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            prev: Option<String>,
         }
         let time = humantime::format_rfc3339_micros(self.time.max(SystemTime::UNIX_EPOCH));
-        serde_json::to_writer(out, &Line { seq, time: time.to_string(), event: &self.event })
+        let (seq, prev) = (tree.size(), tree.hint());
+        serde_json::to_writer(out, &Line { seq, time: time.to_string(), event: &self.event, prev })
     }
 }

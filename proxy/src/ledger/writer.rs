@@ -176,7 +176,7 @@ impl Writer {
         let mut mentions = HashSet::new();
         for record in records(groups) {
             let start = lines.len();
-            record.write(tree.size(), &mut lines)?;
+            record.write(&tree, &mut lines)?;
             let line = lines.get(start..).unwrap_or_default();
             tree.push(line, |subtree, hash| nodes.push((subtree, hash)));
             lines.push(b'\n');

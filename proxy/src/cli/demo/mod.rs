@@ -15,7 +15,8 @@ use self::stage::{Service, Sidecar};
 use super::ledger::verify::read_key;
 use super::{clear, client};
 use crate::database::Location;
-use crate::ledger::{Reader, verify_store};
+use crate::evidence::audit::{self, Source, Trust};
+use crate::ledger::Reader;
 use crate::state;
 
 const RUNS: usize = 20;
@@ -87,7 +88,8 @@ pub async fn run() -> Result<()> {
         writeln!(out, "  {line}")?;
     }
     let key = read_key(&folder.join(state::LEDGER_PUBLIC_KEY))?;
-    let checkpoint = verify_store(&reader, &key).await?;
+    let report = audit::run(vec![Source::store(reader).await?], &Trust::new(vec![key])).await?;
+    let checkpoint = report.logs.first().context("the ledger has no records")?.checkpoint;
     Ok(writeln!(
         out,
         "\nThe ledger is verified: {} records under the signed root {:.16}.\n\n\

@@ -1,17 +1,36 @@
-//! `holdshort ledger export`: the records exactly as they were hashed, and their checkpoint.
+//! `holdshort ledger export`: a log's records and its checkpoint, or a selection of records.
 
-use std::io::{BufWriter, Write as _, stdout};
+use std::io::{BufWriter, Write as _, stderr, stdout};
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 
-use super::Folder;
-use crate::ledger::CheckpointLine;
+use super::Store;
+use crate::evidence::export::Lines;
+use crate::evidence::filter::Filter;
+use crate::evidence::{Found, search};
 
-pub async fn run(folder: &Folder) -> Result<()> {
-    let reader = folder.reader().await?;
-    let last = reader.last_group().await?.context("the ledger has no records")?;
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    store: Store,
+    /// Print JSON Lines, as it does anyway
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    filter: Filter,
+}
+
+pub async fn run(args: &Args) -> Result<()> {
     let mut out = BufWriter::new(stdout());
-    reader.scan(0, last.end(), |_, line| Ok(writeln!(out, "{line}")?)).await?;
-    writeln!(out, "{}", serde_json::to_string(&CheckpointLine { checkpoint: last.checkpoint })?)?;
-    Ok(out.flush()?)
+    if args.filter.is_empty() {
+        let reader = args.store.one_log().await?;
+        return Lines::all(&reader).await?.write(&reader, &mut out).await;
+    }
+    for reader in args.store.logs().await? {
+        let size = reader.size().await?;
+        let print = |Found { text, .. }| Ok(writeln!(out, "{text}")?);
+        search::forwards(&reader, &args.filter, 0..size, print).await?;
+    }
+    out.flush()?;
+    Ok(writeln!(stderr(), "holdshort: a selection has no checkpoint, so it cannot be verified")?)
 }

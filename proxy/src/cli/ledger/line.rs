@@ -3,6 +3,8 @@
 use anyhow::Result;
 use serde_json::{Map, Value};
 
+use crate::evidence::Entry;
+
 /// What is shown of a record after its event, in this order.
 const SHOWN: &[&str] = &[
     "verdict",
@@ -21,21 +23,34 @@ const SHOWN: &[&str] = &[
     "parent",
     "key",
     "requests",
+    "who",
+    "why",
 ];
 
 /// Callers chose much of this text, so whatever could drive a terminal is escaped.
+pub fn inert(text: &str) -> String {
+    text.escape_debug().to_string().replace("\\'", "'")
+}
+
 fn plain(value: &Value) -> String {
     match value {
-        Value::String(text) => text.escape_debug().to_string(),
+        Value::String(text) => inert(text),
         Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(","),
-        other => other.to_string(),
+        other => inert(&other.to_string()),
     }
 }
 
 pub fn describe(record: &str) -> Result<String> {
+    let entry = Entry::parse(record)?;
+    let time = humantime::format_rfc3339_micros(entry.time);
+    Ok(format!("{:>6} {time} {}", entry.seq, details(record)?))
+}
+
+/// Its event, and its main fields.
+pub fn details(record: &str) -> Result<String> {
     let record: Map<String, Value> = serde_json::from_str(record)?;
     let field = |name: &str| record.get(name).map(plain).unwrap_or_default();
-    let mut words = vec![format!("{:>6} {} {:<9}", field("seq"), field("time"), field("event"))];
+    let mut words = vec![format!("{:<9}", field("event"))];
     let shown = SHOWN.iter().filter(|name| record.contains_key(**name));
     words.extend(shown.map(|name| format!("{name}={}", field(name))));
     if field("stage") == "response" {

@@ -1,43 +1,58 @@
 //! `holdshort ledger tail`: the latest records, and those that follow.
 
+use std::collections::HashMap;
 use std::io::{Write as _, stdout};
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Folder, line};
+use super::{Store, line};
+use crate::evidence::filter::Filter;
+use crate::evidence::{Found, search};
 
 const POLL: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    folder: Folder,
+    store: Store,
     /// How many records
     #[arg(short = 'n', long, value_name = "N", default_value_t = 20)]
-    lines: u64,
+    lines: usize,
     /// Go on printing records as they are written
     #[arg(short, long)]
     follow: bool,
     /// Print them as JSON Lines
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    filter: Filter,
 }
 
 pub async fn run(args: &Args) -> Result<()> {
-    let reader = args.folder.reader().await?;
-    let mut end = reader.size().await?;
-    let mut next = end.saturating_sub(args.lines);
+    let print = |Found { text, .. }| {
+        let text = if args.json { text } else { line::describe(&text)? };
+        Ok(writeln!(stdout(), "{text}")?)
+    };
+    let store = args.store.open()?;
+    let logs = args.store.choose(&store).await?;
+    let (mut pages, mut printed) = (Vec::new(), HashMap::new());
+    for reader in &logs {
+        let size = reader.size().await?;
+        pages.push(search::backwards(reader, &args.filter, size, args.lines, u64::MAX).await?);
+        printed.insert(reader.log, size);
+    }
+    search::take_latest(&mut pages, args.lines).into_iter().rev().try_for_each(print)?;
+    if !args.follow {
+        return Ok(());
+    }
     loop {
-        let print = |_, record: &str| {
-            let text = if args.json { record.to_owned() } else { line::describe(record)? };
-            Ok(writeln!(stdout(), "{text}")?)
-        };
-        reader.scan(next, end, print).await?;
-        if !args.follow {
-            return Ok(());
-        }
         tokio::time::sleep(POLL).await;
-        (next, end) = (end, reader.size().await?);
+        // A replica may have joined.
+        for reader in args.store.choose(&store).await? {
+            let size = reader.size().await?;
+            let next = printed.insert(reader.log, size).unwrap_or_default();
+            search::forwards(&reader, &args.filter, next..size, print).await?;
+        }
     }
 }

@@ -1,63 +1,119 @@
-//! `holdshort ledger verify`: checks a state folder's ledger, or an export, with a public key.
+//! `holdshort ledger verify`: checks a store, exports or a receipt, with public keys alone.
 
-use std::fs::File;
-use std::io::{BufRead as _, BufReader, Write as _, stdout};
+use std::io::{Write as _, stdout};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context as _, Result, ensure};
+use holdshort_policy::clearance::PublicKey;
 
-use super::Folder;
-use crate::ledger::{Checkpoint, CheckpointLine, LedgerKey, Verifier, verify_store};
-use crate::{keyfile, state};
+use super::{Store, line};
+use crate::evidence::audit::{self, Report, Source, Trust, Verified};
+use crate::evidence::receipt::Receipt;
+use crate::ledger::LedgerKey;
+use crate::{keyfile, settings};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An export to verify, in place of the state folder
-    #[arg(requires = "key")]
-    file: Option<PathBuf>,
-    /// The ledger's public key [default: ledger.pub in the state folder]
+    /// A receipt, or exports and archives in any order, in place of the store
+    #[arg(requires = "key", value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A ledger's public key; one for each replica [default: the store's own]
     #[arg(long, value_name = "FILE")]
-    key: Option<PathBuf>,
+    key: Vec<PathBuf>,
+    /// Accept allows and starts only under the keys given here; repeatable
+    #[arg(long, value_name = "NAME=FILE", value_parser = pin)]
+    guardrail: Vec<(String, PathBuf)>,
+    /// Prove that nothing was rewritten or cut off since the checkpoints in this file; repeatable
+    #[arg(long, value_name = "FILE")]
+    since: Vec<PathBuf>,
+    /// Accept an export or an archive without the archives that come before it
+    #[arg(long)]
+    partial: bool,
+    /// How long after one replica's deny another's release may be dated
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = settings::time)]
+    tolerance: Duration,
     #[command(flatten)]
-    folder: Folder,
+    store: Store,
+}
+
+fn pin(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let (name, path) =
+        text.split_once('=').ok_or("write NAME=FILE, such as input=input.pub.pem")?;
+    Ok((name.to_owned(), path.into()))
 }
 
 pub fn read_key(path: &Path) -> Result<LedgerKey> {
     keyfile::read(path)?.parse().with_context(|| format!("cannot use {}", path.display()))
 }
 
-pub async fn run(args: &Args) -> Result<()> {
-    let key = || {
-        let own = args.folder.state.join(state::LEDGER_PUBLIC_KEY);
-        read_key(args.key.as_ref().unwrap_or(&own))
-    };
-    let checkpoint = match &args.file {
-        Some(file) => verify_export(file, &key()?),
-        None => verify_store(&args.folder.reader().await?, &key()?).await,
-    };
-    let Checkpoint { size, root } = checkpoint.context("the ledger does not verify")?;
-    Ok(writeln!(stdout(), "Verified {size} records against the signed root {root}.")?)
+fn read_pin(path: &Path) -> Result<PublicKey> {
+    let key = PublicKey::from_pem(&keyfile::read(path)?);
+    key.with_context(|| format!("cannot use {}", path.display()))
 }
 
-fn verify_export(path: &Path, key: &LedgerKey) -> Result<Checkpoint> {
-    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let mut verifier = Verifier::new(key);
-    let mut checkpoint = None;
-    for (line, number) in BufReader::new(file).lines().zip(1_u64..) {
-        let mut take = |line: std::io::Result<String>| {
-            let line = line?;
-            let line = line.trim_start_matches('\u{feff}').trim();
-            if line.is_empty() {
-                return Ok(());
-            }
-            ensure!(checkpoint.is_none(), "something follows the checkpoint");
-            match serde_json::from_str::<CheckpointLine>(line) {
-                Ok(last) => checkpoint = Some(verifier.checkpoint(&last.checkpoint)?),
-                Err(_) => verifier.record(line)?,
-            }
-            Ok(())
-        };
-        take(line).with_context(|| format!("{}:{number}", path.display()))?;
+pub async fn run(args: &Args) -> Result<()> {
+    let mut trust = Trust::new(args.key.iter().map(|path| read_key(path)).collect::<Result<_>>()?);
+    (trust.tolerance, trust.partial) = (args.tolerance, args.partial || args.files.is_empty());
+    for (name, path) in &args.guardrail {
+        trust.pins.entry(name.as_str().into()).or_default().push(read_pin(path)?);
     }
-    checkpoint.context("the export ends without its checkpoint, so it has been cut off")
+    let mut sources = Vec::new();
+    for path in &args.files {
+        let mut source = Source::file(path)?;
+        if source.is_receipt()? {
+            let alone = args.files.len() == 1 && args.since.is_empty();
+            ensure!(alone, "{} is a receipt; give it alone, without --since", path.display());
+            return verify_receipt(source, &trust).await.context("the receipt does not verify");
+        }
+        sources.push(source);
+    }
+    if args.files.is_empty() {
+        for reader in args.store.logs().await? {
+            if trust.keys.is_empty() {
+                trust.keys = args.store.keys(&reader).await?;
+            }
+            // A replica that was stopped as it joined has written nothing.
+            if reader.size().await? > 0 {
+                sources.push(Source::store(reader).await?);
+            }
+        }
+    }
+    ensure!(!sources.is_empty(), "the ledger has no records");
+    args.since.iter().try_for_each(|path| trust.remember(path))?;
+    let report = audit::run(sources, &trust).await.context("the ledger does not verify")?;
+    print(&report, &trust)
+}
+
+async fn verify_receipt(source: Source, trust: &Trust) -> Result<()> {
+    let receipt: Receipt = serde_json::from_str(&source.into_text()?)?;
+    let records = receipt.verify(trust).await?;
+    let mut out = stdout();
+    writeln!(out, "Verified a receipt of {} records. {}", records.len(), whose_keys(trust))?;
+    records.iter().try_for_each(|record| Ok(writeln!(out, "{}", line::describe(record)?)?))
+}
+
+fn whose_keys(trust: &Trust) -> &'static str {
+    if trust.pins.is_empty() {
+        "The guardrails' keys were taken from the ledger; --guardrail pins them."
+    } else {
+        "The guardrails' keys were pinned."
+    }
+}
+
+fn print(Report { logs, releases, earlier }: &Report, trust: &Trust) -> Result<()> {
+    let mut out = stdout();
+    for Verified { key, start, checkpoint } in logs {
+        let name = trust.keys.get(*key).map(LedgerKey::name).unwrap_or_default();
+        let (count, root) = (checkpoint.size - start, checkpoint.root);
+        writeln!(out, "Verified {count} records of {name} against the signed root {root}.")?;
+        if *start > 0 {
+            writeln!(out, "The {start} records before them are archived, and were not checked.")?;
+        }
+    }
+    writeln!(out, "Releases: {releases}, each after its clearances and before any deny.")?;
+    if *earlier > 0 {
+        writeln!(out, "Earlier checkpoints: {earlier}. Nothing was rewritten or cut off since.")?;
+    }
+    Ok(writeln!(out, "{}", whose_keys(trust))?)
 }

@@ -34,6 +34,34 @@ CREATE TABLE mentions (
     PRIMARY KEY (term, log, first_seq)
 );
 
+-- Where a log begins, if its first `size` records have been archived, and their checkpoint.
+CREATE TABLE pruned (
+    log        BIGINT PRIMARY KEY,
+    size       BIGINT NOT NULL,
+    checkpoint TEXT NOT NULL
+);
+
+-- Archived records that later ones may rest on, each under the term by which it is looked for.
+CREATE TABLE kept_records (
+    log          BIGINT NOT NULL,
+    seq          BIGINT NOT NULL,
+    term         BIGINT NOT NULL,
+    record       TEXT NOT NULL,
+    needed_until BIGINT,
+    PRIMARY KEY (log, seq)
+);
+
+CREATE INDEX kept_by_term ON kept_records (log, term, seq);
+CREATE INDEX kept_by_expiry ON kept_records (log, needed_until) WHERE needed_until IS NOT NULL;
+
+-- The leaf hashes of archived records, by block of 256, where a proof may still need them.
+CREATE TABLE pruned_leaves (
+    log    BIGINT NOT NULL,
+    block  BIGINT NOT NULL,
+    hashes BYTEA NOT NULL,
+    PRIMARY KEY (log, block)
+);
+
 -- The gate's state, written in the same transaction as the records that explain it.
 CREATE TABLE clearances (
     subject      TEXT NOT NULL,

@@ -1,4 +1,5 @@
--- A file holds one log. Its `log` columns take no room, and let the same queries serve PostgreSQL.
+-- A file holds one log. Its generated `log` columns take no room,
+-- and let the same queries serve PostgreSQL.
 
 -- The evidence. One row is one commit: its records as JSON Lines, exactly as they were hashed,
 -- and the checkpoint that covers them and all before.
@@ -25,6 +26,34 @@ CREATE TABLE mentions (
     log       INTEGER AS (0),
     PRIMARY KEY (term, first_seq)
 ) STRICT, WITHOUT ROWID;
+
+-- Where a log begins, if its first `size` records have been archived, and their checkpoint.
+CREATE TABLE pruned (
+    log        INTEGER PRIMARY KEY,
+    size       INTEGER NOT NULL,
+    checkpoint TEXT NOT NULL
+) STRICT;
+
+-- Archived records that later ones may rest on, each under the term by which it is looked for.
+CREATE TABLE kept_records (
+    log          INTEGER NOT NULL,
+    seq          INTEGER NOT NULL,
+    term         INTEGER NOT NULL,
+    record       TEXT NOT NULL,
+    needed_until INTEGER,
+    PRIMARY KEY (log, seq)
+) STRICT;
+
+CREATE INDEX kept_by_term ON kept_records (log, term, seq);
+CREATE INDEX kept_by_expiry ON kept_records (log, needed_until) WHERE needed_until IS NOT NULL;
+
+-- The leaf hashes of archived records, by block of 256, where a proof may still need them.
+CREATE TABLE pruned_leaves (
+    log    INTEGER NOT NULL,
+    block  INTEGER NOT NULL,
+    hashes BLOB NOT NULL,
+    PRIMARY KEY (log, block)
+) STRICT;
 
 -- The gate's state, written in the same transaction as the records that explain it.
 CREATE TABLE clearances (

@@ -1,0 +1,174 @@
+"""Whether a receipt's records make sense: each release follows its allows, and no deny."""
+
+from __future__ import annotations
+
+import json
+from base64 import urlsafe_b64decode
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from hashlib import sha256
+from typing import Any
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from cryptography.hazmat.primitives.serialization import load_pem_public_key
+
+from .tree import Fault, is_signed, require
+
+Record = Mapping[str, Any]
+Signer = tuple[str, str, bytes]
+"""An audience, a guardrail, and one of its keys."""
+
+# The leeway for a guardrail's clock, and the time from a decision to its record.
+_GRACE_SECONDS = 30 + 5
+
+
+@dataclass(frozen=True)
+class _Clearance:
+    seq: int
+    claims: Record
+    signer: Signer | None
+
+
+def _decode(text: str) -> bytes:
+    return urlsafe_b64decode(text + "==")
+
+
+def _digest(*fields: bytes) -> bytes:
+    return sha256(b"".join(b"%d:%b," % (len(field), field) for field in fields)).digest()
+
+
+def _public_key(name: str, text: str) -> bytes:
+    key = load_pem_public_key("\n".join(filter(None, map(str.strip, text.splitlines()))).encode())
+    if not isinstance(key, Ed25519PublicKey):
+        raise Fault(f"the key pinned for {name!r} is not an Ed25519 public key")
+    return key.public_bytes_raw()
+
+
+def _level(claims: Record, request: Record, chain: Sequence[str]) -> int | None:
+    """Where in `chain` a clearance applies, if all that it names matches the request."""
+    if any(claims.get(name) not in (None, request.get(name)) for name in ("key", "request")):
+        return None
+    run = claims.get("run")
+    return 0 if run is None else chain.index(run) if run in chain else None
+
+
+class Meaning:
+    def __init__(self, pins: Mapping[str, Sequence[str]]) -> None:
+        self._pins = [(name, _public_key(name, text)) for name in pins for text in pins[name]]
+        self._audience = ""
+        self._in_force: list[Signer] = []
+        self._known: list[Signer] = []
+        self._clearances: dict[str, _Clearance] = {}
+
+    def take(self, record: Record) -> None:
+        if record["event"] == "policy":
+            self._audience, guardrails = record["audience"], record["guardrails"]
+            self._in_force = [
+                (self._audience, name, _decode(key))
+                for name in guardrails
+                for key in guardrails[name]
+            ]
+            self._known += self._in_force
+        elif record["event"] == "clearance":
+            self._clearances.setdefault(record["id"], self._open(record))
+        elif record["event"] == "allow":
+            self._check_stops(record)
+        elif record["event"] in ("release", "replay") or "clearances" in record:
+            self._check_stops(record)
+            self._check_allows(record)
+
+    def _open(self, record: Record) -> _Clearance:
+        header, payload, signature = record["token"].split(".")
+        claims = json.loads(_decode(payload))
+        audiences = [claims["aud"]] if isinstance(claims["aud"], str) else claims["aud"]
+        pinned = [(self._audience, name, key) for name, key in self._pins]
+        # Another replica may have taken it under a key that this one never had.
+        learned = record.get("learned") is True
+        signers = [
+            (audience, name, key)
+            for audience, name, key in (self._known[::-1] + pinned if learned else self._in_force)
+            if name == claims["iss"]
+            and audience in audiences
+            and is_signed(key, _decode(signature), f"{header}.{payload}")
+        ]
+        signer = signers[0] if signers else None
+        require(learned or signer is not None, "its token is not signed by a key of the policy")
+
+        named = ["verdict", "run", "key", "request"]
+        named += ["agent", "session", "parent"] if claims["verdict"] == "start" else []
+        agrees = record["guardrail"] == claims["iss"]
+        if signer:
+            signer_id = _digest(signer[0].encode(), signer[1].encode(), signer[2])
+            agrees &= record["id"] == _digest(signer_id, payload.encode()).hex()
+        require(
+            agrees and all(record.get(name) == claims.get(name) for name in named),
+            "it does not say what its token says",
+        )
+        if self._pins and claims["verdict"] in ("allow", "start"):
+            require(
+                signer is not None and signer[1:] in self._pins,
+                f"it is not signed by a key that is pinned for the guardrail {claims['iss']!r}",
+            )
+        return _Clearance(record["seq"], claims, signer)
+
+    def _with_verdict(self, *verdicts: str) -> Iterator[_Clearance]:
+        return (each for each in self._clearances.values() if each.claims["verdict"] in verdicts)
+
+    def _chain(self, record: Record) -> tuple[list[str], dict[int, str]]:
+        """The request's run and its parents, nearest first, and who started each sub-run."""
+        runs: list[str] = []
+        starters: dict[int, str] = {}
+        run = record.get("run")
+        while run is not None:
+            require(run not in runs, "its run is its own parent")
+            starts = [it.claims for it in self._with_verdict("start") if it.claims["run"] == run]
+            parent = starts[0].get("parent") if starts else None
+            if parent is not None:
+                starters[len(runs)] = starts[0]["iss"]
+            runs.append(run)
+            run = parent
+        return runs, starters
+
+    def _check_stops(self, record: Record) -> None:
+        runs, _ = self._chain(record)
+        for stop in self._with_verdict(*(["deny", "end"] if record.get("required") else ["deny"])):
+            require(
+                _level(stop.claims, record, runs) is None,
+                f"it follows the {stop.claims['verdict']} in record {stop.seq}",
+            )
+
+    def _check_allows(self, record: Record) -> None:
+        runs, starters = self._chain(record)
+        time = datetime.fromisoformat(record["time"].replace("Z", "+00:00")).timestamp()
+        allows: list[tuple[int, str]] = []
+        for cited in record.get("clearances", []):
+            allow = self._clearances.get(cited)
+            if allow is None or allow.claims["verdict"] != "allow":
+                raise Fault("it rests on a clearance that is no earlier allow")
+            claims, level = allow.claims, _level(allow.claims, record, runs)
+            but = f"it rests on an allow of {claims['iss']!r}:"
+            if level is None:
+                raise Fault(f"{but} that is for another request")
+            require(allow.signer in self._in_force, f"{but} its key is not in the policy in force")
+            require(time < claims["exp"] + _GRACE_SECONDS, f"{but} that had expired")
+            fits_stage = claims.get("stage") in (None, record.get("stage"))
+            require(fits_stage, f"{but} that is for another stage")
+            allows.append((level, claims["iss"]))
+
+        # A starter's allow for a sub-run says nothing of the parent.
+        for name in record.get("required", []):
+            require(
+                any(by == name and starters.get(level) != name for level, by in allows),
+                f"it has no clearance from the guardrail {name!r}",
+            )
+        if not record.get("required"):
+            # Only an answer is released with nothing required: the policy changed while it waited.
+            is_answer = record.get("stage") == "response"
+            require(record["event"] != "release" or is_answer, "it has no clearance")
+            return
+        for level, name in starters.items():
+            require(
+                (level, name) in allows,
+                f"its sub-run has no clearance of its own from {name!r}, which started it",
+            )

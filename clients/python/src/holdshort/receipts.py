@@ -1,0 +1,90 @@
+"""Verify a receipt offline: that the ledger has its records, and that each release was cleared.
+
+receipt = verify(Path("receipt.json").read_bytes(), Path("ledger.pub").read_bytes())
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ._errors import HoldshortError
+from ._evidence.meaning import Meaning
+from ._evidence.tree import Fault, open_checkpoint, prove, require
+
+__all__ = ["InvalidReceipt", "Receipt", "verify"]
+
+_DECISIONS = {"allow": "allowed", "release": "released", "replay": "replayed", "drop": "dropped"}
+
+
+class InvalidReceipt(HoldshortError):
+    """The receipt does not prove what it says. The text names the first bad record."""
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """What a receipt proves."""
+
+    id: str
+    decision: str | None
+    """The last of its decisions, as in `Holdshort-Decision`; None if it was still held."""
+    records: list[dict[str, Any]]
+    """The request's records, and the policies and clearances behind them, in the ledger's order."""
+    checkpoint: str
+
+
+def verify(
+    receipt: str | bytes | Mapping[str, Any],
+    key: str | bytes,
+    *,
+    guardrails: Mapping[str, str | bytes | Sequence[str | bytes]] | None = None,
+) -> Receipt:
+    """Checks the answer of `GET /v1/receipts/{id}` against `key`, the text of `ledger.pub`.
+
+    `guardrails` pins each guardrail's public keys, as PEM. Without it they are taken from the
+    ledger. Raises `InvalidReceipt`.
+    """
+    try:
+        pins = {
+            name: [_text(pem) for pem in ([pems] if isinstance(pems, str | bytes) else pems)]
+            for name, pems in (guardrails or {}).items()
+        }
+        document = receipt if isinstance(receipt, Mapping) else json.loads(_text(receipt))
+        return _verify(document, _text(key), Meaning(pins))
+    except Fault as fault:
+        raise InvalidReceipt(f"The receipt does not verify: {fault}.") from None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise InvalidReceipt(f"The receipt cannot be read: {error!r}.") from error
+
+
+def _text(saved: str | bytes) -> str:
+    return (saved.decode() if isinstance(saved, bytes) else saved).lstrip("\ufeff").strip()
+
+
+def _verify(document: Mapping[str, Any], key: str, meaning: Meaning) -> Receipt:
+    size, root = open_checkpoint(document["checkpoint"], key)
+    records, proofs = document["records"], document["proofs"]
+    require(len(records) == len(proofs), "it needs one proof for each record")
+    previous = -1
+    for record, proof in zip(records, proofs, strict=True):
+        seq = record["seq"]
+        line = json.dumps(record, separators=(",", ":"), ensure_ascii=False).encode()
+        prove(line, seq, proof, size, root)
+        require(seq > previous, f"record {seq} is out of order")
+        require(
+            record.get("receipt", document["receipt"]) == document["receipt"],
+            f"record {seq} is another request's",
+        )
+        try:
+            meaning.take(record)
+        except Fault as fault:
+            raise Fault(f"record {seq} ({record['event']}): {fault}") from None
+        previous = seq
+
+    events = [record["event"] for record in records if "receipt" in record]
+    require(bool(events), "it has no record of its request")
+    decisions = [_DECISIONS[event] for event in events if event in _DECISIONS]
+    decision = decisions[-1] if decisions else None
+    return Receipt(document["receipt"], decision, list(records), document["checkpoint"])

@@ -1,0 +1,77 @@
+//! Which ledger a command reads: a state folder's, or the logs in a database.
+
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result, bail};
+
+use super::verify::read_key;
+use crate::database::Location;
+use crate::ledger::{LedgerKey, Reader};
+use crate::settings::DEFAULT_STATE;
+use crate::state;
+
+#[derive(clap::Args)]
+pub struct Store {
+    /// The sidecar's state folder
+    #[arg(long, env = "HOLDSHORT_STATE", value_name = "DIR", default_value = DEFAULT_STATE)]
+    state: PathBuf,
+    /// The PostgreSQL that holds the ledger
+    #[arg(long, env = "HOLDSHORT_DATABASE", value_name = "URL", hide_env_values = true)]
+    database: Option<String>,
+    /// With --database: the name of one replica's log
+    #[arg(long, value_name = "NAME", requires = "database")]
+    log: Option<String>,
+}
+
+impl Store {
+    pub fn location(&self) -> Result<Location> {
+        Location::new(self.database.as_deref(), self.state.join(state::LEDGER))
+    }
+
+    pub fn open(&self) -> Result<Reader> {
+        Reader::open(&self.location()?)
+    }
+
+    /// The log that --log names, or else all.
+    pub async fn logs(&self) -> Result<Vec<Reader>> {
+        self.choose(&self.open()?).await
+    }
+
+    pub async fn choose(&self, store: &Reader) -> Result<Vec<Reader>> {
+        match &self.log {
+            Some(name) => Ok(vec![named(store, Some(name)).await?]),
+            None => store.all_logs().await.context("cannot read the database"),
+        }
+    }
+
+    /// The log that --log names, or else the state folder's, or else the only one.
+    pub async fn one_log(&self) -> Result<Reader> {
+        if self.database.is_none() {
+            return self.open();
+        }
+        let own = self.own_key().ok();
+        named(&self.open()?, self.log.as_deref().or(own.as_ref().map(LedgerKey::name))).await
+    }
+
+    /// The public keys that the store itself gives for its logs.
+    pub async fn keys(&self, store: &Reader) -> Result<Vec<LedgerKey>> {
+        Ok(match self.database {
+            Some(_) => store.logs().await?.into_iter().map(|(key, _)| key).collect(),
+            None => vec![self.own_key()?],
+        })
+    }
+
+    fn own_key(&self) -> Result<LedgerKey> {
+        read_key(&self.state.join(state::LEDGER_PUBLIC_KEY))
+    }
+}
+
+async fn named(store: &Reader, name: Option<&str>) -> Result<Reader> {
+    let logs = store.logs().await.context("cannot read the database")?;
+    let mut chosen = logs.iter().filter(|(key, _)| name.is_none_or(|name| name == key.name()));
+    if let (Some((_, reader)), None) = (chosen.next(), chosen.next()) {
+        return Ok(reader.clone());
+    }
+    let names: Vec<_> = logs.iter().map(|(key, _)| key.name()).collect();
+    bail!("choose one of the database's logs with --log: {}", names.join(", "))
+}
