@@ -111,6 +111,20 @@ impl fmt::Display for Problems {
 
 impl std::error::Error for Problems {}
 
+/// Advice for text with a character that word processors and web pages put in, unseen.
+pub fn lookalike(text: &str) -> Option<String> {
+    text.chars().find_map(|letter| {
+        let what = match letter {
+            '\u{a0}' | '\u{202f}' => "a no-break space",
+            '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}' => "an invisible character",
+            '\u{2010}'..='\u{2015}' => "a typographic dash",
+            '\u{2018}'..='\u{201f}' => "a curly quote",
+            _ => return None,
+        };
+        Some(format!("it has {what} (U+{:04X}): type it again in plain text", u32::from(letter)))
+    })
+}
+
 /// Advice for a `word` that is not among `known`: the nearest of them, or else all of them.
 pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let word = word.to_lowercase();

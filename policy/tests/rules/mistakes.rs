@@ -30,6 +30,10 @@ fn in_a_match() {
         ("host: »[]", "this list is empty"),
         ("host: a.test, path: »null", "has no value"),
         ("method: »POTS", "did you mean `POST`?"),
+        ("tool: »“shell”", "a curly quote (U+201C)"),
+        ("tool: »'shell, exec'", "goes in brackets"),
+        ("path: »/admin\u{200b}", "an invisible character"),
+        ("»tool:\u{a0}shell", "a no-break space"),
         ("path: »admin", "write `/admin`"),
         ("path: »'/a?b=1'", "no query"),
         ("path: »'/a*'", "whole segments"),
@@ -43,7 +47,7 @@ fn in_a_match() {
 #[test]
 fn in_a_rule() {
     for (keys, words) in [
-        ("action: »block", "block"),
+        ("action: »DENY", "did you mean `deny`?"),
         ("action: »hold", "waits for nothing"),
         ("action: hold, require: [»inptu]", "did you mean `input`?"),
         ("action: allow, require: »input", "only `action: hold` waits"),
@@ -98,7 +102,7 @@ fn in_the_file() {
         ("rules: [{ name: a, match: »{ method: GET }, action: allow }]".into(), "add a `host`"),
         ("handoffs: [{ name: a, action: »hold }]".into(), "`allow` or `deny`"),
         ("handoffs: [{ name: a, action: deny, when: »body.n }]".into(), "unknown variable"),
-        ("budgets: [{ name: a, match: {}, per: run, limit: »-1 }]".into(), "error"),
+        ("budgets: [{ name: a, match: {}, per: run, limit: »-1 }]".into(), "whole number"),
         (format!("breakers: [{{ name: a, {breaker}, after: »0 }}]"), "at least 1"),
     ] {
         assert_reported(&format!("version: 1\n{text}\n"), errors, words);

@@ -10,7 +10,7 @@ use super::yaml::{Given, List, Text};
 use crate::clearance::{MAX_NAME, is_name};
 use crate::rules::condition::{Condition, Mistake, Variable};
 use crate::rules::pattern::{HostPattern, NamePattern, PathPattern};
-use crate::rules::problems::suggest;
+use crate::rules::problems::{lookalike, suggest};
 use crate::rules::rule::About;
 use crate::rules::selector::{Matcher, Selector};
 
@@ -28,6 +28,12 @@ fn method(text: &str) -> Result<String, String> {
         _ if METHODS.split(' ').any(|known| known == method) => Ok(method),
         _ => Err(suggest(&method, METHODS.split(' '))),
     }
+}
+
+/// A pattern that is mistyped so would match nothing, and a deny that has it would never act.
+fn slip(pattern: &str) -> Option<String> {
+    let is_list = pattern.contains(", ") || pattern.contains(",/");
+    lookalike(pattern).or_else(|| is_list.then(|| "a list goes in brackets: `[a, b]`".into()))
 }
 
 impl Loader<'_, '_> {
@@ -60,7 +66,8 @@ impl Loader<'_, '_> {
     ) -> Vec<P> {
         let pattern = |text: &Text| {
             let message = || format!("`{}` is not {what}", text.value);
-            parse(&text.value).map_err(|help| self.advise(text.referenced, message(), help)).ok()
+            let parsed = slip(&text.value).map_or_else(|| parse(&text.value), Err);
+            parsed.map_err(|help| self.advise(text.referenced, message(), help)).ok()
         };
         list.items().iter().filter_map(pattern).collect()
     }

@@ -8,7 +8,7 @@ use serde::de::{self, DeserializeOwned, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_saphyr::{Error, Location, MessageFormatter as _, Spanned, UserMessageFormatter};
 
-use crate::rules::problems::{Problem, suggest};
+use crate::rules::problems::{Problem, lookalike, suggest};
 
 const MAX_FILE: usize = 4 << 20;
 
@@ -142,18 +142,26 @@ impl Source {
 
     fn explain(&self, error: &Error) -> Problem {
         let place = error.location().unwrap_or(Location::UNKNOWN);
-        if let Error::SerdeUnknownField { field, expected, .. } = error.original_error() {
-            let problem = self.problem(place, format!("unknown key `{field}`"));
-            return problem.help(suggest(field, expected.iter().copied()));
-        }
-        let problem =
-            self.problem(place, UserMessageFormatter.format_message(error.original_error()));
+        let choices = |word, expected: &[&str]| Some(suggest(word, expected.iter().copied()));
+        let (message, help) = match error.original_error() {
+            Error::SerdeUnknownField { field, expected, .. } => {
+                (format!("unknown key `{field}`"), choices(field, expected))
+            }
+            Error::SerdeUnknownVariant { variant, expected, .. } => {
+                (format!("unknown value `{variant}`"), choices(variant, expected))
+            }
+            Error::InvalidScalar { ty: "u32" | "u64" | "usize", .. } => {
+                let help = "write it in digits alone, with no sign, quotes or separators";
+                ("this is not a whole number, or is too large".into(), Some(help.into()))
+            }
+            other => (UserMessageFormatter.format_message(other).into(), None),
+        };
         let line =
             self.text.lines().nth((place.line() as usize).saturating_sub(1)).unwrap_or_default();
-        if [": *", "[*", ", *", "- *", ": !"].iter().any(|trap| line.contains(trap)) {
-            return problem.help("put quotes round a value that begins with `*` or `!`");
-        }
-        problem
+        let is_unquoted = [": *", "[*", ", *", "- *", ": !"].iter().any(|it| line.contains(it));
+        let quote = is_unquoted.then_some("put quotes round a value that begins with `*` or `!`");
+        let help = lookalike(line).or(help).or_else(|| quote.map(String::from));
+        help.into_iter().fold(self.problem(place, message), |problem, help| problem.help(help))
     }
 
     pub fn span(&self, place: Location) -> Option<Range<usize>> {
