@@ -28,5 +28,12 @@ mod upstream;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    // A panic must not leave a sidecar running with half of its gate updated. The release profile
+    // aborts too, but a crate that is installed from a registry comes without our profiles.
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        report(panic);
+        std::process::abort();
+    }));
     cli::main()
 }

@@ -4,10 +4,13 @@ import tarfile
 
 import pytest
 
-from containers.engine import call, docker, inspect
+from containers.engine import PROFILE, call, docker, inspect
 from harness import eventually, policy
 
 CONFINED = ["--network", "none", "--read-only", "--cap-drop", "ALL"]
+
+# Unoptimised it is over three times as large, so twice the limit still means a release under it.
+MOST_BYTES = 40e6 if PROFILE == "release" else 80e6
 
 
 @pytest.fixture
@@ -20,11 +23,11 @@ def container(image, guardrail, tmp_path):
     docker("rm", "--force", "--volumes", name)
 
 
-def test_it_is_under_40_mb(image):
+def test_it_is_small(image):
     size = inspect(image)["Size"]
 
     print(f"The image has {size / 1e6:.1f} MB")
-    assert size < 40e6
+    assert size < MOST_BYTES
 
 
 def test_its_only_program_is_the_static_binary(container, tmp_path):

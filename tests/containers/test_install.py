@@ -1,4 +1,4 @@
-"""Installed outside the checkout, from git or from the wheel, `holdshort demo` runs."""
+"""Installed outside the checkout, from git, the wheel or the crates, `holdshort demo` runs."""
 
 import shutil
 import sys
@@ -44,13 +44,22 @@ def test_pip_installs_the_wheel(tmp_path):
     assert_the_demo_runs(tmp_path / "venv/bin/holdshort", tmp_path / "elsewhere")
 
 
-def test_the_crates_build_from_their_packages(tmp_path):
-    package = ["package", "--workspace", "--locked", "--allow-dirty"]
-
-    call("cargo", *package, cwd=ROOT, env=sharing_dependencies(tmp_path))
-
-    crates = sorted(tmp_path.glob("package/*.crate"))
-    assert len(crates) == 2
-    for crate in crates:
+def test_the_binary_builds_from_the_crates_packages(tmp_path):
+    # Cargo's own verification knows none of our profiles, and would compile every dependency again.
+    package = ["package", "--workspace", "--locked", "--allow-dirty", "--no-verify"]
+    call("cargo", *package, cwd=ROOT, env={"CARGO_TARGET_DIR": tmp_path})
+    for crate in tmp_path.glob("package/*.crate"):
         with tarfile.open(crate) as files:
-            assert any(name.endswith("/LICENSE") for name in files.getnames()), crate.name
+            files.extractall(tmp_path, filter="data")
+    [policy], [proxy] = tmp_path.glob("holdshort-policy-*"), tmp_path.glob("holdshort-[0-9]*")
+    profiles = "[profile" + (ROOT / "Cargo.toml").read_text().partition("[profile")[2]
+    config = tmp_path / "config.toml"
+    config.write_text(f'patch.crates-io.holdshort-policy.path = "{policy}"\n{profiles}')
+
+    install = ["install", "--locked", "--offline", "--path", proxy, "--config", config]
+    options = ["--profile", PROFILE, "--root", tmp_path / "root"]
+    call("cargo", *install, *options, cwd=tmp_path, env=sharing_dependencies(tmp_path / "output"))
+
+    assert_the_demo_runs(tmp_path / "root/bin/holdshort", tmp_path / "elsewhere")
+    for crate in (policy, proxy):
+        assert (crate / "LICENSE").read_text() == (ROOT / "LICENSE").read_text()
