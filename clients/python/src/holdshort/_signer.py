@@ -26,7 +26,7 @@ def _parse(pem: bytes) -> Ed25519PrivateKey | None:
     return key if isinstance(key, Ed25519PrivateKey) else None
 
 
-def _load(key_file: Path) -> Ed25519PrivateKey:
+def load(key_file: Path) -> Ed25519PrivateKey:
     """The file is read for each clearance, so that a rotated key needs no restart."""
     try:
         pem = key_file.read_bytes()
@@ -47,4 +47,4 @@ def sign(key_file: Path, ttl: float, claims: Mapping[str, object]) -> str:
     now = time.time()
     stated = {name: value for name, value in claims.items() if value is not None}
     payload = {"iat": int(now), "exp": round(now + ttl), "jti": secrets.token_urlsafe(16), **stated}
-    return jwt.encode(payload, _load(key_file), algorithm="EdDSA")
+    return jwt.encode(payload, load(key_file), algorithm="EdDSA")
