@@ -24,17 +24,18 @@ make_venv() {
   "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
     fail "the tests need Python 3.11 or later; name one in PYTHON"
   "$python" -m venv "$venv" || fail "Python's venv module is missing; Debian has it in python3-venv"
+  "$venv/bin/python" -m pip install --quiet "$(grep '^uv~' tests/requirements.txt)"
   touch "$venv/made"
 }
 
-# Runs `pip install` with the arguments after the first, unless that file is as it was last time.
+# Runs `uv pip install` with the arguments after the first, unless that file is as it was last time.
 install_once() {
   local file=$1 stamp
   shift
   make_venv
   stamp=$venv/installed-${file//\//-}
   if ! cmp -s "$file" "$stamp"; then
-    "$venv/bin/python" -m pip install --quiet "$@"
+    "$venv/bin/python" -m uv pip install --quiet "$@"
     cp "$file" "$stamp"
   fi
 }
