@@ -1,6 +1,14 @@
 //! Clearances and the gate, through the crate's interface and in virtual time.
 #![cfg(test)]
 
+mod cases;
 mod guardrail;
 mod keys;
+mod model;
+mod properties;
+mod replicas;
+mod script;
+mod store;
 mod tokens;
+mod translate;
+mod world;

@@ -1,0 +1,196 @@
+//! Orders of events that are too particular for a random script to find.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use holdshort_policy::clearance::{Keyring, Scope, VerifiedClearance, verify};
+use holdshort_policy::digest::Digest;
+use holdshort_policy::gate::{
+    Basis, Conflict, Effect, Event, Gate, MAX_DEPTH, NotAdmitted, Reason, Request, Subject, Ticket,
+};
+use holdshort_policy::time::Now;
+use serde_json::{Value, json};
+
+use crate::guardrail::{after, key, keyring, token};
+use crate::model::LIMITS;
+use crate::store::Store;
+
+/// A gate whose changes are saved, and whose recalls are answered, at once.
+struct Desk {
+    gate: Gate,
+    store: Store,
+    now: Now,
+}
+
+fn keys() -> Keyring {
+    keyring([("input", &key(1))])
+}
+
+fn clearance(changes: Value) -> VerifiedClearance {
+    verify(&token(changes, &key(1)), &keys(), after(0)).unwrap()
+}
+
+fn write(run: &str, key: Option<&str>, starts: usize) -> Request {
+    Request {
+        scope: Scope { run: Some(run.into()), key: key.map(Arc::from), request: None },
+        require: ["input".into()].into(),
+        basis: Basis { policy: 1, starts },
+        ..Request::default()
+    }
+}
+
+impl Desk {
+    fn new() -> Self {
+        let now = Now { wall: after(0), ..Now::default() };
+        let mut desk = Self { gate: Gate::new(LIMITS, false), store: Store::default(), now };
+        desk.tell(Event::Policy(keys().signers().collect()));
+        desk
+    }
+
+    fn tell(&mut self, event: Event) -> Vec<Effect> {
+        let effects = self.gate.step(event, self.now);
+        self.decisions(effects)
+    }
+
+    fn decisions(&mut self, effects: Vec<Effect>) -> Vec<Effect> {
+        let mut decisions = Vec::new();
+        for effect in effects {
+            match effect {
+                Effect::Admit => {}
+                Effect::Save(change) => self.store.save([change]),
+                Effect::Recall(_, recall) => {
+                    let facts = self.store.facts(&recall.subject);
+                    decisions.extend(self.tell(Event::Recalled(recall, facts)));
+                }
+                decision => decisions.push(decision),
+            }
+        }
+        decisions
+    }
+
+    fn post(&mut self, changes: Value) -> Result<Vec<Effect>, Conflict> {
+        match self.gate.admit(&clearance(changes.clone()), self.now) {
+            Ok(effects) => Ok(self.decisions(effects)),
+            Err(NotAdmitted::Conflict(conflict)) => Err(conflict),
+            Err(NotAdmitted::Recall(recall)) => {
+                self.decisions(vec![Effect::Recall(Ticket(0), recall)]);
+                self.post(changes)
+            }
+        }
+    }
+
+    fn start(&mut self, run: usize, parent: usize) -> Result<Vec<Effect>, Conflict> {
+        self.post(json!({"verdict": "start", "run": run.to_string(), "parent": parent.to_string()}))
+    }
+
+    fn forget(&mut self) {
+        for _ in 0..2 {
+            self.tell(Event::Sweep { saved: u64::MAX });
+        }
+        assert_eq!(self.gate.subjects(), 0);
+    }
+}
+
+fn is_denied(effects: &[Effect]) -> bool {
+    matches!(effects, [Effect::Drop(_, Reason::Denied(_))])
+}
+
+#[test]
+fn a_read_from_before_a_deny_cannot_stand_in_for_it_once_it_has_left_memory() {
+    let mut desk = Desk::new();
+    desk.post(json!({})).unwrap();
+    desk.forget();
+    let run = Subject::Run("r".into());
+    let (slow_recall, old_facts) = (desk.gate.knows(&run).unwrap_err(), desk.store.facts(&run));
+    desk.post(json!({"verdict": "deny"})).unwrap();
+    desk.forget();
+    let asks = desk.gate.step(Event::Arrive(Ticket(1), write("r", None, 0)), desk.now);
+    assert!(matches!(asks[..], [Effect::Recall(..)]));
+
+    assert!(is_denied(&desk.tell(Event::Recalled(slow_recall, old_facts))));
+}
+
+#[test]
+fn a_deny_on_a_forgotten_grandparent_is_fetched_before_anything_passes() {
+    let mut desk = Desk::new();
+    for run in 1..3 {
+        desk.start(run, run - 1).unwrap();
+    }
+    desk.post(json!({"verdict": "deny", "run": "0"})).unwrap();
+    desk.forget();
+
+    let read = Request { require: [].into(), ..write("2", None, 2) };
+    assert!(is_denied(&desk.tell(Event::Arrive(Ticket(1), read))));
+}
+
+#[test]
+fn the_oldest_hold_gets_an_allow_that_only_one_can_have() {
+    let mut desk = Desk::new();
+    for (ticket, body) in [(1, "a"), (2, "b"), (3, "c")] {
+        let mut request = write("r", Some("k"), 0);
+        request.scope.request = Some(Digest::of(body));
+        desk.tell(Event::Arrive(Ticket(ticket), request));
+    }
+
+    let effects = desk.post(json!({"key": "k"})).unwrap();
+
+    assert!(matches!(effects[..], [Effect::Pass(Ticket(1), _)]), "{effects:?}");
+}
+
+#[test]
+fn setting_the_clock_neither_ends_a_hold_nor_stretches_it() {
+    let mut desk = Desk::new();
+    let deadline = Some(Duration::from_secs(30));
+    desk.tell(Event::Arrive(Ticket(1), Request { deadline, ..write("r", None, 0) }));
+
+    desk.now.wall = after(86_400);
+    assert_eq!(desk.tell(Event::Timeout(Ticket(1))), []);
+
+    desk.now = Now { wall: after(0), uptime: deadline.unwrap() };
+    let effects = desk.post(json!({})).unwrap();
+    assert!(matches!(effects[..], [Effect::Drop(_, Reason::TimedOut { .. })]), "{effects:?}");
+}
+
+#[test]
+fn a_clock_set_back_does_not_let_an_allow_be_spent_again() {
+    let mut desk = Desk::new();
+    let digest = Digest::of("request");
+    let mut request = write("r", None, 0);
+    request.scope.request = Some(digest);
+    desk.post(json!({"request": digest})).unwrap();
+    assert!(matches!(desk.tell(Event::Arrive(Ticket(1), request.clone()))[..], [Effect::Pass(..)]));
+    desk.now.wall = after(86_400);
+    desk.tell(Event::Sweep { saved: u64::MAX });
+
+    desk.now.wall = after(0);
+    desk.post(json!({"request": digest})).unwrap();
+
+    assert_eq!(desk.tell(Event::Arrive(Ticket(2), request)), [Effect::Hold(Ticket(2))]);
+}
+
+#[test]
+fn a_run_may_have_only_so_many_parents() {
+    let mut desk = Desk::new();
+    for run in 1..=MAX_DEPTH {
+        desk.start(run, run - 1).unwrap();
+    }
+    assert_eq!(desk.start(MAX_DEPTH + 1, MAX_DEPTH), Err(Conflict::TooDeep));
+
+    let read = Request { require: [].into(), ..write(&MAX_DEPTH.to_string(), None, MAX_DEPTH) };
+    assert!(matches!(desk.tell(Event::Arrive(Ticket(1), read))[..], [Effect::Pass(..)]));
+}
+
+/// No one start shows how deep a chain is that grows at its root.
+#[test]
+fn a_deny_reaches_the_end_of_a_chain_that_has_grown_too_deep() {
+    let mut desk = Desk::new();
+    let read = |starts| Request { require: [].into(), ..write("0", None, starts) };
+    assert!(matches!(desk.tell(Event::Arrive(Ticket(1), read(0)))[..], [Effect::Pass(..)]));
+    let root = MAX_DEPTH + 5;
+    let mut effects: Vec<_> = (0..root).flat_map(|run| desk.start(run, run + 1).unwrap()).collect();
+
+    effects.extend(desk.post(json!({"verdict": "deny", "run": root.to_string()})).unwrap());
+
+    assert!(matches!(effects[..], [Effect::Cut(Ticket(1), _)]), "{effects:?}");
+    assert!(matches!(desk.tell(Event::Arrive(Ticket(2), read(root)))[..], [Effect::Drop(..)]));
+}

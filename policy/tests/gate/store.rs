@@ -1,0 +1,60 @@
+//! A store in memory. What is stored as JSON goes through JSON here too.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use holdshort_policy::gate::{Attempt, Change, Facts, Subject};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+#[derive(Default)]
+pub struct Store {
+    changes: Vec<Change>,
+}
+
+fn stored<T: Serialize + DeserializeOwned>(value: &T) -> T {
+    serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
+}
+
+impl Store {
+    pub fn save(&mut self, changes: impl IntoIterator<Item = Change>) {
+        self.changes.extend(changes);
+    }
+
+    /// What a start does: no request of an earlier process is still in flight.
+    pub fn close_interrupted(&mut self) {
+        for change in &mut self.changes {
+            if let Change::Attempt { attempt: Some(attempt), .. } = change {
+                attempt.in_flight = false;
+            }
+        }
+    }
+
+    pub fn names_requests(&self) -> bool {
+        self.changes.iter().any(|change| matches!(change.subject(), Subject::Request(_)))
+    }
+
+    pub fn facts(&self, subject: &Subject) -> Facts {
+        let (mut facts, mut attempts) = (Facts::default(), BTreeMap::new());
+        for change in self.changes.iter().filter(|change| change.subject() == *subject) {
+            match change {
+                Change::Clearance(clearance, _) => facts.clearances.push((stored(clearance), None)),
+                Change::Spend { clearance, spend, .. } => {
+                    let filed = facts.clearances.iter_mut().find(|it| it.0.id == *clearance);
+                    filed.unwrap().1 = Some(stored(spend));
+                }
+                Change::Attempt { host, attempt, .. } => {
+                    let kept = |it: &Attempt| Attempt { in_flight: it.in_flight, ..stored(it) };
+                    attempts.insert(Arc::clone(host), attempt.as_ref().map(kept));
+                }
+                Change::Charge { returns, amount, .. } => facts.charges.push((*returns, *amount)),
+                Change::Halt { agent, halt } => {
+                    facts.halts.retain(|earlier| earlier.agent != *agent);
+                    facts.halts.extend(stored(halt));
+                }
+            }
+        }
+        facts.attempts = attempts.into_iter().filter_map(|(host, it)| Some((host, it?))).collect();
+        facts
+    }
+}
