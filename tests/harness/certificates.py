@@ -2,7 +2,7 @@
 
 import ipaddress
 import ssl
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -62,7 +62,7 @@ class Authority:
         return ssl.create_default_context(cafile=self.cert_file)
 
     def _write(self, subject, key, extensions, days):
-        now = datetime.now(timezone.utc)
+        now = datetime.now(UTC)
         builder = x509.CertificateBuilder(
             issuer_name=self._name,
             subject_name=subject,
