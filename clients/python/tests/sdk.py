@@ -14,6 +14,7 @@ from holdshort.openai_agents import Runner
 # How long a guardrail leaves a tool to break the rules in, where no event could say that it never
 # will. A slow machine makes such a test less searching, and never makes it fail.
 OPPORTUNITY = 0.15
+READS_ARGS = [{"name": "any", "when": "size(args) >= 0", "action": "allow"}]
 
 
 def model(world, name, *turns, direct=False):

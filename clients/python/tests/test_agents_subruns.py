@@ -10,7 +10,7 @@ from agents import RunConfig, RunState
 
 from replication.provider import call, reasoning, say
 
-from .sdk import agent, answered, each_way, guard, http_tool, local_tool, plain
+from .sdk import READS_ARGS, agent, answered, each_way, guard, http_tool, local_tool, plain
 
 
 @dataclass
@@ -34,6 +34,7 @@ async def test_a_handoff_targets_guardrail_stops_its_tools(world, go, direct):
 
 @each_way()
 async def test_a_handoff_target_acts_as_a_run_of_its_own(world, go):
+    world.add_rules(handoffs=READS_ARGS)
     checks = []
 
     async def count():
@@ -62,6 +63,7 @@ async def test_a_handoff_target_acts_as_a_run_of_its_own(world, go):
 @pytest.mark.parametrize("trips", [True, False])
 @pytest.mark.parametrize("on_stream", [None, lambda _: None], ids=["whole", "on_stream"])
 async def test_an_agent_used_as_a_tool_waits_for_its_own_guardrail(world, go, trips, on_stream):
+    world.add_rules(handoffs=READS_ARGS)
     effects = []
     guards = [guard(trips, after=answered(world, "clerk", effects))]
     clerk = agent(

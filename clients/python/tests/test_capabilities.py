@@ -12,7 +12,7 @@ import holdshort
 from replication.provider import call
 
 from . import graphs
-from .sdk import agent, each_way, http_tool, local_tool, plain, streamed
+from .sdk import READS_ARGS, agent, each_way, guard, http_tool, local_tool, plain, streamed
 
 LIMIT = "External broadcasts are limited to 1,000 recipients."
 BROADCASTS = {
@@ -179,6 +179,33 @@ async def test_a_handoff_can_depend_on_its_arguments_and_the_user(world, user, a
     turn = call("transfer_to_refunds", amount=amount)
     await plain(agent(world, "triage", turn, handoffs=[handoff]), user=user)
     assert (heard, effects) == (([Claim(amount)], ["act"]) if allowed else ([], []))
+
+
+@pytest.mark.parametrize("is_read", [False, True])
+async def test_a_sub_agents_input_is_signed_only_if_a_rule_reads_it(world, is_read):
+    world.add_rules(handoffs=READS_ARGS if is_read else [{"name": "any", "action": "allow"}])
+    calls = [call("ask", input=each) for each in ("Private.", "Long. " * 20_000)]
+    await plain(agent(world, "boss", *calls, tools=[agent(world, "clerk").as_tool("ask", "")]))
+
+    signed = [each.get("args") for each in world.clearances(verdict="start", agent="clerk")]
+    assert signed == ([{"input": "Private."}] if is_read else [None, None])
+    assert ("--max-token-bytes" in world.provider.tool_results("boss")[1]) == is_read
+
+
+@pytest.mark.parametrize("source", ["triage", "manager"])
+async def test_a_targets_guardrail_gets_no_more_than_the_source_either(world, source):
+    world.add_rules("""
+        - name: accounts
+          match: { host: 127.0.0.1, path: /accounts, agent: [refunds, manager] }
+          action: allow
+    """)
+
+    def look_up():
+        return asyncio.to_thread(httpx.post, world.service.url("/accounts"), timeout=60)
+
+    turn, options = by_handoff(agent(world, "refunds", guards=[guard(after=look_up)]))
+    await plain(agent(world, source, turn, **options))
+    assert world.service.paths == (["/accounts"] if source == "manager" else [])
 
 
 async def test_a_refused_handoff_leaves_every_call_of_its_turn_answered(world):

@@ -17,7 +17,7 @@ from replication import provider
 from replication.provider import call, say
 
 from .graphs import GO, agent, ainvoke, chat, invoke, passes, poster
-from .sdk import OPPORTUNITY
+from .sdk import OPPORTUNITY, READS_ARGS
 
 each_way = pytest.mark.parametrize("go", [invoke, ainvoke])
 
@@ -139,6 +139,7 @@ def test_a_refusal_is_the_tools_result_and_any_other_error_still_aborts(world, g
 @each_way
 @pytest.mark.parametrize("trips", [True, False])
 def test_an_agent_in_a_tool_is_a_sub_run(world, go, trips):
+    world.add_rules(handoffs=READS_ARGS)
     guards = [lambda *_: not trips]
     clerk = agent(world, "clerk", call("pay"), guards=guards, tools=[poster(world.pay)])
 

@@ -62,6 +62,12 @@ impl HandoffRule {
 }
 
 impl Policy {
+    /// Whether an adapter should put a handoff's arguments in its `start`, and so in the ledger.
+    pub fn reads_handoff_args(&self) -> bool {
+        let mut conditions = self.handoffs.iter().filter_map(|rule| rule.when.as_ref());
+        conditions.any(|when| when.uses(Variable::Args))
+    }
+
     /// Judges the `start` of a run that has a parent. `source` is that parent.
     pub fn decide_handoff(
         &self,

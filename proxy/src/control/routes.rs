@@ -79,6 +79,7 @@ async fn info(State(Context { pipeline, proxy, .. }): State<Context>) -> Json<Va
         "version": env!("CARGO_PKG_VERSION"),
         "audience": policy.keyring().audience,
         "authorize": policy.has_authorize_rules(),
+        "handoff_args": policy.reads_handoff_args(),
         "proxy": proxy,
         "tunnels": policy.tunnel_hosts(),
     }))

@@ -176,15 +176,16 @@ class Run:
                 raise self._forbidden
             if self._parent is not None:
                 self._parent._prepare()
+            # A reload can change what the sidecar tunnels or reads, so each run asks again.
+            info = self._sidecar._info(fresh=True)
             profile = {
                 "agent": self._agent,
                 "user": self._user,
                 "session": self._session,
                 "parent": self._parent and self._parent.id,
-                "args": self._args,
+                # The ledger keeps a token whole, and a token has a size limit.
+                "args": self._args if info.get("handoff_args", True) else None,
             }
-            # What the sidecar tunnels can change with its policy, so each run asks again.
-            self._sidecar._info(fresh=self._parent is None)
             if any(claim is not None for claim in profile.values()):
                 try:
                     self._post("start", None, **profile)

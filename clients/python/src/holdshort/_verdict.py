@@ -22,13 +22,17 @@ from ._sidecar import Sidecar
 class GuardrailRun(Run):
     """The run under which a guardrail calls a model, since it cannot wait for its own verdict.
 
-    It is cleared for held answers alone, and only when it first makes a request.
+    It is cleared for held answers alone, and only when it first makes a request. It has no parent
+    to limit it, so it takes the first agent's name: a target's name could carry more authority.
     """
 
     def __init__(self, guarded: Run) -> None:
+        first = guarded
+        while first._parent is not None:
+            first = first._parent
         super().__init__(
             new_id(),
-            agent=guarded._agent,
+            agent=first._agent,
             user=guarded._user,
             session=guarded._session,
             sidecar=guarded._sidecar,
