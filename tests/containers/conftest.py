@@ -2,7 +2,8 @@ import pytest
 import yaml
 
 from containers import stand_ins
-from containers.engine import PROFILE, ROOT, call, docker
+from containers.compiled import PROFILE
+from containers.engine import ROOT, call, docker
 
 
 def pytest_collection_modifyitems(items):
@@ -22,8 +23,8 @@ def build(tag, *arguments):
 
 
 @pytest.fixture(scope="session")
-def build_arguments(tmp_path_factory):
-    return {"BUILDER": stand_ins.rust(tmp_path_factory.mktemp("cargo")), "PROFILE": PROFILE}
+def build_arguments():
+    return {"BUILDER": stand_ins.rust(), "PROFILE": PROFILE}
 
 
 @pytest.fixture(scope="session")

@@ -1,16 +1,12 @@
-"""Running programs, Docker among them, and the one compilation that every test here shares."""
+"""Running programs, Docker among them."""
 
 import json
-import os
 import subprocess
 from pathlib import Path
 
 from harness import clean_environment
 
 ROOT = Path(__file__).parents[2]
-# `dev` reuses the dependencies that tests/run has just compiled. `release` is what users get.
-PROFILE = os.environ.get("HOLDSHORT_TEST_PROFILE", "dev")
-BUILD_DIR = (ROOT / os.environ.get("CARGO_TARGET_DIR", "target")).resolve()
 
 
 def call(*command, check=True, env=None, **options):
@@ -40,8 +36,3 @@ def logs(container):
 
 def records(export, event):
     return [line for line in map(json.loads, export.splitlines()) if line.get("event") == event]
-
-
-def sharing_dependencies(output):
-    """Cargo's variables to build among the compiled dependencies, yet replace no binary there."""
-    return {"CARGO_BUILD_BUILD_DIR": BUILD_DIR, "CARGO_TARGET_DIR": output}

@@ -6,7 +6,6 @@ no network and compiles only Holdshort's own crates.
 
 import hashlib
 import importlib.metadata
-import json
 import os
 import re
 import shutil
@@ -17,7 +16,8 @@ import tarfile
 import tomllib
 from pathlib import Path
 
-from containers.engine import BUILD_DIR, PROFILE, ROOT, call, docker, sharing_dependencies
+from containers import compiled
+from containers.engine import ROOT, call, docker
 
 SEARCH_PATH = "/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
@@ -119,12 +119,12 @@ def python(links):
     return image.load("python")
 
 
-def rust(scratch):
+def rust():
     image = Image()
     _add_toolchain(image)
-    _add_dependencies(image, scratch)
+    _add_dependencies(image)
     image.add("/etc/ssl/certs/ca-certificates.crt")
-    return image.load(f"rust-{PROFILE}")
+    return image.load(f"rust-{compiled.PROFILE}")
 
 
 def _add_toolchain(image):
@@ -150,33 +150,17 @@ def _add_toolchain(image):
             image.add(file)
 
 
-def _add_dependencies(image, scratch):
+def _add_dependencies(image):
     """Cargo trusts a compiled crate while its source's path is the same, so keep CARGO_HOME."""
     home = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo"))
     image.set(CARGO_HOME=home, CARGO_NET_OFFLINE="true", CARGO_INCREMENTAL="0")
     image.add_tree(home / "registry/index")
-    build = ["build", "--locked", "--profile", PROFILE, "--package", "holdshort"]
-    env = sharing_dependencies(scratch)
-    output = call("cargo", *build, "--message-format", "json", cwd=ROOT, env=env).stdout
-    for unit in map(json.loads, output.splitlines()):
-        if unit.get("package_id", "").startswith("registry+"):
-            for path in _files_of(unit):
-                image.place(path, "/src/target" / path.relative_to(BUILD_DIR))
-            if "manifest_path" in unit:
-                source = Path(unit["manifest_path"]).parent
-                image.add_tree(source, without=("tests", "benches", "examples"))
+    for place, path in compiled.artifacts().items():
+        image.place(path, "/src/target" / place)
+    for source in compiled.sources():
+        image.add_tree(source, without=("tests", "benches", "examples"))
 
     # Cargo wants these archives too, though it compiles nothing from some of them.
     for package in tomllib.loads((ROOT / "Cargo.lock").read_text())["package"]:
         for archive in home.glob(f"registry/cache/*/{package['name']}-{package['version']}.crate"):
             image.add(archive)
-
-
-def _files_of(unit):
-    """What cargo keeps of one compiled crate, build script, or run of a build script."""
-    for name in unit.get("filenames") or [unit["out_dir"]]:
-        path = Path(name)
-        path = path if path.parent.name == "deps" else path.parent
-        yield path
-        unit_hash = path.name.rpartition("-")[2].partition(".")[0]
-        yield from (path.parents[1] / ".fingerprint").glob(f"*-{unit_hash}")

@@ -4,7 +4,8 @@ import tarfile
 
 import pytest
 
-from containers.engine import PROFILE, call, docker, inspect
+from containers.compiled import PROFILE
+from containers.engine import call, docker, inspect
 from harness import eventually, policy
 
 CONFINED = ["--network", "none", "--read-only", "--cap-drop", "ALL"]

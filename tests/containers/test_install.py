@@ -1,10 +1,23 @@
 """Installed outside the checkout, from git, the wheel or the crates, `holdshort demo` runs."""
 
+import re
 import shutil
 import sys
 import tarfile
 
-from containers.engine import PROFILE, ROOT, call, sharing_dependencies
+from containers import compiled
+from containers.compiled import PROFILE
+from containers.engine import ROOT, call
+
+
+def cargo_install(folder, *source):
+    """Returns the program, after making sure that all of our own code was compiled for it."""
+    compiled.copy_to(folder / "target")
+    options = ["--locked", "--profile", PROFILE, "--root", folder / "root"]
+    env = {"CARGO_TARGET_DIR": folder / "target", "CARGO_INCREMENTAL": 0}
+    progress = call("cargo", "install", *source, *options, cwd=folder, env=env).stderr
+    assert re.findall(r"Compiling (\S+)", progress) == ["holdshort-policy", "holdshort"]
+    return folder / "root/bin/holdshort"
 
 
 def assert_the_demo_runs(program, folder):
@@ -26,16 +39,16 @@ def test_cargo_installs_from_a_git_url(tmp_path):
     for command in (["init"], ["add", "."], [*author, "commit", "--message", "Snapshot"]):
         call("git", *command, cwd=repository)
 
-    install = ["install", "--locked", "--git", repository.as_uri(), "holdshort"]
-    options = ["--profile", PROFILE, "--root", tmp_path / "root"]
-    call("cargo", *install, *options, cwd=tmp_path, env=sharing_dependencies(tmp_path / "output"))
+    program = cargo_install(tmp_path, "--git", repository.as_uri(), "holdshort")
 
-    assert_the_demo_runs(tmp_path / "root/bin/holdshort", tmp_path / "elsewhere")
+    assert_the_demo_runs(program, tmp_path / "elsewhere")
 
 
 def test_pip_installs_the_wheel(tmp_path):
     build = [sys.executable, "-m", "maturin", "build", "--profile", PROFILE, "--out", tmp_path]
-    call(*build, cwd=ROOT / "deploy/wheel", env=sharing_dependencies(tmp_path / "output"))
+    call(
+        *build, cwd=ROOT / "deploy/wheel", env=compiled.in_the_checkouts_build(tmp_path / "output")
+    )
     [wheel] = tmp_path.glob("holdshort_bin-*-py3-none-*.whl")
 
     call(sys.executable, "-m", "venv", tmp_path / "venv")
@@ -56,10 +69,8 @@ def test_the_binary_builds_from_the_crates_packages(tmp_path):
     config = tmp_path / "config.toml"
     config.write_text(f'patch.crates-io.holdshort-policy.path = "{policy}"\n{profiles}')
 
-    install = ["install", "--locked", "--offline", "--path", proxy, "--config", config]
-    options = ["--profile", PROFILE, "--root", tmp_path / "root"]
-    call("cargo", *install, *options, cwd=tmp_path, env=sharing_dependencies(tmp_path / "output"))
+    program = cargo_install(tmp_path, "--path", proxy, "--config", config)
 
-    assert_the_demo_runs(tmp_path / "root/bin/holdshort", tmp_path / "elsewhere")
+    assert_the_demo_runs(program, tmp_path / "elsewhere")
     for crate in (policy, proxy):
         assert (crate / "LICENSE").read_text() == (ROOT / "LICENSE").read_text()
