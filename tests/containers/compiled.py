@@ -1,4 +1,4 @@
-"""The dependencies are compiled once. Each way to build then compiles only Holdshort's own crates."""
+"""Dependencies are compiled once. Each way to build then compiles only our own crates."""
 
 import functools
 import json

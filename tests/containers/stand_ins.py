@@ -13,8 +13,9 @@ import subprocess
 import sys
 import sysconfig
 import tarfile
-import tomllib
 from pathlib import Path
+
+import tomllib
 
 from containers import compiled
 from containers.engine import ROOT, call, docker
