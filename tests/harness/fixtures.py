@@ -6,6 +6,7 @@ import signal
 import pytest
 
 from . import Authority, Guardrail, Origin, Sidecar, new_id, policy
+from .postgres import Postgres
 
 _SIDECARS = pytest.StashKey[list]()
 
@@ -76,6 +77,25 @@ def origin(make_origin):
 def tls_origin(make_origin, authority):
     """A sidecar trusts it when given `--upstream-ca` and `authority.cert_file`."""
     return make_origin(authority.server_context("localhost", "127.0.0.1"), name="localhost")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = Postgres().start()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def database(postgres):
+    """The URL of an empty database, for `--database`."""
+    return postgres.new_database()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def store(request):
+    """The flags for each store in turn."""
+    return [] if request.param == "sqlite" else ["--database", request.getfixturevalue("database")]
 
 
 @pytest.fixture

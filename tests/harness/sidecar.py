@@ -268,11 +268,17 @@ class Sidecar:
 
     # The ledger
 
+    def ledger(self, *args, **options):
+        """Runs a `holdshort ledger` command on its store."""
+        at = self.flags.index("--database") if "--database" in self.flags else len(self.flags)
+        store = ["--state", self.state, *self.flags[at : at + 2]]
+        return holdshort("ledger", *args, *store, **options)
+
     def export(self):
-        return holdshort("ledger", "export", "--state", self.state).stdout
+        return self.ledger("export").stdout
 
     def verify(self):
-        return holdshort("ledger", "verify", "--state", self.state).stdout
+        return self.ledger("verify").stdout
 
     def records(self, event=None, **fields):
         """The records on disk now that have these fields."""
