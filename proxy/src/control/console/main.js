@@ -1,0 +1,98 @@
+// Signing in, choosing the page, and keeping holds and halts up to date.
+
+import { events, get, session } from "./api.js";
+import { decisionsPage } from "./decisions.js";
+import { byId, h } from "./dom.js";
+import { askToHalt, showHalts } from "./halts.js";
+import { holdsPage, needsPerson } from "./holds.js";
+import { ledgerPage } from "./ledger.js";
+import { policyPage } from "./policy.js";
+import { timelinePage } from "./timeline.js";
+
+const POLL_MILLISECONDS = 1000;
+
+// A page that wants the holds returns a function, which is called with them at each poll.
+const PAGES = new Map([
+  ["holds", holdsPage],
+  ["decisions", decisionsPage],
+  ["timeline", timelinePage],
+  ["policy", policyPage],
+  ["ledger", ledgerPage],
+]);
+
+let page, onHolds, timer;
+let polls = 0;
+
+async function showPage() {
+  if (!session.token()) return;
+  const [asked, query] = location.hash.slice(1).split("?");
+  const name = PAGES.has(asked) ? asked : "holds";
+  for (const link of document.querySelectorAll("nav a")) {
+    link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+  }
+  const own = (page = h("div", { id: name + "-page" }));
+  document.querySelector("main").replaceChildren(own);
+  onHolds = null;
+  try {
+    const drawn = PAGES.get(name)(own, new URLSearchParams(query));
+    own.querySelector("h1").focus();
+    const listener = await drawn;
+    if (own === page) onHolds = listener;
+  } catch (error) {
+    own.append(h("p.problem", { role: "alert" }, error.message));
+  }
+  poll();
+}
+
+async function poll() {
+  clearTimeout(timer);
+  if (!session.token()) return;
+  const own = ++polls;
+  try {
+    const [{ holds }, { halts }] = await Promise.all([get("holds"), get("halts")]);
+    if (own !== polls) return;
+    const waiting = holds.filter(needsPerson).length;
+    byId("count").textContent = waiting || "";
+    document.title = waiting ? `(${waiting}) Holdshort` : "Holdshort";
+    byId("offline").textContent = "";
+    showHalts(halts);
+    onHolds?.(holds);
+  } catch (error) {
+    if (own !== polls) return;
+    byId("offline").textContent = `${error.message} What you see may be out of date.`;
+  }
+  timer = setTimeout(poll, POLL_MILLISECONDS);
+}
+
+function start() {
+  byId("sign-in").hidden = Boolean(session.token());
+  byId("console").hidden = !session.token();
+  if (session.token()) showPage();
+  else byId("token").focus();
+}
+
+function signOut(problem) {
+  polls++;
+  session.close();
+  document.title = "Holdshort";
+  document.querySelector("dialog")?.close();
+  document.querySelector("main").replaceChildren();
+  showHalts([]);
+  byId("sign-in-problem").textContent = problem;
+  start();
+}
+
+byId("sign-in").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const token = byId("token").value.trim();
+  byId("token").value = "";
+  if (!/^[!-~]+$/.test(token)) return signOut("That is not the operator token.");
+  session.open(token, byId("name").value.trim());
+  start();
+});
+byId("sign-out").addEventListener("click", () => signOut(""));
+byId("halt").addEventListener("click", askToHalt);
+events.addEventListener("refused", () => signOut("That is not the operator token."));
+events.addEventListener("changed", poll);
+addEventListener("hashchange", showPage);
+start();

@@ -1,0 +1,13 @@
+// The policy in force, which may be older than its file if a reload was refused.
+
+import { get } from "./api.js";
+import { facts, h, heading } from "./dom.js";
+
+export async function policyPage(page) {
+  page.append(heading("Policy", "What is in force now. Each decision's record names it by its digest."));
+  const { digest, owner, serial, text } = await get("policy");
+  const line = (content) => h(/^\s*#/.test(content) ? "li.comment" : "li", {}, content);
+  page.append(
+    h("div.card", {}, facts([["Digest", h("code", {}, digest)], ["Owner", owner], ["Serial", serial]])),
+    h("ol.card.listing", {}, text.trimEnd().split(/\r?\n/).map(line)));
+}

@@ -1,0 +1,91 @@
+// Ledger records as a table, each row in words, with the record itself one click away.
+
+import { badge, clock, duration, h, runLink } from "./dom.js";
+
+const VERDICTS = {
+  allow: ["Cleared", "good"],
+  deny: ["Denied", "bad"],
+  start: ["Run started"],
+  end: ["Run ended"],
+};
+
+const EVENTS = {
+  allow: ["Allowed", "good"],
+  release: ["Released", "good"],
+  replay: ["Replayed", "good"],
+  hold: ["Held", "held"],
+  drop: ["Dropped", "bad"],
+  halt: ["Halted", "bad"],
+  resume: ["Resumed"],
+  ask_failed: ["No verdict", "held"],
+  breaker: ["Breaker opened", "bad"],
+};
+
+/** A record's name and tone. */
+export function label(record) {
+  if (record.event === "clearance") return VERDICTS[record.verdict];
+  if (record.event === "handoff") return record.permitted ? ["Handed off", "good"] : ["Handoff refused", "bad"];
+  return EVENTS[record.event] ?? [record.event[0].toUpperCase() + record.event.slice(1)];
+}
+
+export function subject({ event, method, host, path, tool, guardrail, from, agent, owner }) {
+  if (host != null) return `${method} ${host}${path ?? ""}`;
+  if (event === "handoff") return `${from ?? "?"} → ${agent ?? "?"}`;
+  if (event === "halt" || event === "resume") return agent ?? "every agent";
+  return tool ?? guardrail ?? owner ?? "";
+}
+
+function grounds(record) {
+  return [
+    record.window != null && `window ${record.window}`,
+    record.outcome?.replace("_", " "),
+    record.status,
+    record.code,
+    record.failure && `${record.guardrail}: ${record.failure}`,
+    record.fallback && `falls back to ${record.fallback}`,
+    record.event !== "outcome" && record.rule && `rule ${record.rule}`,
+    record.required?.length > 0 && `${record.event === "hold" ? "for" : "cleared by"} ${record.required.join(", ")}`,
+    record.held_us > 0 && `held ${duration(record.held_us / 1000)}`,
+    record.who && `by ${record.who}`,
+    record.why && `“${record.why}”`,
+  ].filter(Boolean).join(" · ");
+}
+
+function row(record, when) {
+  let source;
+  function toggle({ currentTarget }) {
+    source?.remove();
+    source = source ? null : h("tr.source", {}, h("td", { colspan: 6 }, h("pre", {}, JSON.stringify(record, null, 2))));
+    if (source) line.after(source);
+    currentTarget.setAttribute("aria-expanded", Boolean(source));
+  }
+  const line = h("tr", {},
+    h("td.when", {}, when(record)),
+    h("td", {}, badge(...label(record))),
+    h("td.subject", {}, subject(record)),
+    h("td.grounds", {}, grounds(record)),
+    h("td.run", {}, record.agent && h("div", {}, record.agent), runLink(record.run)),
+    h("td.seq", {}, h("button.quiet", { click: toggle, "aria-expanded": "false", "aria-label": `Record ${record.seq}` }, `#${record.seq}`)));
+  return line;
+}
+
+export function recordTable(when = (record) => clock(record.time)) {
+  const body = h("tbody");
+  const titles = ["Time", "Event", "What", "Why", "Run", "Record"].map((title) => h("th", { scope: "col" }, title));
+  return {
+    node: h("div.card.flush", {}, h("table", {}, h("thead", {}, h("tr", {}, titles)), body)),
+    add: (records) => records.forEach((record) => body.append(row(record, when))),
+  };
+}
+
+/** A form whose fields become the page's address, so that a search can be kept and shared. */
+export function addressForm(page, ...fields) {
+  function submit(event) {
+    event.preventDefault();
+    const given = [...new FormData(event.target)].map(([name, value]) => [name, value.trim()]);
+    const address = `#${page}?${new URLSearchParams(given.filter(([, value]) => value))}`;
+    if (location.hash === address) dispatchEvent(new Event("hashchange"));
+    else location.hash = address;
+  }
+  return h("form.search", { role: "search", submit }, fields);
+}
