@@ -25,13 +25,22 @@ pub fn read(path: &Path) -> Result<String> {
 /// Makes a file that is whole or absent after a crash. It never replaces one.
 pub fn create(path: &Path, text: &str, mode: u32) -> Result<()> {
     ensure!(!path.exists(), "{} already exists, and was left as it is", path.display());
+    write(path, text.as_bytes(), mode, false)
+}
+
+/// Writes a file that is whole after a crash: the old one or the new.
+pub fn replace(path: &Path, bytes: &[u8], mode: u32) -> Result<()> {
+    write(path, bytes, mode, true)
+}
+
+fn write(path: &Path, bytes: &[u8], mode: u32, replaces: bool) -> Result<()> {
     let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
     let write = || {
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(text.as_bytes())?;
+        file.write_all(bytes)?;
         file.as_file().set_permissions(Permissions::from_mode(mode))?;
         file.as_file().sync_all()?;
-        file.persist_noclobber(path)?;
+        if replaces { file.persist(path) } else { file.persist_noclobber(path) }?;
         File::open(folder)?.sync_all()
     };
     write().with_context(|| format!("cannot write {}", path.display()))

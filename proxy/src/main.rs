@@ -4,8 +4,10 @@
 
 mod answers;
 mod body;
+mod breakers;
 mod cli;
 mod control;
+mod credentials;
 mod database;
 mod evidence;
 mod gatekeeper;
@@ -13,16 +15,17 @@ mod inbound;
 mod keyfile;
 mod ledger;
 mod metrics;
+mod outside;
 mod pipeline;
 mod refusal;
 mod rulebook;
-#[expect(dead_code, reason = "the pipeline does not call it yet")]
 mod screen;
 mod settings;
 mod sidecar;
 mod state;
 mod tasks;
 mod tls;
+mod tokens;
 mod upstream;
 
 use std::process::ExitCode;

@@ -13,9 +13,17 @@ pub const DEFAULT_STATE: &str = "holdshort-state";
 
 #[derive(Clone, Args)]
 pub struct Settings {
-    /// The policy file
-    #[arg(long, env = "HOLDSHORT_POLICY", value_name = "FILE", default_value = "holdshort.yaml")]
+    /// The policy: a file, or the URL of a signed bundle
+    #[arg(long, env = "HOLDSHORT_POLICY", default_value = "holdshort.yaml")]
+    #[arg(value_name = "FILE|URL")]
     pub policy: String,
+    /// An authority's public key; then only bundles that it has signed are taken
+    #[arg(long, env = "HOLDSHORT_POLICY_AUTHORITY", value_name = "FILE")]
+    pub policy_authority: Option<PathBuf>,
+    /// How often a policy's URL is fetched
+    #[arg(long, env = "HOLDSHORT_POLICY_POLL", default_value = "30s")]
+    #[arg(value_name = "TIME", value_parser = time)]
+    pub policy_poll: Duration,
     /// The folder for the ledger and the sidecar's keys; made on first start
     #[arg(long, env = "HOLDSHORT_STATE", value_name = "DIR", default_value = DEFAULT_STATE)]
     pub state: PathBuf,
@@ -37,6 +45,12 @@ pub struct Settings {
     /// The private key of --control-cert
     #[arg(long, env = "HOLDSHORT_CONTROL_KEY", value_name = "FILE", requires = "control_cert")]
     pub control_key: Option<PathBuf>,
+    /// A name, besides localhost and addresses, by which operators reach the control API; repeatable
+    #[arg(long, env = "HOLDSHORT_CONTROL_HOST", value_name = "HOST", value_delimiter = ',')]
+    pub control_host: Vec<String>,
+    /// The private key that signs for people, in place of the one made on first start
+    #[arg(long, env = "HOLDSHORT_OPERATOR_KEY", value_name = "FILE")]
+    pub operator_key: Option<PathBuf>,
     /// A CA to intercept TLS with, in place of the one made on first start
     #[arg(long, env = "HOLDSHORT_CA_CERT", value_name = "FILE", requires = "ca_key")]
     pub ca_cert: Option<PathBuf>,
@@ -119,6 +133,10 @@ pub struct Limits {
     #[arg(long, env = "HOLDSHORT_IDEMPOTENCY_TTL", default_value = "24h")]
     #[arg(value_name = "TIME", value_parser = time)]
     pub idempotency_ttl: Duration,
+    /// How long a question to a person outlasts its caller, and an approval waits to be used
+    #[arg(long, env = "HOLDSHORT_QUESTION_TTL", default_value = "1h")]
+    #[arg(value_name = "TIME", value_parser = time)]
+    pub question_ttl: Duration,
     /// One answer that is kept for retries
     #[arg(long, env = "HOLDSHORT_MAX_STORED_ANSWER", default_value = "1MiB")]
     #[arg(value_name = "SIZE", value_parser = size)]

@@ -11,19 +11,21 @@ use tokio::net::{TcpListener, TcpSocket};
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::answers::Answers;
-use crate::control::{self, Control};
+use crate::breakers::Breakers;
+use crate::control::{self, Control, Guard};
 use crate::database::Location;
 use crate::evidence::{Archivist, Outlets};
 use crate::gatekeeper::Gatekeeper;
 use crate::inbound::{Authority, Proxy, Server};
 use crate::keyfile;
 use crate::metrics::Metrics;
+use crate::outside::{Docket, People, Services};
 use crate::pipeline::{Buffers, Pipeline};
-use crate::rulebook::{self, Rulebook, Sources};
+use crate::rulebook::{self, Loader};
 use crate::settings::Settings;
 use crate::state::{self, State};
 use crate::tasks::Tasks;
-use crate::upstream::Upstream;
+use crate::upstream::{Courier, Upstream};
 
 /// How long the control API has to finish its answers, once the proxy has stopped.
 const CONTROL_DRAIN: Duration = Duration::from_secs(1);
@@ -48,8 +50,9 @@ impl Sidecar {
         // With a handler, a file that may not grow fails the write as a full disk does.
         drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
 
-        let (policy, mut sources) = (PathBuf::from(&settings.policy), Sources::default());
-        let rulebook = Rulebook::load(&policy, &mut sources)?;
+        let upstream = Upstream::new(settings)?;
+        let courier = Arc::new(Courier::new(&upstream));
+        let (mut loader, mut rulebook) = Loader::start(settings, courier.clone()).await?;
         let password =
             settings.proxy_password_file.as_deref().map(keyfile::read_secret).transpose()?;
         let tls = settings.control_cert.as_deref().zip(settings.control_key.as_deref());
@@ -57,10 +60,17 @@ impl Sidecar {
 
         let state = State::open(&settings.state)?;
         let authority = authority(settings, &state)?;
+        let guard = Guard::new(&state.operator_token()?, &settings.control_host);
+        let operator_key = match &settings.operator_key {
+            Some(path) => keyfile::read_signing_key(path)?,
+            None => state.operator_key()?,
+        };
+        let operator = operator_key.verifying_key().into();
+        rulebook.policy.set_operator_key(&operator);
+        loader.keep(&rulebook.policy)?;
         let proxy_listener = listen(settings.listen, ports.0, "--listen")?;
         let control_listener = listen(settings.control, ports.1, "--control")?;
         let (proxy, control) = (proxy_listener.local_addr()?, control_listener.local_addr()?);
-        let upstream = Upstream::new(settings, vec![proxy, control])?;
         if password.is_none() && !proxy.ip().is_loopback() {
             tracing::warn!(
                 "whoever can reach {proxy} can use the proxy; see --proxy-password-file"
@@ -75,8 +85,8 @@ impl Sidecar {
         let gatekeeper =
             Gatekeeper::start(ledger.clone(), rulebook, limits, metrics.clone()).await?;
         tokio::spawn(rulebook::keep_current(
-            policy,
-            sources,
+            loader,
+            operator,
             hangups,
             gatekeeper.clone(),
             metrics.clone(),
@@ -84,10 +94,27 @@ impl Sidecar {
 
         let outlets = Outlets::start(&settings.evidence, &ledger)?;
         let archivist = Archivist::new(&ledger, outlets.clone());
+        let services = Services {
+            courier: courier.clone(),
+            gatekeeper: gatekeeper.clone(),
+            ledger: ledger.clone(),
+            breakers: Breakers::default(),
+            limits,
+        };
+        let people = People {
+            docket: Docket::new(limits.question_ttl, limits.max_held_bytes),
+            key: operator_key,
+            courier,
+            gatekeeper: gatekeeper.clone(),
+            lifetime: limits.question_ttl,
+        };
         let pipeline = Arc::new(Pipeline {
             gatekeeper,
             ledger,
-            upstream,
+            upstream: upstream.avoiding(vec![proxy, control]),
+            services: services.into(),
+            people,
+            breakers: Breakers::default(),
             answers,
             buffers: Buffers::new(limits.max_held_bytes.max(limits.max_body)),
             metrics,
@@ -103,8 +130,10 @@ impl Sidecar {
 
         let control_tasks = Tasks::default();
         let server = Server { tasks: control_tasks.clone(), limits };
-        let router =
-            control::router(control::Context { pipeline: pipeline.clone(), proxy, archivist });
+        let router = control::router(
+            control::Context { pipeline: pipeline.clone(), proxy, archivist },
+            guard,
+        );
         tokio::spawn(Control { server, router, tls }.listen(control_listener));
 
         tracing::info!(%proxy, %control, "listening");

@@ -15,6 +15,7 @@ use crate::metrics::Metrics;
 
 pub const LEDGER: &str = "ledger.db";
 pub const LEDGER_PUBLIC_KEY: &str = "ledger.pub";
+pub const POLICY_BUNDLE: &str = "policy.bundle";
 pub const ANSWERS: &str = "answers.db";
 pub const OPERATOR_TOKEN: &str = "operator.token";
 

@@ -74,12 +74,13 @@ impl Gate {
             }
         }
         let (clearance, mut effects) = (Arc::new(clearance.clone()), Vec::new());
+        // The asker goes first, so that an identical request does not spend its answer.
         let mut affected = Vec::from_iter(asker);
         if is_new {
             effects.push(Effect::Admit);
             let change = Change::Clearance(clearance.clone(), verified.token().into());
             self.memory.change(change, &mut effects);
-            affected = self.watchers(&subject);
+            affected.extend(self.watchers(&subject).into_iter().filter(|it| Some(*it) != asker));
         }
         if clearance.verdict == Verdict::Allow {
             for ticket in asker.as_ref().map_or(affected.as_slice(), std::slice::from_ref) {

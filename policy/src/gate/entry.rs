@@ -135,11 +135,11 @@ impl Entry {
         if let Some(halt) = memory.halts().iter().find(|halt| halt.covers(&chain)) {
             return Ruling::Stop(Reason::Halted(halt.clone()));
         }
-        if self.state == State::Passing {
-            return Ruling::Stay;
-        }
         if chain.iter().any(|link| link.contested) {
             return Ruling::Stop(Reason::Contested);
+        }
+        if self.state == State::Passing {
+            return Ruling::Stay;
         }
         let starts = chain.iter().filter(|link| link.start.is_some()).count();
         if request.basis != (Basis { policy: conditions.policy, starts }) {

@@ -149,7 +149,7 @@ pub enum Reason {
 impl Reason {
     /// Whether it also stops what is already on its way.
     pub fn cuts(&self) -> bool {
-        matches!(self, Self::Denied(_) | Self::Halted(_))
+        matches!(self, Self::Denied(_) | Self::Halted(_) | Self::Contested)
     }
 }
 

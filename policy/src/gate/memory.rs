@@ -57,6 +57,10 @@ impl Memory {
         self.recalls_requests = false;
     }
 
+    pub fn requests_named(&self) -> bool {
+        self.requests_named
+    }
+
     pub fn len(&self) -> usize {
         self.dossiers.len() - 1
     }

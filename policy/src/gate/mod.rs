@@ -20,6 +20,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use self::admit::{Conflict, MAX_DEPTH, NotAdmitted};
+use self::coverage::Coverage;
 pub use self::dossier::{Facts, Spend, Subject};
 use self::entry::{Conditions, Entry, Ruling, State};
 pub use self::event::{Basis, Change, Effect, Event, Grant, Limit, Reason, Request, Ticket};
@@ -29,7 +30,7 @@ pub use self::lease::{Lease, Lock};
 use self::memory::Memory;
 pub use self::memory::Recall;
 pub use self::once::{Attempt, Fate, Once};
-use crate::clearance::Profile;
+use crate::clearance::{Profile, Scope};
 use crate::time::{Now, Timestamp};
 
 #[derive(Clone, Copy, Debug)]
@@ -154,6 +155,21 @@ impl Gate {
         entry.map_or(&[], |entry| &entry.missing)
     }
 
+    /// Whether a clearance could name a request's digest, which is known only once its body is read.
+    pub fn may_name_requests(&self) -> bool {
+        self.leases.is_some() || self.memory.requests_named()
+    }
+
+    /// Whether a request of `run` that needs these guardrails has their allows already.
+    pub fn has_cleared(&mut self, run: &Arc<str>, require: &[Arc<str>], now: Timestamp) -> bool {
+        let Ok(chain) = self.memory.chain(Some(run)) else { return false };
+        let runs: Vec<_> = chain.iter().map(|link| Subject::Run(link.run.clone())).collect();
+        let scope = Scope { run: Some(run.clone()), ..Scope::default() };
+        let request = Request { scope, require: require.into(), ..Request::default() };
+        let coverage = Coverage::new(&self.memory, &runs, &request.scope, &chain, &[]);
+        coverage.allows(&request, &[], &self.conditions.signers, now).is_ok()
+    }
+
     pub fn holds(&self) -> usize {
         self.holds
     }
@@ -175,6 +191,11 @@ impl Gate {
             None => drop(self.entries.insert(ticket, Entry::new(request))),
             Some(entry) if entry.state == State::Stopped => {}
             Some(entry) => {
+                if (&request.require, &request.asked)
+                    != (&entry.request.require, &entry.request.asked)
+                {
+                    entry.announced = None;
+                }
                 entry.request = request;
                 entry.state = State::Waiting;
                 entry.rejudging = false;
@@ -218,11 +239,11 @@ impl Gate {
         for ticket in tickets {
             let Some(entry) = self.entries.get_mut(&ticket) else { continue };
             let ruling = entry.rule(ticket, &mut self.memory, &self.conditions, now);
+            entry.missing.clear();
             if self.leases.as_mut().is_some_and(|leases| !leases.permit(ticket, entry, &ruling)) {
                 effects.push(Effect::Lease);
                 continue;
             }
-            entry.missing.clear();
             match ruling {
                 Ruling::Stay => {}
                 Ruling::Recall(recall) => effects.push(Effect::Recall(ticket, recall)),

@@ -3,15 +3,16 @@
 use std::io::{Write as _, stdout};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use clap::ArgGroup;
-use holdshort_policy::clearance::{Audience, Claims, Profile, Scope, Verdict, sign};
+use holdshort_policy::clearance::{Audience, Claims, Scope, Verdict, sign};
 use holdshort_policy::digest::Digest;
 use http::{Method, Request, Uri};
 
 use super::client;
+use crate::tokens::claims;
 use crate::{keyfile, settings};
 
 #[derive(clap::Args)]
@@ -52,24 +53,6 @@ pub struct Args {
     control: Option<Uri>,
 }
 
-pub fn claims(guardrail: &str, verdict: Verdict, scope: Scope, ttl: Duration) -> Result<Claims> {
-    let now = SystemTime::UNIX_EPOCH.elapsed()?;
-    Ok(Claims {
-        iss: guardrail.into(),
-        aud: Audience::One("holdshort".into()),
-        iat: now.as_secs().into(),
-        exp: (now + ttl).as_secs().into(),
-        nbf: None,
-        jti: format!("{:032x}", rand::random::<u128>()),
-        verdict,
-        scope,
-        reason: None,
-        stage: None,
-        profile: Profile::default(),
-        others: Default::default(),
-    })
-}
-
 pub async fn post(control: &Uri, token: String) -> Result<()> {
     client::call(control, Request::builder().method(Method::POST), "/v1/clearances", token).await?;
     Ok(())
@@ -87,7 +70,7 @@ pub async fn run(args: Args) -> Result<()> {
     let claims = Claims {
         aud: Audience::One(args.audience),
         reason: args.reason.map(Arc::from),
-        ..claims(&args.guardrail, verdict, scope, args.ttl)?
+        ..claims(&args.guardrail, verdict, scope, args.ttl)
     };
     claims.check().map_err(|why| anyhow!("the clearance would be refused: {why}"))?;
     let token = sign(&claims, &key)?;

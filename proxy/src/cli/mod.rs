@@ -3,11 +3,14 @@
 mod clear;
 pub mod client;
 mod demo;
+mod halt;
 mod health;
+mod holds;
 mod init;
 mod keygen;
 mod ledger;
 mod logging;
+mod operator;
 mod policy;
 mod run;
 mod serve;
@@ -34,6 +37,12 @@ enum Command {
     Run(run::Args),
     /// Sign a clearance, and print it or post it
     Clear(clear::Args),
+    /// List what is held; show, approve or deny one hold
+    Holds(holds::Args),
+    /// Stop everything, or one agent: drop its holds, cut its streams and refuse what follows
+    Halt(halt::Args),
+    /// Lift a halt
+    Resume(halt::Args),
     /// Check, test, explain and sign policies
     #[command(subcommand)]
     Policy(policy::Command),
@@ -77,6 +86,9 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Keygen(args) => keygen::run(&args)?,
         Command::Serve(args) => serve::run(&args).await?,
         Command::Clear(args) => clear::run(args).await?,
+        Command::Holds(args) => holds::run(&args).await?,
+        Command::Halt(args) => halt::run(&args, "/v1/halt").await?,
+        Command::Resume(args) => halt::run(&args, "/v1/resume").await?,
         Command::Ledger(command) => ledger::run(command).await?,
         Command::Health(args) => health::run(&args).await?,
         Command::Completions { shell } => {

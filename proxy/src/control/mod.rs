@@ -1,5 +1,7 @@
 //! The control API: where clearances are posted, and where the sidecar says how it is.
 
+mod guard;
+mod operator;
 mod routes;
 
 use std::path::Path;
@@ -18,6 +20,7 @@ use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 use tower::ServiceExt as _;
 
+pub use self::guard::Guard;
 pub use self::routes::{Context, router};
 use crate::inbound::{Peer, Server, Socket};
 use crate::keyfile;

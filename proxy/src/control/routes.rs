@@ -1,9 +1,10 @@
-//! The routes that need no operator token.
+//! The table of routes, and those of them that need no operator token.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
+use axum::middleware::{from_fn, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
@@ -12,6 +13,7 @@ use http::StatusCode;
 use http::header::CONTENT_TYPE;
 use serde_json::{Value, json};
 
+use super::{Guard, guard, operator};
 use crate::evidence::{self, Archivist};
 use crate::gatekeeper::Source;
 use crate::inbound::Peer;
@@ -26,7 +28,16 @@ pub struct Context {
     pub archivist: Arc<Archivist>,
 }
 
-pub fn router(context: Context) -> Router {
+pub fn router(context: Context, guard: Guard) -> Router {
+    let missing = async || {
+        Refusal::new(Code::NotFound, "This is Holdshort's control API, which has no such route.")
+    };
+    let for_operators = operator::routes()
+        .route("/v1/records", get(evidence::routes::records))
+        .route("/v1/ledger", get(evidence::routes::ledger))
+        .fallback(missing)
+        .layer(from_fn_with_state(guard.clone(), guard::operator_only))
+        .layer(from_fn_with_state(guard, guard::known_host));
     Router::new()
         .route("/v1/clearances", post(clearances))
         .route("/v1/authorize", post(authorize))
@@ -36,12 +47,8 @@ pub fn router(context: Context) -> Router {
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(ready))
         .route("/metrics", get(metrics))
-        .fallback(async || {
-            Refusal::new(
-                Code::NotFound,
-                "This is Holdshort's control API, which has no such route.",
-            )
-        })
+        .merge(for_operators)
+        .layer(from_fn(guard::same_origin))
         .with_state(context)
 }
 

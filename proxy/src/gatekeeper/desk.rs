@@ -34,7 +34,7 @@ pub(super) struct Mailbox {
 }
 
 impl Mailbox {
-    fn send(&self, signal: Signal) {
+    pub fn send(&self, signal: Signal) {
         self.signals.lock().push_back(signal);
         self.wake.notify_one();
     }
@@ -114,7 +114,7 @@ impl Desk {
                 }
                 (Effect::Drop(_, reason), Some(line)) => {
                     let held = line.end_hold(now, &self.metrics);
-                    let refusal = line.refuse(&reason, held, batch);
+                    let refusal = line.refuse(&reason, &self.rulebook, held, batch);
                     // Its request may be in flight while its answer waits.
                     if reason.cuts() {
                         line.cut(refusal.clone());
@@ -125,7 +125,7 @@ impl Desk {
                     if line.answer_held {
                         line.stage = Stage::Response;
                     }
-                    line.cut(line.refuse(&reason, None, batch));
+                    line.cut(line.refuse(&reason, &self.rulebook, None, batch));
                 }
             }
         }
@@ -168,8 +168,14 @@ impl Line {
         self.mailbox.send(Signal::Pass { permit, replay: grant.replay, waited: held.is_some() });
     }
 
-    fn refuse(&self, reason: &Reason, held: Option<Duration>, batch: &mut Batch<'_>) -> Refusal {
-        let refusal = Refusal::from(reason);
+    fn refuse(
+        &self,
+        reason: &Reason,
+        rulebook: &Rulebook,
+        held: Option<Duration>,
+        batch: &mut Batch<'_>,
+    ) -> Refusal {
+        let refusal = Refusal::under(&rulebook.policy, reason);
         let case = match &refusal.rule {
             Some(rule) => Case { rule: Some(rule.clone()), ..Case::clone(&self.case) }.into(),
             None => self.case.clone(),

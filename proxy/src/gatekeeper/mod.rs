@@ -8,20 +8,22 @@ mod desk;
 mod halts;
 mod tenant;
 mod visit;
+mod wait;
 
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use holdshort_policy::clearance::Profile;
-use holdshort_policy::gate::{self, Attempt, Basis, Change, Gate, Lease, Recall, Subject};
+use holdshort_policy::gate::{self, Attempt, Basis, Change, Gate, Lease, Recall, Subject, Ticket};
 use holdshort_policy::time::Now;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
 pub use self::admit::Source;
 use self::desk::Desk;
-pub use self::visit::{Passage, Report, Step, Visit};
+pub use self::visit::{Report, Visit};
+pub use self::wait::{Passage, Step, Wait};
 use crate::ledger::{Case, Commit, Event, Ledger, Outcome, Reader, Unavailable};
 use crate::metrics::Metrics;
 use crate::rulebook::Rulebook;
@@ -46,6 +48,8 @@ pub struct Brief {
     pub rulebook: Arc<Rulebook>,
     pub lineage: Vec<Arc<Profile>>,
     pub basis: Basis,
+    /// Whether a clearance could name the request's digest.
+    pub digest_matters: bool,
 }
 
 impl Gatekeeper {
@@ -108,9 +112,20 @@ impl Gatekeeper {
     pub async fn brief(&self, run: Option<&Arc<str>>) -> Result<Brief, Unavailable> {
         self.informed(|desk| {
             let (lineage, basis) = desk.gate.lineage(run)?;
-            Ok(Brief { rulebook: desk.rulebook.clone(), lineage, basis })
+            let digest_matters = desk.gate.may_name_requests();
+            Ok(Brief { rulebook: desk.rulebook.clone(), lineage, basis, digest_matters })
         })
         .await
+    }
+
+    /// Whether a request of `run` that needs these guardrails has their allows already.
+    pub fn has_cleared(&self, run: &Arc<str>, require: &[Arc<str>]) -> bool {
+        self.desk.lock().gate.has_cleared(run, require, self.now().wall)
+    }
+
+    /// The guardrails that a held request still waits for.
+    pub fn missing(&self, ticket: Ticket) -> Vec<Arc<str>> {
+        self.desk.lock().gate.missing(ticket).to_vec()
     }
 
     /// Whether a request went, or may have gone, to `host` under `key`.

@@ -1,37 +1,19 @@
 //! One request's place at the gate, as a guard: however its task ends, it leaves no hold behind,
 //! and if it was let through its outcome is recorded.
 
-use std::future::pending;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use holdshort_policy::clearance::Stage;
 use holdshort_policy::gate::{self, Fate, Reason, Ticket};
 use parking_lot::Mutex;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::Instant;
 use tokio_util::sync::WaitForCancellationFutureOwned;
 
-use super::Gatekeeper;
 use super::desk::{Line, Mailbox, Signal, microseconds};
-use crate::inbound::Peer;
-use crate::ledger::{Batch, Case, Event, Outcome, Permit};
+use super::{Gatekeeper, Wait};
+use crate::ledger::{Batch, Case, Event, Outcome};
 use crate::refusal::Refusal;
-
-/// A request that never waited has this long for its commit, however impatient its caller.
-const TIME_TO_COMMIT: Duration = Duration::from_secs(1);
-
-pub enum Step {
-    Pass(Passage),
-    /// The policy or the run has changed since the rules judged the request.
-    Rejudge,
-}
-
-pub struct Passage {
-    pub permit: Permit,
-    /// If set, nothing is sent: the caller gets the answer stored under this receipt.
-    pub replay: Option<Arc<str>>,
-}
 
 /// What is known of a request's fate.
 #[derive(Clone, Copy, Debug)]
@@ -64,9 +46,9 @@ impl Report {
 }
 
 pub struct Visit {
-    gatekeeper: Arc<Gatekeeper>,
+    pub(super) gatekeeper: Arc<Gatekeeper>,
     ticket: Ticket,
-    mailbox: Arc<Mailbox>,
+    pub(super) mailbox: Arc<Mailbox>,
     report: Mutex<Report>,
 }
 
@@ -88,68 +70,32 @@ impl Gatekeeper {
 }
 
 impl Visit {
-    /// Brings the request to the gate, and waits until it may go on or never will.
-    pub async fn arrive(
-        &self,
-        case: Arc<Case>,
-        request: gate::Request,
-        peer: &Peer,
-    ) -> Result<Step, Refusal> {
-        let (gatekeeper, ticket) = (&self.gatekeeper, self.ticket);
-        let arrived = Instant::now();
-        let deadline = request.deadline.map(|uptime| gatekeeper.started + uptime);
-        let (stage, needs_clearance) = (request.stage, !request.require.is_empty());
-        self.enter(case, request);
-
-        let (mut alarm, mut present) = (deadline, true);
-        let (permit, replay, waited) = loop {
-            let alarm_rings = async {
-                match alarm {
-                    Some(alarm) => sleep_until(alarm).await,
-                    None => pending().await,
-                }
-            };
-            tokio::select! {
-                biased;
-                signal = self.mailbox.next() => match signal {
-                    Signal::Recall(recall) => gatekeeper.recall(recall).await?,
-                    Signal::Hold => {}
-                    Signal::Rejudge => return Ok(Step::Rejudge),
-                    Signal::Drop(refusal) => return Err(*refusal),
-                    Signal::Pass { permit, replay, waited } => break (permit, replay, waited),
-                },
-                refusal = self.until_cut() => return Err(refusal),
-                () = peer.leaves(), if present => {
-                    present = false;
-                    gatekeeper.step(gate::Event::Abandon(ticket));
-                }
-                () = alarm_rings => {
-                    alarm = None;
-                    gatekeeper.step(gate::Event::Timeout(ticket));
-                }
-            }
-        };
-        let permit = permit.granted().await?;
-
-        // The commit took time, and what happened meanwhile still counts.
-        if let Some(refusal) = self.cut() {
-            return Err(refusal);
-        }
-        let is_held_request = stage == Stage::Request && (waited || needs_clearance);
-        let grace = if waited { arrived } else { arrived + TIME_TO_COMMIT };
-        if is_held_request && deadline.is_some_and(|deadline| Instant::now() > deadline.max(grace))
-        {
-            return Err((&Reason::TimedOut { missing: Vec::new() }).into());
-        }
-        if is_held_request && peer.has_left() {
-            return Err((&Reason::Abandoned).into());
-        }
-        Ok(Step::Pass(Passage { permit, replay }))
+    pub fn ticket(&self) -> Ticket {
+        self.ticket
     }
 
-    fn enter(&self, case: Arc<Case>, request: gate::Request) {
+    /// Brings the request to the gate: for the first time, judged again, or with its answer.
+    pub fn arrive(self: &Arc<Self>, case: Arc<Case>, request: gate::Request) -> Wait {
+        let wait = Wait::new(self.clone(), &request);
+        self.enter(&mut self.gatekeeper.desk.lock(), case, request);
+        wait
+    }
+
+    /// Puts `request` in the place of the one that is held, if that still waits for `guardrail`.
+    pub fn amend(&self, guardrail: &Arc<str>, case: Arc<Case>, request: gate::Request) {
+        let mut desk = self.gatekeeper.desk.lock();
+        if desk.gate.missing(self.ticket).contains(guardrail) {
+            self.enter(&mut desk, case, request);
+        }
+    }
+
+    /// Makes its wait report [`Step::Held`](super::Step::Held) again.
+    pub fn nudge(&self) {
+        self.mailbox.send(Signal::Hold);
+    }
+
+    fn enter(&self, desk: &mut super::Desk, case: Arc<Case>, request: gate::Request) {
         let gatekeeper = &self.gatekeeper;
-        let mut desk = gatekeeper.desk.lock();
         let earlier = desk.lines.remove(&self.ticket);
         let line = Line {
             mailbox: self.mailbox.clone(),

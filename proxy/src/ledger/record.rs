@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use holdshort_policy::clearance::{Keyring, Scope, Stage, Verdict};
 use holdshort_policy::digest::Digest;
@@ -217,6 +217,11 @@ pub enum Event {
 }
 
 impl Event {
+    pub fn breaker(case: Arc<Case>, name: &Arc<str>, pause: Duration) -> Self {
+        let pause_us = pause.as_micros().try_into().unwrap_or(u64::MAX);
+        Self::Breaker { case, breaker: name.clone(), pause_us }
+    }
+
     /// Whether it says that something may go on. If its commit fails, nothing did.
     pub(super) fn grants(&self) -> bool {
         matches!(self, Self::Allow { .. } | Self::Release { .. } | Self::Replay { .. })

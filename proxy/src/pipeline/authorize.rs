@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::call::Call;
-use super::judge::Ask;
+use super::decide::Intent;
 use super::{Pipeline, digest, read_whole};
 use crate::body::{self, Body};
 use crate::inbound::Peer;
@@ -65,7 +65,7 @@ impl Pipeline {
         let scope = &mut call.case.scope;
         scope.request = Some(digest::of_tool_call(scope.run.as_deref(), &tool, &args));
 
-        self.clear_request(call, &mut Ask::Tool { tool: &tool, args: &args, size: bytes.len() })
+        self.clear_request(call, &mut Intent::Tool { tool: &tool, args: &args, size: bytes.len() })
             .await?;
         let answer = json!({ "decision": call.decision.as_str(), "receipt": call.case.receipt });
         let mut response = Response::new(body::full(answer.to_string()));

@@ -4,10 +4,12 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use holdshort_policy::clearance::Stage;
+use holdshort_policy::rules::{Counts, McpRequest};
 use http::{HeaderValue, Response};
 
 use super::Pipeline;
 use super::digest::Digests;
+use super::hold::Consultation;
 use crate::body::Body;
 use crate::gatekeeper::Visit;
 use crate::inbound::Peer;
@@ -47,6 +49,50 @@ pub(super) struct Call {
     pub digests: Option<Digests>,
     /// Whether its run is its own word, and not just its proxy user name.
     pub names_its_run: bool,
+    pub user: Option<Arc<str>>,
+    /// The runs above its own, nearest first.
+    pub parents: Vec<Arc<str>>,
+    pub mcp: Option<Box<McpRequest>>,
+    /// Made when it is first held.
+    pub consultation: Option<Box<Consultation>>,
+}
+
+impl Call {
+    fn new(case: Case, peer: Peer, visit: Arc<Visit>) -> Self {
+        Self {
+            case,
+            peer,
+            visit,
+            stage: Stage::Request,
+            decision: Decision::Dropped,
+            patience: None,
+            key_host: None,
+            digests: None,
+            names_its_run: false,
+            user: None,
+            parents: Vec::new(),
+            mcp: None,
+            consultation: None,
+        }
+    }
+
+    /// A call for a part of this one's answer, under the same names and receipt.
+    pub fn part(&self, visit: Arc<Visit>) -> Self {
+        Self {
+            stage: Stage::Response,
+            user: self.user.clone(),
+            parents: self.parents.clone(),
+            ..Self::new(self.case.clone(), self.peer.clone(), visit)
+        }
+    }
+
+    /// Takes it out of the gate. If the gate has refused it first, that refusal stands.
+    pub fn withdrawn(&self, refusal: Refusal) -> Refusal {
+        match refusal.recorded {
+            Some(_) => refusal,
+            None => self.visit.withdraw().unwrap_or(refusal),
+        }
+    }
 }
 
 impl Pipeline {
@@ -54,17 +100,8 @@ impl Pipeline {
         self.ledger.has_room().inspect_err(|_| {
             self.metrics.decided(Decision::Dropped.as_str(), Code::LedgerUnavailable.name());
         })?;
-        Ok(Call {
-            case: Case { receipt: new_receipt(SystemTime::now().into()), ..Case::default() },
-            peer,
-            visit: self.gatekeeper.visit().into(),
-            stage: Stage::Request,
-            decision: Decision::Dropped,
-            patience: None,
-            key_host: None,
-            digests: None,
-            names_its_run: false,
-        })
+        let case = Case { receipt: new_receipt(SystemTime::now().into()), ..Case::default() };
+        Ok(Call::new(case, peer, self.gatekeeper.visit().into()))
     }
 
     /// Gives the answer, or the refusal once it is recorded, with the decision and the receipt.
@@ -74,10 +111,19 @@ impl Pipeline {
         result: Result<Response<Body>, Refusal>,
     ) -> Response<Body> {
         let (mut response, code) = match result {
-            Ok(response) => (response, ""),
+            Ok(response) => {
+                if response.status().is_server_error() && call.decision != Decision::Replayed {
+                    self.count_fault(&call, Counts::Failures);
+                }
+                (response, "")
+            }
             Err(refusal) => {
                 let refusal = self.record_refusal(&mut call, refusal).await;
-                (refusal.response(), refusal.code.name())
+                let response = match &call.mcp {
+                    Some(request) => refusal.tool_result(request),
+                    None => refusal.response(),
+                };
+                (response, refusal.code.name())
             }
         };
         self.metrics.decided(call.decision.as_str(), code);
@@ -89,46 +135,58 @@ impl Pipeline {
         response
     }
 
+    /// Queues the record of a refusal, unless the gate has.
+    pub(super) fn record_drop(&self, call: &Call, mut refusal: Refusal) -> Refusal {
+        if refusal.recorded.is_none() {
+            let rule = refusal.rule.clone().or_else(|| call.case.rule.clone());
+            let mut batch = self.ledger.batch();
+            batch.record(Event::Drop {
+                case: Case { rule, ..call.case.clone() }.into(),
+                stage: call.stage,
+                code: refusal.code.name(),
+                clearance: None,
+                held_us: None,
+            });
+            refusal.recorded = Some(batch.commit());
+        }
+        refusal
+    }
+
     async fn record_refusal(&self, call: &mut Call, refusal: Refusal) -> Refusal {
-        let case = &call.case;
-        let mut refusal = match refusal.recorded {
-            Some(_) => refusal,
-            None => call.visit.withdraw().unwrap_or(refusal),
-        };
+        let mut refusal = call.withdrawn(refusal);
         call.visit.blame(refusal.code.name());
         let sent = call.visit.may_have_sent();
 
-        // An upstream's failure follows a release, and its record is the outcome.
-        if matches!(refusal.code, Code::UpstreamUnreachable { .. } | Code::UpstreamFailed { .. }) {
+        if refusal.code.is_upstreams() {
             call.visit.settle();
+            self.count_fault(call, Counts::Failures);
             tracing::warn!(
-                host = case.host.as_deref(),
+                host = call.case.host.as_deref(),
                 code = refusal.code.name(),
                 "{}",
                 refusal.detail
             );
         } else {
             call.decision = Decision::Dropped;
-            let commit = refusal.recorded.take().unwrap_or_else(|| {
-                let rule = refusal.rule.clone().or_else(|| case.rule.clone());
-                let mut batch = self.ledger.batch();
-                batch.record(Event::Drop {
-                    case: Case { rule, ..case.clone() }.into(),
-                    stage: call.stage,
-                    code: refusal.code.name(),
-                    clearance: None,
-                    held_us: None,
-                });
-                batch.commit()
-            });
+            refusal = self.record_drop(call, refusal);
             if !sent {
                 call.visit.settle();
             }
-            if refusal.code != Code::LedgerUnavailable && commit.done().await.is_err() {
+            if matches!(
+                refusal.code,
+                Code::PolicyDenied | Code::GuardrailDenied | Code::BudgetExceeded
+            ) {
+                self.count_fault(call, Counts::Denials);
+            }
+            if let Some(commit) = refusal.recorded.take()
+                && refusal.code != Code::LedgerUnavailable
+                && commit.done().await.is_err()
+            {
                 refusal = Unavailable.into();
             }
         }
 
+        let case = &call.case;
         refusal.rule = refusal.rule.or_else(|| case.rule.clone());
         refusal.sent = sent;
         if let (Some(key), Some(host), false) = (&case.scope.key, &call.key_host, sent) {

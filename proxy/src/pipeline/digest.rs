@@ -6,6 +6,9 @@ use http::HeaderMap;
 use serde_json::Value;
 
 use super::request::Proxied;
+use super::target::Target;
+use crate::credentials::is_credential_header;
+use crate::screen::Window;
 
 /// Headers that differ between a request and its retry, or that say again what other fields do.
 const PASSED_OVER: &[&str] = &[
@@ -30,17 +33,6 @@ const PASSED_OVER: &[&str] = &[
 ];
 const PASSED_OVER_PREFIXES: &[&str] = &["x-b3-", "x-datadog-"];
 
-/// Headers that say who is asking, or for which account.
-const CREDENTIALS: &[&str] = &[
-    "authorization",
-    "cookie",
-    "openai-organization",
-    "openai-project",
-    "stripe-account",
-    "stripe-context",
-];
-const CREDENTIAL_SUFFIXES: &[&str] = &["-key", "apikey", "-token", "-secret"];
-
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Digests {
     pub request: Digest,
@@ -51,11 +43,6 @@ pub(super) struct Digests {
 fn is_covered(name: &str) -> bool {
     !PASSED_OVER.contains(&name)
         && !PASSED_OVER_PREFIXES.iter().any(|start| name.starts_with(start))
-}
-
-fn is_credential(name: &str) -> bool {
-    let looks_like_one = CREDENTIAL_SUFFIXES.iter().any(|end| name.ends_with(end));
-    CREDENTIALS.contains(&name) || looks_like_one && !name.ends_with("idempotency-key")
 }
 
 /// Names and values in turn, by name. Lines of one name keep their order.
@@ -84,7 +71,7 @@ pub(super) fn of_request(run: Option<&str>, request: &Proxied) -> Option<Digests
     Some(Digests {
         request: Digest::of_fields(start.into_iter().chain(common).chain(covered)),
         fingerprint: head.headers.contains_key("idempotency-key").then(|| {
-            Digest::of_fields(common.into_iter().chain(fields(&head.headers, is_credential)))
+            Digest::of_fields(common.into_iter().chain(fields(&head.headers, is_credential_header)))
         }),
     })
 }
@@ -93,5 +80,19 @@ pub(super) fn of_tool_call(run: Option<&str>, tool: &str, args: &Value) -> Diges
     let mut args = args.clone();
     args.sort_all_objects();
     let fields = ["holdshort-authorize-v1", run.unwrap_or_default(), tool, &args.to_string()];
+    Digest::of_fields(fields.map(str::as_bytes))
+}
+
+pub(super) fn of_tunnel(run: Option<&str>, target: &Target) -> Digest {
+    let fields = ["holdshort-tunnel-v1", run.unwrap_or_default(), &target.host];
+    let port = target.port.to_string();
+    Digest::of_fields(fields.into_iter().chain([&*port]).map(str::as_bytes))
+}
+
+/// Binds a clearance to this text, at this place in this answer.
+pub(super) fn of_window(receipt: &str, window: &Window) -> Digest {
+    let (index, calls) =
+        (window.index.to_string(), serde_json::json!(window.tool_calls).to_string());
+    let fields = ["holdshort-window-v1", receipt, &index, &window.before, &window.text, &calls];
     Digest::of_fields(fields.map(str::as_bytes))
 }

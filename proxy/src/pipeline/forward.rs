@@ -13,7 +13,7 @@ use tokio::time::{Instant, sleep_until};
 
 use super::answer::Watched;
 use super::call::Call;
-use super::judge::Ruling;
+use super::decide::Ruling;
 use super::request::Proxied;
 use super::sever::Severable;
 use super::{Pipeline, hop};
@@ -21,6 +21,7 @@ use crate::body::Body;
 use crate::gatekeeper::{Report, Visit};
 use crate::ledger::{Outcome, Permit};
 use crate::refusal::{Code, Refusal};
+use crate::screen;
 use crate::upstream::{Failure, Route};
 
 /// A request that is ready to go, with all that sending it needs.
@@ -55,6 +56,9 @@ impl Pipeline {
             .outgoing(body, terms.response.is_some())
             .map_err(|_| Refusal::bad_request("The URL cannot be passed on."))?;
         rulebook.inject(&terms.inject, outgoing.headers_mut());
+        if terms.screen.is_some() {
+            screen::prepare(outgoing.headers_mut());
+        }
         let keyed = call.key_host.is_some();
         let departure = Departure {
             permit,

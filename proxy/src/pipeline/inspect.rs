@@ -130,8 +130,14 @@ impl Pipeline {
         let limit = (self.limits.max_body, "--max-body");
         let whole = read_whole(body, limit, self.limits.client_timeout, &self.buffers).await?;
         request.whole = Some(whole);
-        call.digests = digest::of_request(call.case.scope.run.as_deref(), request);
-        call.case.scope.request = call.digests.map(|digests| digests.request);
+        call.take_digests(request);
         Ok(())
+    }
+}
+
+impl Call {
+    pub(super) fn take_digests(&mut self, request: &Proxied) {
+        self.digests = digest::of_request(self.case.scope.run.as_deref(), request);
+        self.case.scope.request = self.digests.map(|digests| digests.request);
     }
 }

@@ -1,62 +1,26 @@
-//! Puts a request to the rules and then to the gate, and again whenever the rules' answer is stale.
+//! Takes a request to the rules and then to the gate, and again whenever the rules' answer is stale.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use holdshort_policy::clearance::Stage;
-use holdshort_policy::gate::{self, Basis, Once};
-use holdshort_policy::rules::{self, Action, Caller, Hold, Terms};
-use serde_json::Value;
+use holdshort_policy::gate::{self, Once};
+use holdshort_policy::rules::{Hold, Terms};
 use tokio::time::Instant;
 
 use super::Pipeline;
 use super::call::{Call, Decision};
-use super::request::Proxied;
-use super::target::Target;
-use crate::gatekeeper::{Passage, Step};
+use super::decide::{Intent, Matter, Ruling, is_asked};
+use crate::gatekeeper::Passage;
 use crate::refusal::Refusal;
-use crate::rulebook::Rulebook;
 
-/// What a caller wants to do.
-pub(super) enum Ask<'a> {
-    Http(&'a mut Proxied),
-    Tunnel(&'a Target),
-    Tool { tool: &'a str, args: &'a Value, size: usize },
-}
-
-/// The terms on which the rules would let it through.
-pub(super) struct Ruling {
-    pub terms: Terms,
-    pub rulebook: Arc<Rulebook>,
-    basis: Basis,
-}
-
-impl Ask<'_> {
-    fn action(&self) -> Action<'_> {
-        match self {
-            Self::Http(request) => Action::Http(request.view()),
-            Self::Tunnel(target) => Action::Tunnel { host: &target.host, port: target.port },
-            Self::Tool { tool, args, .. } => Action::Tool { tool, args },
-        }
-    }
-
-    fn size(&self) -> usize {
-        match self {
-            Self::Http(request) => request.size(),
-            Self::Tunnel(_) => 0,
-            Self::Tool { size, .. } => *size,
-        }
-    }
-}
+/// MCP clients give up after five seconds, and some keep the connection open. A later release would
+/// run a call that the agent believes has failed.
+const MCP_PATIENCE: Duration = Duration::from_secs(4);
 
 /// Both stages' holds as one, for when only one stage is left to wait at.
 fn merged(terms: &Terms) -> Option<Hold> {
-    terms.response.iter().chain(&terms.request).cloned().reduce(|mut one, other| {
-        let more: Vec<_> =
-            other.require.into_iter().filter(|name| !one.require.contains(name)).collect();
-        one.require.extend(more);
-        Hold { timeout: one.timeout.min(other.timeout), ..one }
-    })
+    terms.response.iter().chain(&terms.request).cloned().reduce(|one, other| one.and(&other))
 }
 
 impl Pipeline {
@@ -64,40 +28,50 @@ impl Pipeline {
     pub(super) async fn clear_request(
         &self,
         call: &mut Call,
-        ask: &mut Ask<'_>,
+        intent: &mut Intent<'_>,
     ) -> Result<(Passage, Ruling), Refusal> {
         let mut since = None;
         loop {
-            let ruling = self.decide(call, ask).await?;
-            let terms = &ruling.terms;
-            let has_answer = matches!(ask, Ask::Http(_));
-            let hold = if has_answer { terms.request.clone() } else { merged(terms) };
-            let once =
-                call.key_host.clone().zip(call.digests.and_then(|digests| digests.fingerprint));
-            let request = gate::Request {
-                answer_held: has_answer && terms.response.is_some(),
-                once: once.map(|(host, fingerprint)| Once {
-                    host,
-                    fingerprint,
-                    receipt: call.case.receipt.clone(),
-                    upstream_honours_keys: terms.upstream_honours_keys,
-                }),
-                ..self.at_gate(
-                    call,
-                    ask,
-                    &ruling,
-                    hold.as_ref(),
-                    *since.get_or_insert_with(Instant::now),
-                )
+            let ruling = self.decide(call, intent).await?;
+            let (terms, policy) = (&ruling.terms, &ruling.rulebook.policy);
+            let (hold, later) = match intent {
+                Intent::Http(_) => (terms.request.clone(), terms.response.as_ref()),
+                _ => (merged(terms), None),
             };
-            if let Step::Pass(passage) = call.arrive(request).await? {
-                call.decision = match (&passage.replay, hold) {
-                    (Some(_), _) => Decision::Replayed,
-                    (None, Some(_)) => Decision::Released,
-                    (None, None) => Decision::Allowed,
-                };
-                return Ok((passage, ruling));
+            let fingerprint = call.digests.and_then(|digests| digests.fingerprint);
+            let once = call.key_host.clone().zip(fingerprint).map(|(host, fingerprint)| Once {
+                host,
+                fingerprint,
+                receipt: call.case.receipt.clone(),
+                upstream_honours_keys: terms.upstream_honours_keys,
+            });
+            call.case.charges =
+                terms.charges.iter().map(|it| (it.budget.clone(), it.amount)).collect();
+            let (matter, since) = (Matter::Intent(intent), *since.get_or_insert_with(Instant::now));
+            let request = gate::Request {
+                answer_held: later.is_some(),
+                answer_asked: later
+                    .is_some_and(|it| it.require.iter().all(|it| is_asked(policy, it))),
+                once,
+                charges: terms.charges.clone(),
+                ..self.at_gate(call, matter, &ruling, hold.as_ref(), since)
+            };
+            let Some(passage) = self.hold(call, matter, &ruling, hold.as_ref(), request).await?
+            else {
+                continue;
+            };
+            call.case.charges.clear();
+            call.decision = match (&passage.replay, &hold) {
+                (Some(_), _) => Decision::Replayed,
+                (None, Some(_)) => Decision::Released,
+                (None, None) => Decision::Allowed,
+            };
+            // The services that judge its answer's stage work while the upstream does.
+            let done = hold.as_ref().map_or(&[][..], |hold| &hold.require);
+            for service in later.iter().flat_map(|it| &it.require).filter(|it| !done.contains(it)) {
+                self.ask(call, matter, policy, service, Stage::Response);
             }
+            return Ok((passage, ruling));
         }
     }
 
@@ -105,62 +79,33 @@ impl Pipeline {
     pub(super) async fn clear_answer(
         &self,
         call: &mut Call,
-        ask: &mut Ask<'_>,
+        intent: &mut Intent<'_>,
         mut ruling: Ruling,
-    ) -> Result<(), Refusal> {
+    ) -> Result<Ruling, Refusal> {
         call.stage = Stage::Response;
         let since = Instant::now();
         let mut hold = ruling.terms.response.clone();
         loop {
-            let request = self.at_gate(call, ask, &ruling, hold.as_ref(), since);
-            if let Step::Pass(_) = call.arrive(request).await? {
+            let matter = Matter::Intent(intent);
+            let request = self.at_gate(call, matter, &ruling, hold.as_ref(), since);
+            if self.hold(call, matter, &ruling, hold.as_ref(), request).await?.is_some() {
                 if call.decision == Decision::Allowed {
                     call.decision = Decision::Released;
                 }
-                return Ok(());
+                return Ok(ruling);
             }
-            ruling = self.decide(call, ask).await?;
+            let screen = ruling.terms.screen.take();
+            ruling = self.decide(call, intent).await?;
+            ruling.terms.screen = ruling.terms.screen.or(screen);
             // A new policy may hold the request itself, which has gone. Its answer waits instead.
             hold = merged(&ruling.terms);
         }
     }
 
-    async fn decide(&self, call: &mut Call, ask: &mut Ask<'_>) -> Result<Ruling, Refusal> {
-        loop {
-            let brief = self.gatekeeper.brief(call.case.scope.run.as_ref()).await?;
-            let policy = &brief.rulebook.policy;
-            call.case.policy = Some(policy.digest());
-            call.case.rule = None;
-            call.case.agent = brief.lineage.first().and_then(|profile| profile.agent.clone());
-            call.case.session = brief.lineage.iter().find_map(|profile| profile.session.clone());
-
-            if let Ask::Http(request) = ask
-                && request.unread.is_some()
-                && policy.reads_body(&request.view())
-            {
-                self.read_body(call, request).await?;
-                continue;
-            }
-            let caller = Caller { run: call.case.scope.run.as_deref(), lineage: &brief.lineage };
-            let terms = match policy.decide(&ask.action(), &caller, self.limits.body()) {
-                rules::Decision::Pass(terms) => terms,
-                rules::Decision::Refuse(refusal) => return Err(refusal.into()),
-            };
-            call.case.rule = Some(terms.rule.clone());
-            // Once released, a request must not depend on a caller that may have left.
-            if let Ask::Http(request) = ask
-                && (terms.request.is_some() || terms.response.is_some())
-            {
-                self.read_body(call, request).await?;
-            }
-            return Ok(Ruling { terms, rulebook: brief.rulebook, basis: brief.basis });
-        }
-    }
-
-    fn at_gate(
+    pub(super) fn at_gate(
         &self,
         call: &mut Call,
-        ask: &Ask<'_>,
+        matter: Matter<'_>,
         ruling: &Ruling,
         hold: Option<&Hold>,
         since: Instant,
@@ -168,22 +113,28 @@ impl Pipeline {
         if let Some(hold) = hold {
             call.case.rule = Some(hold.rule.clone());
         }
-        let timeout = hold.map(|hold| hold.timeout.min(call.patience.unwrap_or(Duration::MAX)));
+        let timeout = hold.map(|hold| match (matter, call.patience) {
+            // It was cleared beforehand. Its body is still with the caller, so it must never wait.
+            (Matter::Intent(Intent::Http(request)), _) if request.unread.is_some() => {
+                Duration::ZERO
+            }
+            (_, Some(patience)) => hold.timeout.min(patience),
+            (_, None) if call.mcp.is_some() && !hold.timeout_given => {
+                hold.timeout.min(MCP_PATIENCE)
+            }
+            (_, None) => hold.timeout,
+        });
+        let holds = hold.into_iter().chain(&ruling.terms.response);
+        let named = holds.flat_map(|hold| hold.require.iter().chain(hold.fallbacks.values()));
+        let asked = named.filter(|name| is_asked(&ruling.rulebook.policy, name));
         gate::Request {
             scope: call.case.scope.clone(),
             stage: call.stage,
-            require: hold.map(|hold| hold.require.as_slice().into()).unwrap_or_default(),
-            deadline: timeout
-                .map(|timeout| self.gatekeeper.uptime_at(since).saturating_add(timeout)),
-            size: ask.size(),
+            asked: asked.cloned().collect::<Arc<[_]>>(),
+            deadline: timeout.map(|it| self.gatekeeper.uptime_at(since).saturating_add(it)),
+            size: matter.size(),
             basis: ruling.basis,
             ..gate::Request::default()
         }
-    }
-}
-
-impl Call {
-    async fn arrive(&self, request: gate::Request) -> Result<Step, Refusal> {
-        self.visit.arrive(self.case.clone().into(), request, &self.peer).await
     }
 }

@@ -4,8 +4,10 @@
 mod answer;
 mod authorize;
 mod call;
+mod decide;
 mod digest;
 mod forward;
+mod hold;
 mod hop;
 mod identify;
 mod inspect;
@@ -14,7 +16,9 @@ mod keyed;
 mod request;
 mod sever;
 mod target;
+mod trips;
 mod tunnel;
+mod windows;
 
 use std::sync::Arc;
 
@@ -23,16 +27,18 @@ use http::{Request, Response};
 use hyper::body::Incoming;
 
 use self::call::Call;
+use self::decide::Intent;
 pub use self::inspect::{Buffers, read_whole};
-use self::judge::Ask;
 pub use self::target::canonical_host;
 pub use self::tunnel::{Connect, Intercepted};
 use crate::answers::Answers;
 use crate::body::Body;
+use crate::breakers::Breakers;
 use crate::gatekeeper::Gatekeeper;
 use crate::inbound::Peer;
 use crate::ledger::Ledger;
 use crate::metrics::Metrics;
+use crate::outside::{People, Services};
 use crate::refusal::Refusal;
 use crate::settings::Limits;
 use crate::tasks::Tasks;
@@ -43,6 +49,9 @@ pub struct Pipeline {
     pub ledger: Ledger,
     pub upstream: Upstream,
     pub answers: Answers,
+    pub services: Arc<Services>,
+    pub people: People,
+    pub breakers: Breakers,
     pub buffers: Buffers,
     pub metrics: Arc<Metrics>,
     pub tasks: Tasks,
@@ -77,14 +86,18 @@ impl Pipeline {
         self.inspect(call, &mut request).await?;
 
         // Decides, holds, deduplicates and records. Its permit is what forwarding needs.
-        let (passage, ruling) = self.clear_request(call, &mut Ask::Http(&mut request)).await?;
+        let (passage, mut ruling) =
+            self.clear_request(call, &mut Intent::Http(&mut request)).await?;
 
         let mut response = match passage.replay {
             Some(original) => self.replay(passage.permit, &original).await?,
             None => self.forward(passage.permit, call, &mut request, &ruling).await?,
         };
         if ruling.terms.response.is_some() {
-            self.clear_answer(call, &mut Ask::Http(&mut request), ruling).await?;
+            ruling = self.clear_answer(call, &mut Intent::Http(&mut request), ruling).await?;
+        }
+        if let Some(screen) = ruling.terms.screen {
+            return self.screen(call, screen, response).await;
         }
         self.join_if_upgraded(call, request, &mut response);
         Ok(response)

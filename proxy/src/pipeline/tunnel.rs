@@ -13,13 +13,13 @@ use tokio::io::{AsyncRead, AsyncWrite, copy_bidirectional};
 use tokio::time::Instant;
 use tokio_util::io::{InspectReader, InspectWriter};
 
-use super::Pipeline;
 use super::call::Call;
+use super::decide::Intent;
 use super::forward::until_idle;
 use super::identify::named_run;
-use super::judge::Ask;
 use super::request::Proxied;
 use super::target::Target;
+use super::{Pipeline, digest};
 use crate::body::Body;
 use crate::gatekeeper::{Report, Visit};
 use crate::inbound::Peer;
@@ -73,7 +73,8 @@ impl Pipeline {
         caller: OnUpgrade,
     ) -> Result<Response<Body>, Refusal> {
         self.read_names(call, head, user).await?;
-        let (passage, ruling) = self.clear_request(call, &mut Ask::Tunnel(target)).await?;
+        call.case.scope.request = Some(digest::of_tunnel(call.case.scope.run.as_deref(), target));
+        let (passage, ruling) = self.clear_request(call, &mut Intent::Tunnel(target)).await?;
         let visit = call.visit.clone();
         let dial =
             self.upstream.tunnel(passage.permit, &target.host, target.port, ruling.terms.reach);

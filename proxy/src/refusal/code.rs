@@ -13,10 +13,14 @@ pub enum Code {
     ClearanceRefused,
     RunEnded,
     Abandoned,
+    ApprovalPending,
     BudgetExceeded,
     Halted,
     Unauthorized,
+    /// A request to the control API that another site's page may have made.
+    CrossSite,
     NotFound,
+    NotAsked,
     PasswordRequired,
     ClientTimeout,
     OutcomeUnknown,
@@ -60,9 +64,12 @@ impl Code {
             Self::ClearanceRefused => ("clearance_refused", 403, "Clearance Refused"),
             Self::RunEnded => ("run_ended", 403, "Run Ended"),
             Self::Abandoned => ("abandoned", 403, "Abandoned While Held"),
+            Self::ApprovalPending => ("approval_pending", 403, "Approval Pending"),
             Self::BudgetExceeded => ("budget_exceeded", 403, "Budget Exceeded"),
             Self::Halted => ("halted", 403, "Halted By Operator"),
             Self::Unauthorized => ("unauthorized", 401, "Operator Token Required"),
+            Self::CrossSite => ("cross_site", 403, "Cross-Site Request"),
+            Self::NotAsked => ("not_asked", 409, "No Person Is Asked"),
             Self::NotFound => ("not_found", 404, "Not Found"),
             Self::PasswordRequired => {
                 ("proxy_authentication_required", 407, "Proxy Authentication Required")
@@ -108,10 +115,16 @@ impl Code {
             || matches!(
                 self,
                 Self::ClearanceTimeout
+                    | Self::ApprovalPending
                     | Self::Abandoned
                     | Self::ClientTimeout
                     | Self::UpstreamUnreachable { .. }
             )
+    }
+
+    /// Whether it follows a release, and is recorded as that request's outcome.
+    pub fn is_upstreams(self) -> bool {
+        matches!(self, Self::UpstreamUnreachable { .. } | Self::UpstreamFailed { .. })
     }
 
     /// Its error type under RFC 9209.

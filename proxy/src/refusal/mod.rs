@@ -5,6 +5,7 @@ mod reasons;
 
 use std::sync::Arc;
 
+use holdshort_policy::rules::McpRequest;
 use http::header::{CONTENT_TYPE, PROXY_AUTHENTICATE, RETRY_AFTER, WWW_AUTHENTICATE};
 use http::{HeaderValue, Response, StatusCode};
 use hyper::ext::ReasonPhrase;
@@ -70,6 +71,27 @@ impl Refusal {
             problem.extend(flags.map(|(name, _)| (name.to_owned(), Value::Bool(true))));
         }
         problem
+    }
+
+    /// The refusal as the result of each MCP call in `request`. An HTTP error would end the session.
+    pub fn tool_result(&self, request: &McpRequest) -> Response<Body> {
+        let problem = self.problem();
+        let detail = problem.get("detail").and_then(Value::as_str).unwrap_or_default();
+        let result = json!({
+            "content": [{ "type": "text", "text": format!("{detail} ({})", self.code.name()) }],
+            "isError": true,
+            "resultType": "complete",
+            "_meta": { "holdshort/refusal": problem },
+        });
+        let answer = |id| json!({ "jsonrpc": "2.0", "id": id, "result": result });
+        let answers = match request.ids.as_slice() {
+            [] => return self.response(),
+            [id] if !request.batch => answer(id),
+            ids => ids.iter().map(answer).collect(),
+        };
+        let mut response = Response::new(body::full(answers.to_string()));
+        response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+        response
     }
 
     pub fn response(&self) -> Response<Body> {

@@ -1,7 +1,9 @@
 //! What a caller is told when the rules, the gate or the ledger say no.
 
+use std::sync::Arc;
+
 use holdshort_policy::gate::{Limit, Reason};
-use holdshort_policy::rules::{self, Charge, RefusalKind};
+use holdshort_policy::rules::{self, Charge, Guardrail, Policy, RefusalKind};
 use humantime::format_duration;
 
 use super::{Code, Refusal};
@@ -26,6 +28,24 @@ impl From<Unavailable> for Refusal {
         let detail =
             "The ledger cannot be written, and nothing goes on unrecorded. Try again later.";
         Self::new(Code::LedgerUnavailable, detail)
+    }
+}
+
+impl Refusal {
+    /// A hold that timed out waiting for a person leaves its question open, and says so.
+    pub fn under(policy: &Policy, reason: &Reason) -> Self {
+        let is_person =
+            |name: &&Arc<str>| matches!(policy.guardrail(name), Some(Guardrail::Operator { .. }));
+        if let Reason::TimedOut { missing } = reason
+            && let Some(person) = missing.iter().find(is_person)
+        {
+            let detail = format!(
+                "A person (\"{person}\") must approve this, and has not yet. Nothing was sent. Send \
+                 exactly the same request again later: once approved, it will go through."
+            );
+            return Self::new(Code::ApprovalPending, detail);
+        }
+        reason.into()
     }
 }
 

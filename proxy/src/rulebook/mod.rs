@@ -1,5 +1,6 @@
 //! A policy together with the secrets that it injects, read from files and the environment.
 
+mod loader;
 mod reload;
 
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use holdshort_policy::digest::Digest;
 use holdshort_policy::rules::{Injection, Policy, SecretSource};
 use http::{HeaderMap, HeaderName, HeaderValue};
 
+pub use self::loader::Loader;
 pub use self::reload::keep_current;
 use crate::keyfile::trim_secret;
 
@@ -19,7 +21,7 @@ pub struct Rulebook {
 
 /// The files that a load read or tried to read, and what each held.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Sources(Vec<(PathBuf, Option<Digest>)>);
+struct Sources(Vec<(PathBuf, Option<Digest>)>);
 
 impl Sources {
     fn read(&mut self, path: &Path) -> std::io::Result<Vec<u8>> {
@@ -39,12 +41,7 @@ impl Sources {
 }
 
 impl Rulebook {
-    pub fn load(path: &Path, sources: &mut Sources) -> Result<Self> {
-        let text = sources.read(path).with_context(|| {
-            format!("cannot read the policy {}; `holdshort init` makes one", path.display())
-        })?;
-        let mut read = |path: &Path| sources.read(path).map_err(|error| error.to_string());
-        let policy = Policy::load(path, &text, &mut read)?;
+    fn new(policy: Policy, sources: &mut Sources) -> Result<Self> {
         let credentials = policy.injections().iter().map(|injection| {
             let value = credential(injection, sources).with_context(|| {
                 format!("the rule \"{}\" has no credential to inject", injection.rule)

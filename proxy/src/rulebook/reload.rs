@@ -1,14 +1,15 @@
 //! Puts a changed policy in force. A bad one is reported, and the last good one stays.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::Result;
+use holdshort_policy::clearance::PublicKey;
 use tokio::signal::unix::Signal;
 use tokio::task::block_in_place;
 use tokio::time::sleep;
 
-use super::{Rulebook, Sources};
+use super::{Loader, Rulebook};
 use crate::gatekeeper::Gatekeeper;
 use crate::metrics::Metrics;
 
@@ -18,28 +19,27 @@ const POLL: Duration = Duration::from_secs(1);
 const SETTLE: Duration = Duration::from_millis(100);
 
 pub async fn keep_current(
-    path: PathBuf,
-    mut sources: Sources,
+    mut loader: Loader,
+    operator: PublicKey,
     mut hangups: Signal,
     gatekeeper: Arc<Gatekeeper>,
     metrics: Arc<Metrics>,
 ) {
     loop {
-        tokio::select! {
-            _ = hangups.recv() => {}
-            () = sleep(POLL) => if sources.again() == sources { continue },
-        }
-        let loaded = loop {
-            sources = Sources::default();
-            let loaded = block_in_place(|| Rulebook::load(&path, &mut sources));
-            sleep(SETTLE).await;
-            if sources.again() == sources {
-                break loaded;
-            }
+        let told = tokio::select! {
+            _ = hangups.recv() => true,
+            () = sleep(POLL) => false,
+        };
+        let fetched = if told || loader.is_due() { loader.fetch().await } else { Ok(false) };
+        let loaded = match fetched {
+            Ok(changed) if changed || told || loader.files_changed() => settled(&mut loader).await,
+            Ok(_) => continue,
+            Err(error) => Err(error),
         };
         metrics.reloaded(loaded.is_ok());
         match loaded {
-            Ok(rulebook) => {
+            Ok(mut rulebook) => {
+                rulebook.policy.set_operator_key(&operator);
                 let (digest, rules) = (rulebook.policy.digest(), rulebook.policy.rule_count());
                 // If the disk is full the record waits its turn, ahead of all that it decides.
                 let _ = gatekeeper.enforce(rulebook).done().await;
@@ -50,6 +50,16 @@ pub async fn keep_current(
                 in_force = %gatekeeper.rulebook().policy.digest(),
                 "policy not reloaded"
             ),
+        }
+    }
+}
+
+async fn settled(loader: &mut Loader) -> Result<Rulebook> {
+    loop {
+        let loaded = block_in_place(|| loader.load());
+        sleep(SETTLE).await;
+        if !loader.files_changed() {
+            return loaded.and_then(|it| block_in_place(|| loader.keep(&it.policy)).map(|()| it));
         }
     }
 }

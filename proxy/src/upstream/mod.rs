@@ -1,7 +1,8 @@
-//! The way out. Nothing is resolved, dialled or sent without a [`Permit`].
+//! The way out. Nothing is resolved, dialled or sent for an agent without a [`Permit`].
 
 mod address;
 mod connector;
+mod courier;
 mod network;
 mod parent;
 
@@ -23,6 +24,7 @@ use rustls::ClientConfig;
 use tokio::net::TcpStream;
 
 use self::connector::Connector;
+pub use self::courier::Courier;
 use self::network::{DialError, Network};
 use self::parent::Parent;
 use crate::body::Body;
@@ -73,10 +75,10 @@ pub struct Upstream {
 }
 
 impl Upstream {
-    pub fn new(settings: &Settings, listeners: Vec<SocketAddr>) -> anyhow::Result<Self> {
+    pub fn new(settings: &Settings) -> anyhow::Result<Self> {
         let network = Network {
             hosts: settings.resolve.clone(),
-            listeners,
+            listeners: Vec::new(),
             parent: settings.parent_proxy.as_deref().map(Parent::new).transpose()?,
             timeout: settings.limits.connect_timeout,
         };
@@ -87,6 +89,17 @@ impl Upstream {
             );
         }
         Ok(Self { network: network.into(), tls: tls::client(roots)?, pools: Mutex::default() })
+    }
+
+    /// The same, but never reaching these addresses.
+    pub fn avoiding(&self, listeners: Vec<SocketAddr>) -> Self {
+        self.with(listeners, self.network.parent.clone())
+    }
+
+    fn with(&self, listeners: Vec<SocketAddr>, parent: Option<Parent>) -> Self {
+        let (hosts, timeout) = (self.network.hosts.clone(), self.network.timeout);
+        let network = Network { hosts, listeners, parent, timeout }.into();
+        Self { network, tls: self.tls.clone(), pools: Mutex::default() }
     }
 
     fn pool(&self, route: Route) -> Arc<Client<Connector, Body>> {
@@ -109,10 +122,18 @@ impl Upstream {
         self.pools.lock().entry(route).or_insert_with(new).clone()
     }
 
-    /// hyper tries another connection only if no byte of the request was written to the first.
     pub async fn send(
         &self,
         _: Permit,
+        request: Request<Body>,
+        route: Route,
+    ) -> Result<Response<Incoming>, Failure> {
+        self.exchange(request, route).await
+    }
+
+    /// hyper tries another connection only if no byte of the request was written to the first.
+    async fn exchange(
+        &self,
         mut request: Request<Body>,
         route: Route,
     ) -> Result<Response<Incoming>, Failure> {

@@ -13,6 +13,7 @@ use tower::ServiceExt as _;
 
 use super::{BoxError, root_cause};
 
+#[derive(Clone)]
 pub struct Parent {
     uri: Uri,
     pub credentials: Option<HeaderValue>,

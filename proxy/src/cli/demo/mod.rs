@@ -38,7 +38,7 @@ async fn race(service: &Service, sidecar: Option<&Sidecar>, verdict: Verdict) ->
         let decided = moment(&format!("guardrail  says {verdict}"));
         if let Some(sidecar) = sidecar {
             let scope = Scope { run: Some(id.as_str().into()), ..Scope::default() };
-            let claims = clear::claims("input", verdict, scope, Duration::from_secs(60))?;
+            let claims = crate::tokens::claims("input", verdict, scope, Duration::from_secs(60));
             clear::post(&sidecar.control, sign(&claims, &sidecar.key)?).await?;
         }
         anyhow::Ok(decided)

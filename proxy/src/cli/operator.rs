@@ -1,0 +1,67 @@
+//! What the operator's commands share: where the sidecar is, its token, and who gives an order.
+
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result};
+use http::header::AUTHORIZATION;
+use http::{Method, Request, Uri};
+use serde_json::{Value, json};
+
+use super::client;
+use crate::settings::DEFAULT_STATE;
+use crate::{keyfile, state};
+
+#[derive(clap::Args)]
+pub struct Access {
+    /// The sidecar's control API
+    #[arg(long, global = true, env = "HOLDSHORT_CONTROL_URL", value_name = "URL")]
+    #[arg(default_value = client::DEFAULT_CONTROL)]
+    control: Uri,
+    /// The sidecar's state folder, for its operator.token
+    #[arg(long, global = true, env = "HOLDSHORT_STATE", value_name = "DIR")]
+    #[arg(default_value = DEFAULT_STATE)]
+    state: PathBuf,
+    /// A file with the operator token, in place of the state folder's
+    #[arg(long, global = true, env = "HOLDSHORT_TOKEN_FILE", value_name = "FILE")]
+    token_file: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct By {
+    /// Who you are, for the ledger
+    #[arg(long, value_name = "NAME")]
+    who: Option<String>,
+    /// Why, for the ledger; the caller sees it on a deny or a halt
+    #[arg(long, value_name = "TEXT")]
+    why: Option<String>,
+}
+
+impl By {
+    /// The body of an order, with its one other member.
+    pub fn order(&self, name: &str, value: Option<&str>) -> Value {
+        json!({ "who": self.who, "why": self.why, name: value })
+    }
+}
+
+impl Access {
+    /// With a body, it is a POST.
+    pub async fn call(&self, route: &str, body: Option<Value>) -> Result<Value> {
+        let file = self.token_file.clone().unwrap_or(self.state.join(state::OPERATOR_TOKEN));
+        let token = keyfile::read_secret(&file)
+            .context("the operator token is needed; give --state or --token-file")?;
+        let method = if body.is_some() { Method::POST } else { Method::GET };
+        let request =
+            Request::builder().method(method).header(AUTHORIZATION, format!("Bearer {token}"));
+        let body = body.map(|body| body.to_string()).unwrap_or_default();
+        Ok(serde_json::from_slice(&client::call(&self.control, request, route, body).await?)?)
+    }
+}
+
+/// A member of an answer, made safe for a terminal.
+pub fn text(object: &Value, name: &str) -> String {
+    object.get(name).and_then(Value::as_str).unwrap_or_default().escape_debug().to_string()
+}
+
+pub fn items<'a>(answer: &'a Value, name: &str) -> &'a [Value] {
+    answer.get(name).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}

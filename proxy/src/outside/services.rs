@@ -1,0 +1,138 @@
+//! Asks a guardrail's service about one request, and brings its clearance to the gate.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use holdshort_policy::clearance::{Clearance, Verdict};
+use holdshort_policy::gate::Ticket;
+use http::{StatusCode, Uri};
+use serde_json::Value;
+use tokio::time::timeout;
+
+use super::{Content, Exhibit};
+use crate::breakers::{Breakers, Circuit, Trip};
+use crate::gatekeeper::{Gatekeeper, Source};
+use crate::ledger::{Event, Ledger};
+use crate::refusal::{Code, Refusal};
+use crate::settings::Limits;
+use crate::upstream::Courier;
+
+/// A verdict resets the count, so these are failures in a row.
+const TRIP: Trip =
+    Trip { after: 5, window: Duration::from_secs(60), pause: Duration::from_secs(10) };
+
+pub struct Services {
+    pub courier: Arc<Courier>,
+    pub gatekeeper: Arc<Gatekeeper>,
+    pub ledger: Ledger,
+    pub breakers: Breakers,
+    pub limits: Limits,
+}
+
+/// One question to one service.
+pub struct Inquiry {
+    pub guardrail: Arc<str>,
+    pub url: Uri,
+    pub timeout: Duration,
+    pub audience: String,
+    pub exhibit: Exhibit,
+    pub asker: Ticket,
+    /// The runs above the request's own.
+    pub parents: Vec<Arc<str>>,
+}
+
+/// Why a service gave no verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    Slow,
+    Down,
+    Unsigned,
+    /// Its clearance is good, but is not a verdict on what it was asked about.
+    Irrelevant,
+    BreakerOpen,
+}
+
+impl Failure {
+    /// Its name in records, and what a caller is told.
+    fn row(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Slow => ("slow", "did not answer in time"),
+            Self::Down => ("down", "could not be reached, or answered with an error"),
+            Self::Unsigned => ("unsigned", "did not answer with a valid clearance"),
+            Self::Irrelevant => ("irrelevant", "answered about something else"),
+            Self::BreakerOpen => ("breaker_open", "keeps failing, and is not being asked"),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.row().0
+    }
+
+    pub fn refusal(self, guardrail: &str) -> Refusal {
+        let code =
+            if self == Self::BreakerOpen { Code::BreakerOpen } else { Code::ClearanceTimeout };
+        let what = self.row().1;
+        Refusal::new(code, format!("The guardrail \"{guardrail}\" {what}. Try again later."))
+    }
+}
+
+impl Inquiry {
+    fn is_answered_by(&self, clearance: &Clearance) -> bool {
+        let (named, own) = (&clearance.scope, &self.exhibit.case.scope);
+        let is_window = matches!(*self.exhibit.content, Content::Window(_));
+        let is_allow = clearance.verdict == Verdict::Allow;
+        clearance.guardrail == self.guardrail
+            && clearance.verdict != Verdict::Start
+            && named.run.iter().all(|run| own.run.iter().chain(&self.parents).any(|it| it == run))
+            && (named.key.is_none() || named.key == own.key)
+            && (named.request == own.request || named.request.is_none() && !(is_window && is_allow))
+            && (!is_allow || clearance.stage.is_none_or(|stage| stage == self.exhibit.stage))
+    }
+}
+
+impl Services {
+    /// Succeeds if the service has given its verdict, or has said that it will post one.
+    pub async fn ask(&self, inquiry: &Inquiry) -> Result<(), Failure> {
+        let circuit: Circuit = (inquiry.guardrail.clone(), inquiry.url.to_string().into());
+        if self.breakers.open_for(&circuit).is_some() {
+            return Err(Failure::BreakerOpen);
+        }
+        let Err((failure, why)) = self.call(inquiry).await else {
+            self.breakers.reset(&circuit);
+            return Ok(());
+        };
+        tracing::warn!(guardrail = &*inquiry.guardrail, why, "a guardrail gave no verdict");
+        if self.breakers.count(circuit, TRIP) {
+            let case = inquiry.exhibit.case.clone();
+            self.ledger.batch().record(Event::breaker(case, &inquiry.guardrail, TRIP.pause));
+        }
+        Err(failure)
+    }
+
+    async fn call(&self, inquiry: &Inquiry) -> Result<(), (Failure, String)> {
+        let mut question = inquiry.exhibit.whole(self.limits.body());
+        question.insert("guardrail".into(), (*inquiry.guardrail).into());
+        question.insert("audience".into(), inquiry.audience.as_str().into());
+        let json = Value::Object(question).to_string().into();
+        let answer = self.courier.post_json(&inquiry.url, json, self.limits.max_token_bytes);
+        let answer = timeout(inquiry.timeout, answer)
+            .await
+            .map_err(|_| (Failure::Slow, "its `timeout` passed".into()))?
+            .map_err(|error| (Failure::Down, format!("{error:#}")))?;
+        let status = answer.status();
+        if !status.is_success() {
+            return Err((Failure::Down, format!("it answered {status}")));
+        }
+        if matches!(status, StatusCode::ACCEPTED | StatusCode::NO_CONTENT) {
+            return Ok(());
+        }
+        let source = Source { asker: Some(inquiry.asker), ..Source::default() };
+        let admitted = self.gatekeeper.admit(answer.body(), &source).await;
+        // Only the code: the detail could quote the answer, which may echo the request.
+        let admitted = admitted.map_err(|it| (Failure::Unsigned, it.code.name().to_owned()))?;
+        match inquiry.is_answered_by(&admitted.clearance) {
+            true => Ok(()),
+            false => Err((Failure::Irrelevant, "its clearance does not cover the request".into())),
+        }
+    }
+}

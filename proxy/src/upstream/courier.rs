@@ -1,0 +1,53 @@
+//! The sidecar's own calls, to addresses that its policy or its flags name. No agent's request
+//! goes this way.
+
+use std::net::IpAddr;
+
+use anyhow::{Context as _, Result, anyhow, bail};
+use bytes::Bytes;
+use holdshort_policy::rules::Reach;
+use http::header::CONTENT_TYPE;
+use http::{Request, Response, Uri};
+use http_body_util::{BodyExt as _, Limited};
+
+use super::{Failure, Protocol, Route, Upstream};
+use crate::body;
+
+pub struct Courier {
+    /// For this machine, which a parent proxy would take for its own.
+    direct: Upstream,
+    usual: Upstream,
+}
+
+impl Courier {
+    pub fn new(upstream: &Upstream) -> Self {
+        let listeners = || upstream.network.listeners.clone();
+        Self {
+            direct: upstream.with(listeners(), None),
+            usual: upstream.with(listeners(), upstream.network.parent.clone()),
+        }
+    }
+
+    pub async fn post_json(&self, url: &Uri, json: Bytes, limit: usize) -> Result<Response<Bytes>> {
+        let request = Request::post(url).header(CONTENT_TYPE, "application/json");
+        self.call(request.body(json)?, limit).await
+    }
+
+    /// The answer may have `limit` bytes. No error repeats the URL, whose path may be a secret.
+    pub async fn call(&self, request: Request<Bytes>, limit: usize) -> Result<Response<Bytes>> {
+        let host = request.uri().host().context("the URL has no host")?.trim_matches(['[', ']']);
+        let address = host.parse::<IpAddr>().ok();
+        let is_local = address.is_some_and(|it| it.is_loopback()) || host == "localhost";
+        let reach = if address.is_some() { Reach::Literal } else { Reach::Private };
+        let upstream = if is_local { &self.direct } else { &self.usual };
+        let route = Route { reach, protocol: Protocol::Negotiated };
+        let (head, body) = match upstream.exchange(request.map(body::full), route).await {
+            Ok(response) => response.into_parts(),
+            Err(Failure::NotSent(refusal)) => bail!("{}", refusal.detail),
+            Err(Failure::MayHaveSent(why)) => bail!("{why}"),
+        };
+        let body = Limited::new(body, limit).collect().await;
+        let body = body.map_err(|error| anyhow!("its answer cannot be read: {error}"))?;
+        Ok(Response::from_parts(head, body.to_bytes()))
+    }
+}
