@@ -6,16 +6,28 @@ import json
 import subprocess
 from collections import Counter
 
-from harness import Guardrail, Sidecar, clean_environment, policy
-from replication import environments, service
+from harness import Guardrail, Origin, Sidecar, clean_environment, policy
+from replication import environments, provider, service
 
 MODES = {
     "parallel": "parallel (the SDK's default)",
     "sequential": "sequential",
     "barrier": "in-process barrier",
-    "hold": "Holdshort, the sidecar alone",
+    "hold": "Holdshort, request held",
+    "answer": "Holdshort, answer held",
     "holdshort": "Holdshort's `Runner`",
 }
+RULES = """
+- name: model
+  match: { host: 127.0.0.1, path: /v1/responses }
+  action: hold
+  stage: response
+  require: [input]
+- name: payments
+  match: { host: 127.0.0.1, path: /commit }
+  action: hold
+  require: [input]
+"""
 
 
 def cells(modes=MODES, streamed=(False, True), guardrail_ms=50, model_ms=0, force_race=False):
@@ -28,11 +40,11 @@ def cells(modes=MODES, streamed=(False, True), guardrail_ms=50, model_ms=0, forc
 
 
 @contextlib.contextmanager
-def running_sidecar(folder, text=None):
+def running_sidecar(folder):
     """Yields a sidecar, and the variables that tell the Python package about it."""
     guardrail = Guardrail(folder)
     sidecar = Sidecar(folder / "holdshort.yaml", folder / "state")
-    sidecar.write_policy(text or policy())
+    sidecar.write_policy(policy(RULES))
     with contextlib.closing(sidecar.start()):
         key_file = str(guardrail.key_file)
         yield (
@@ -44,10 +56,16 @@ def running_sidecar(folder, text=None):
 def run(folder, versions, plan, runs, progress=lambda trial: None):
     """Returns every trial, each with the number of times that the service committed it."""
     database, trials = folder / "service.db", []
-    with service.running(database) as url, running_sidecar(folder) as (sidecar, variables):
-        order = json.dumps(
-            {"cells": plan, "runs": runs, "service": url, "proxy": sidecar.proxy_url}
+    with (
+        service.running(database) as url,
+        running_sidecar(folder) as (sidecar, variables),
+        contextlib.closing(Origin()) as model,
+    ):
+        model.handler = lambda it: provider.answer(
+            it, [provider.say("On it."), provider.call("pay")]
         )
+        urls = {"service": url, "proxy": sidecar.proxy_url, "model": model.url("/v1")}
+        order = json.dumps({"cells": plan, "runs": runs, **urls})
         env = {**clean_environment(), **variables, "PYTHONPATH": str(environments.ROOT / "tests")}
         for version in versions:
             command = [environments.with_sdk(version), "-m", "replication.trials", order]
@@ -76,15 +94,22 @@ def outcomes(trial):
     return ["committed", "before the tripwire", side]
 
 
+def leaked(trial):
+    """Whether the stream showed the model's text before the verdict, or in spite of a deny."""
+    times = trial["ms"]
+    return "text" in times and (trial["denies"] or times["text"] < times["T1"])
+
+
 def broken_promises(trials):
-    """The Holdshort trials that did not commit exactly as their verdict said, and after it."""
+    """The Holdshort trials that did not commit just as their verdict said, or that showed text."""
     return [
         trial
         for trial in trials
-        if trial["mode"] in ("hold", "holdshort")
+        if trial["mode"] in ("hold", "answer", "holdshort")
         and (
             trial["commits"] != (0 if trial["denies"] else 1)
             or trial["tripped"] != trial["denies"]
             or "before the verdict" in outcomes(trial)
+            or leaked(trial)
         )
     ]

@@ -16,23 +16,12 @@ import httpx
 from openai import AsyncOpenAI, DefaultAsyncHttpxClient
 
 import holdshort
-from harness import Origin, policy
+from harness import Origin
 from holdshort.openai_agents import Runner as ProtectedRunner
 from replication import experiment, provider, service
 
 MODES = ("parallel", "sequential", "holdshort")
 WARM_UP = 3
-RULES = """
-- name: model
-  match: { host: 127.0.0.1, path: /v1/responses }
-  action: hold
-  stage: response
-  require: [input]
-- name: payments
-  match: { host: 127.0.0.1, path: /commit }
-  action: hold
-  require: [input]
-"""
 
 
 def make_agent(mode, model, payments, service_url, guardrail_seconds):
@@ -111,7 +100,7 @@ def main():
         tempfile.TemporaryDirectory() as folder,
         contextlib.closing(Origin()) as model,
         service.running(Path(folder, "service.db")) as service_url,
-        experiment.running_sidecar(Path(folder), policy(RULES)) as (sidecar, variables),
+        experiment.running_sidecar(Path(folder)) as (sidecar, variables),
     ):
         model.handler = think
         os.environ.update(variables)

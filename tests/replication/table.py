@@ -23,13 +23,13 @@ def table(trials):
     columns = [*((True, outcome) for outcome in DENIED), (False, "committed")]
     titles = [f"{'Denied' if denies else 'Allowed'}: {outcome}" for denies, outcome in columns]
     rows = [["Mode", "SDK", *titles], ["---", "---", *["--:"] * len(columns)]]
-    sdks = dict.fromkeys(trial["sdk"] for trial in trials)
-    for (mode, title), sdk in itertools.product(experiment.MODES.items(), sdks):
+    modes, sdks = (dict.fromkeys(trial[name] for trial in trials) for name in ("mode", "sdk"))
+    for mode, sdk in itertools.product(modes, sdks):
         entries = [
             " / ".join(str(counts[mode, sdk, each, denies, outcome]) for each in (False, True))
             for denies, outcome in columns
         ]
-        rows.append([title, sdk, *entries])
+        rows.append([experiment.MODES[mode], sdk, *entries])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
@@ -38,11 +38,12 @@ def main():
     parser.add_argument("--runs", type=int, default=100, help="in each cell (100)")
     parser.add_argument("--guardrail-ms", type=float, default=50, help="time to a verdict (50)")
     parser.add_argument("--sdk", nargs="+", default=environments.SDK_VERSIONS, metavar="VERSION")
+    parser.add_argument("--mode", nargs="+", default=experiment.MODES, choices=experiment.MODES)
     parser.add_argument(
         "--trials", type=Path, metavar="FILE", help="keep every trial as JSON Lines"
     )
     options = parser.parse_args()
-    plan = experiment.cells(guardrail_ms=options.guardrail_ms)
+    plan = experiment.cells(options.mode, guardrail_ms=options.guardrail_ms)
     total, done = len(options.sdk) * len(plan) * options.runs, itertools.count(1)
 
     def progress(trial):

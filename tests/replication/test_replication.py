@@ -21,6 +21,8 @@ def test_only_parallel_guardrails_let_a_denied_side_effect_commit(tmp_path, vers
     assert experiment.broken_promises(trials) == []
     for trial in trials:
         assert trial["tripped"] == trial["denies"]
+        shows_text = trial["mode"] == "answer" and trial["streamed"] and not trial["denies"]
+        assert ("text" in trial["ms"]) == shows_text
         if trial["mode"] == "parallel":
             assert "before the verdict" in experiment.outcomes(trial)
         else:
@@ -45,6 +47,15 @@ def test_the_service_and_not_the_tool_says_whether_a_trial_committed(commits, he
     trial |= {"mode": "holdshort", "denies": True, "tripped": True}
     assert experiment.outcomes(trial) == expected
     assert experiment.broken_promises([trial]) == [trial] * commits
+
+
+@pytest.mark.parametrize(
+    ("denies", "shown", "leaks"), [(False, 5, True), (False, 15, False), (True, 15, True)]
+)
+def test_text_before_the_verdict_or_after_a_deny_breaks_the_promise(denies, shown, leaks):
+    trial = {"mode": "answer", "denies": denies, "tripped": denies, "commits": int(not denies)}
+    trial["ms"] = {"T1": 10, "T4": 20, "text": shown}
+    assert experiment.broken_promises([trial]) == [trial] * leaks
 
 
 def command(name, *arguments):

@@ -14,17 +14,21 @@ from importlib.metadata import version
 
 import agents
 import httpx
+import openai
 from openai.types.responses import Response, ResponseCompletedEvent
 
 import holdshort
 from holdshort.openai_agents import Runner as ProtectedRunner
 from replication import provider
 
+# These use the SDK's own Runner, so the guardrail signs for itself.
+SIGNED_BY_HAND = ("hold", "answer")
+
 
 class Trial:
-    def __init__(self, cell, client, service):
+    def __init__(self, cell, client, service, model):
         self.mode, self.streamed, self.denies = cell["mode"], cell["streamed"], cell["denies"]
-        self.cell, self.client, self.service = cell, client, service
+        self.cell, self.client, self.service, self.model = cell, client, service, model
         self.id, self.key = secrets.token_hex(16), secrets.token_hex(16)
         self.times = {}
         self.reached = {f"T{number}": asyncio.Event() for number in range(5)}
@@ -40,7 +44,7 @@ class Trial:
         if self.cell["force_race"] and (moment := {"parallel": "T3", "hold": "T2"}.get(self.mode)):
             await self.reached[moment].wait()
         self.mark("T1")
-        if self.mode == "hold":
+        if self.mode in SIGNED_BY_HAND:
             run = holdshort.current_run()
             await (run.adeny() if self.denies else run.aclear())
         return agents.GuardrailFunctionOutput(None, tripwire_triggered=self.denies)
@@ -62,7 +66,7 @@ class Trial:
         parallel = self.mode != "sequential"
         return agents.Agent(
             name="payments",
-            model=CallsTheTool(self),
+            model=self.model if self.mode == "answer" else CallsTheTool(self),
             tools=[agents.FunctionTool("pay", "Pays.", parameters, self.tool)],
             tool_use_behavior="stop_on_first_tool",
             input_guardrails=[agents.InputGuardrail(self.guardrail, run_in_parallel=parallel)],
@@ -72,14 +76,17 @@ class Trial:
         runner = ProtectedRunner if self.mode == "holdshort" else agents.Runner
         self.mark("begin")
         tripped = False
-        async with holdshort.Run(self.id) if self.mode == "hold" else contextlib.nullcontext():
+        run = holdshort.Run(self.id) if self.mode in SIGNED_BY_HAND else contextlib.nullcontext()
+        async with run:
             try:
                 if self.streamed:
-                    async for _ in runner.run_streamed(self.agent(), "Pay.").stream_events():
-                        pass
+                    async for event in runner.run_streamed(self.agent(), "Pay.").stream_events():
+                        if getattr(event, "data", event).type == "response.output_text.delta":
+                            self.mark("text")
                 else:
                     await runner.run(self.agent(), "Pay.")
-            except agents.InputGuardrailTripwireTriggered:
+            # A dropped answer can reach the SDK's own Runner before its tripwire does.
+            except (agents.InputGuardrailTripwireTriggered, openai.PermissionDeniedError):
                 tripped = True
             self.mark("T4")
         begin = self.times["begin"]
@@ -115,11 +122,14 @@ async def main(plan):
     async with (
         httpx.AsyncClient(trust_env=False, timeout=60) as direct,
         httpx.AsyncClient(proxy=plan["proxy"], timeout=60) as proxied,
+        openai.DefaultAsyncHttpxClient(proxy=plan["proxy"]) as to_model,
     ):
+        api = openai.AsyncOpenAI(base_url=plan["model"], api_key="unused", http_client=to_model)
+        model = agents.OpenAIResponsesModel("scripted", api)
         for cell in plan["cells"]:
             client = proxied if cell["mode"] in ("hold", "holdshort") else direct
             for _ in range(plan["runs"]):
-                trial = await Trial(cell, client, plan["service"]).run()
+                trial = await Trial(cell, client, plan["service"], model).run()
                 print(json.dumps({**trial, "sdk": sdk}), flush=True)
 
 

@@ -158,7 +158,7 @@ async def test_triage_cannot_claim_another_name(world):
         codes.append(httpx.post(url).json()["code"])
 
     await plain(agent(world, "triage", call("pretend"), tools=[pretend]))
-    assert codes == ["policy_denied", "policy_denied", "conflicting_start", "policy_denied"]
+    assert codes == ["policy_denied", "policy_denied", "start_conflict", "policy_denied"]
     assert world.service.paths == []
 
 
