@@ -7,6 +7,7 @@ has committed. T4: the caller gets the tripwire, or the result. All are on this 
 import asyncio
 import contextlib
 import json
+import logging
 import secrets
 import sys
 import time
@@ -118,6 +119,8 @@ class CallsTheTool(agents.Model):
 
 async def main(plan):
     agents.set_tracing_disabled(True)
+    # It logs each dropped answer as an error.
+    logging.getLogger("openai.agents").setLevel(logging.CRITICAL)
     sdk = version("openai-agents")
     async with (
         httpx.AsyncClient(trust_env=False, timeout=60) as direct,

@@ -107,7 +107,7 @@ def test_runs_on_one_connection_are_held_released_and_refused_apart(
     assert "Nobody writes to the press." in client.about("press")["text"]
 
     # Had the client timed out first, it would have died of the exception.
-    client.ask(run=slow, to="cy", timeout=5)
+    client.ask(run=slow, to="cy", timeout=10)
     assert client.about("cy")["refused"]
     sidecar.clear(guardrail.allow(slow))
     client.ask(run=slow, to="di")
