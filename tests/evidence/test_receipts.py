@@ -1,0 +1,131 @@
+"""Every decision has a receipt, which verifies offline with the ledger's public key alone."""
+
+import json
+
+import pytest
+from holdshort import receipts
+
+from evidence.doings import key_of, read_many, receipt_of, verified
+from harness import new_id, policy
+
+
+@pytest.fixture
+def check(save):
+    """Verifies a receipt with the command and with Python, and returns what Python found."""
+
+    def check(sidecar, text):
+        found = receipts.verify(text, key_of(sidecar).read_text())
+        said = verified(save(text), "--key", key_of(sidecar))
+        assert f"receipt of {len(found.records)} records" in said
+        return found
+
+    return check
+
+
+def story(receipt):
+    return [record.get("verdict", record["event"]) for record in receipt.records]
+
+
+def test_each_decision_has_a_receipt(stored, origin, guardrail, run, check):
+    held = stored.hold("POST", origin.url(), run=run, key="k")
+    stored.clear(guardrail.allow(run))
+    stored.clear(guardrail.allow(new_id()))
+    answers = [held.response(), stored.request("POST", origin.url(), run=run, key="k")]
+    answers += [stored.request("GET", url) for url in (origin.url(), "http://unlisted.test/")]
+    stored.clear(guardrail.deny(run))
+    answers.append(stored.request("POST", origin.url(), run=run))
+    texts = [receipt_of(stored, answer) for answer in answers]
+    stored.stop()
+
+    found = [check(stored, text) for text in texts]
+
+    assert [(it.id, it.decision) for it in found] == [(it.receipt, it.decision) for it in answers]
+    assert [story(receipt) for receipt in found] == [
+        ["policy", "hold", "allow", "release", "outcome"],
+        ["policy", "allow", "replay"],
+        ["policy", "allow", "outcome"],
+        ["policy", "drop"],
+        ["policy", "deny", "drop"],
+    ]
+
+
+def test_a_sub_runs_receipt_reaches_back_over_policies_and_restarts(
+    stored, origin, guardrail, run, check
+):
+    child = new_id()
+    stored.clear(guardrail.start(run))
+    stored.clear(guardrail.allow(run))
+    stored.reload(policy(owner="another"))
+    stored.clear(guardrail.start(child, parent=run))
+    stored.clear(guardrail.allow(child))
+    stored.restart()
+    answer = stored.request("POST", origin.url(), run=child)
+    stored.clear(guardrail.start(child, parent=run))
+    stored.clear(guardrail.deny(run))
+
+    found = check(stored, receipt_of(stored, answer))
+
+    assert story(found) == [*["policy", "start", "allow"] * 2, "policy", "release", "outcome"]
+
+
+def test_proofs_hold_all_over_a_tree_with_stored_nodes(stored, origin):
+    for answer in read_many(stored, origin, 300)[::7]:
+        found = receipts.verify(receipt_of(stored, answer), key_of(stored).read_bytes())
+        assert story(found) == ["policy", "allow", "outcome"]
+
+
+@pytest.fixture
+def receipt(sidecar, origin, guardrail, run):
+    sidecar.clear(guardrail.start(run, agent='Zoë "the" \\ mailer\t\x7f\u2028😀'))
+    sidecar.clear(guardrail.allow(run))
+    return json.loads(receipt_of(sidecar, sidecar.request("POST", origin.url("/a"), run=run)))
+
+
+def test_a_receipt_verifies_however_it_was_saved(sidecar, receipt, check):
+    pretty = json.dumps(receipt, indent=2)
+    for text in (pretty, "\ufeff\r\n" + pretty.replace("\n", "\r\n"), json.dumps(receipt)):
+        assert check(sidecar, text).records == receipt["records"]
+    assert receipts.verify(receipt, key_of(sidecar).read_text()).decision == "released"
+
+
+def test_a_changed_receipt_fails(sidecar, receipt, origin, save, complaint, subtests):
+    records, proofs, note = receipt["records"], receipt["proofs"], receipt["checkpoint"]
+    other = json.loads(receipt_of(sidecar, sidecar.request("GET", origin.url())))
+
+    def only(*places):
+        return {"records": [records[at] for at in places], "proofs": [proofs[at] for at in places]}
+
+    for change, parts in {
+        "a path": {"records": json.loads(json.dumps(records).replace('"/a"', '"/b"'))},
+        "no allow": only(0, 1, 3, 4),
+        "no policy": only(1, 2, 3, 4),
+        "no request": only(0, 1, 2),
+        "out of order": only(0, 2, 1, 3, 4),
+        "a proof too few": {"proofs": proofs[:-1]},
+        "a short proof": {"proofs": [proof[1:] for proof in proofs]},
+        "another's id": {"receipt": other["receipt"]},
+        "a later checkpoint": {"checkpoint": other["checkpoint"]},
+        "an unsigned checkpoint": {"checkpoint": note.split("\n\n")[0] + "\n"},
+        "another size": {"checkpoint": note.replace("\n5\n", "\n6\n")},
+        "not records": {"records": [1] * len(records)},
+    }.items():
+        with subtests.test(change):
+            text = json.dumps(receipt | parts)
+            assert "receipt does not verify" in complaint(save(text), "--key", key_of(sidecar))
+            with pytest.raises(receipts.InvalidReceipt):
+                receipts.verify(text, key_of(sidecar).read_text())
+
+
+def test_a_receipt_fails_under_another_key(receipt, forge, guardrail, save, complaint):
+    for key in (forge().key_file, guardrail.public_file):
+        assert complaint(save(json.dumps(receipt)), "--key", key)
+        with pytest.raises(receipts.InvalidReceipt):
+            receipts.verify(receipt, key.read_text())
+
+
+def test_only_the_whole_id_finds_a_receipt(sidecar, receipt):
+    known = receipt["receipt"]
+
+    for guess in (known[:-1], known[:12], known[:12] + "0" * 32, "%22", "%C3%A9" * 9):
+        assert sidecar.call("GET", f"/v1/receipts/{guess}").result == (404, "not_found")
+    assert sidecar.call("GET", f"/v1/receipts/{known}").status == 200
