@@ -66,7 +66,10 @@ def test_an_earlier_checkpoint_is_read_however_it_was_saved(sidecar, origin, sav
 
     for text in (note, "\ufeff" + note.replace("\n", "\r\n"), note.strip(), witnessed, export):
         assert "Earlier checkpoints: 1." in sidecar.ledger("verify", "--since", save(text)).stdout
-    assert "checkpoints: 2." in sidecar.ledger("verify", "--since", save(note + latest(sidecar))).stdout
+    assert (
+        "checkpoints: 2."
+        in sidecar.ledger("verify", "--since", save(note + latest(sidecar))).stdout
+    )
     for text in ("", "hello", note.replace("\n1\n", "\n2\n"), export.splitlines()[0], export[:-9]):
         path = save(text)
         assert str(path) in sidecar.ledger("verify", "--since", path, check=False).stderr

@@ -38,7 +38,10 @@ def a_start_is_cited_as_an_allow(ledger, input, other, bad):
 
 @story("has no clearance from the guardrail")
 def one_of_two_guardrails_is_missing(ledger, input, other, bad):
-    allows = [ledger.says(input, "allow", "run"), ledger.says(input if bad else other, "allow", "run")]
+    allows = [
+        ledger.says(input, "allow", "run"),
+        ledger.says(input if bad else other, "allow", "run"),
+    ]
     ledger.release("run", *allows, required=["input", "other"])
 
 
@@ -160,7 +163,9 @@ def judge(request, save, complaint):
     def judge(ledger, *pinned):
         if request.param != "python":
             pins = [f"--guardrail={each.name}={each.public_file}" for each in pinned]
-            return complaint(save(getattr(ledger, request.param)()), "--key", ledger.key_file, *pins)
+            return complaint(
+                save(getattr(ledger, request.param)()), "--key", ledger.key_file, *pins
+            )
         pins = {each.name: each.public_file.read_bytes() for each in pinned}
         try:
             receipts.verify(ledger.receipt(), ledger.key_file.read_text(), guardrails=pins)

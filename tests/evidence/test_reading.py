@@ -114,7 +114,9 @@ def test_filters_choose_the_same_records_everywhere(stored, day, subtests):
             flags = [f"--{name}={value}" for name, value in query.items()]
             assert 0 < len(expected) < len(records)
             assert json_lines(stored.ledger("export", *flags).stdout) == expected
-            assert json_lines(stored.ledger("tail", "-n2", "--json", *flags).stdout) == expected[-2:]
+            assert (
+                json_lines(stored.ledger("tail", "-n2", "--json", *flags).stdout) == expected[-2:]
+            )
             paged = every_page(stored, limit=2, **query)
             assert [r["seq"] for r in reversed(paged)] == [r["seq"] for r in expected]
 

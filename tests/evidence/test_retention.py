@@ -8,7 +8,7 @@ import pytest
 from holdshort import receipts
 
 from evidence.doings import as_operator, json_lines, key_of, read_many, receipt_of, verified
-from harness import DEFAULT_RULES, background, new_id, policy
+from harness import background, new_id, policy
 
 
 @pytest.fixture
@@ -46,7 +46,9 @@ def test_archives_and_the_rest_are_the_whole_ledger(stored, origin, archive, sav
     said = verified(rest, first, second, *key, "--since", published)
     assert f"Verified {len(records)} records" in said
     assert f"The {len(records) - 2} records before them are archived" in stored.verify()
-    assert as_operator(stored, "GET", "/v1/ledger").json()["logs"][0]["archived"] == len(records) - 2
+    assert (
+        as_operator(stored, "GET", "/v1/ledger").json()["logs"][0]["archived"] == len(records) - 2
+    )
 
     assert complaint(first, *key) is None
     assert complaint(second, rest, *key, "--partial") is None
@@ -77,13 +79,8 @@ def test_a_later_release_is_proven_from_archived_clearances(
 
 
 def test_nothing_that_restricts_is_forgotten(start_sidecar, store, origin, guardrail, archive):
-    rules = """
-        - name: texts
-          match: { host: 127.0.0.1, path: /text }
-          action: allow
-          budget: { limit: 1, per: run, window: 1h }
-    """
-    sidecar = start_sidecar(policy(DEFAULT_RULES, rules), *store)
+    budget = {"name": "texts", "match": {"host": "127.0.0.1", "path": "/text"}, "limit": 1}
+    sidecar = start_sidecar(policy(budgets=[budget | {"per": "run", "window": "1h"}]), *store)
     denied, ended, spender, texter, halted, free = (new_id() for _ in range(6))
     for run in (denied, ended, spender, texter, halted, free):
         sidecar.clear(guardrail.start(run, agent="halted" if run == halted else "other"))
@@ -133,7 +130,7 @@ def test_what_nothing_can_rest_on_leaves_the_store(sidecar, origin, guardrail, r
     with contextlib.closing(sqlite3.connect(sidecar.state / "ledger.db")) as ledger:
         tables = ("record_groups", "mentions", "pruned_leaves")
         counts = [ledger.execute(f"SELECT count(*) FROM {it}").fetchone()[0] for it in tables]
-    assert counts == [1, 2 - 1, 2]
+    assert counts == [1, 1, 2]
 
 
 def test_only_records_from_before_the_time_are_archived(sidecar, origin, tmp_path):

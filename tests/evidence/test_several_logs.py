@@ -15,7 +15,9 @@ def together(save, complaint):
     return together
 
 
-def test_an_allow_spent_on_two_replicas_shows_only_when_they_are_together(forge, guardrail, together):
+def test_an_allow_spent_on_two_replicas_shows_only_when_they_are_together(
+    forge, guardrail, together
+):
     first, second, token = forge(guardrail), forge(guardrail), guardrail.allow(request="1" * 64)
     first.release("run", first.clearance(guardrail, token))
     second.release("run", second.clearance(guardrail, token, learned=True))

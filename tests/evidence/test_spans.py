@@ -73,7 +73,9 @@ def test_decisions_and_holds_are_spans_under_the_callers_trace(
 
 
 def test_spans_wait_for_a_collector_that_is_busy(start_sidecar, collector, origin):
-    collector.handler = lambda exchange: exchange.respond(503 if len(collector.requests) == 1 else 200)
+    collector.handler = lambda exchange: exchange.respond(
+        503 if len(collector.requests) == 1 else 200
+    )
     sidecar = start_sidecar(None, "--otlp-endpoint", collector.url())
     read_many(sidecar, origin, 3)
 
