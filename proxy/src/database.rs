@@ -66,7 +66,7 @@ impl Location {
         let options = url.parse::<PgConnectOptions>().ok().context(usage)?;
         let options = options.application_name("holdshort").disable_statement_logging().options([
             // A lease relies on each statement seeing what was committed before it began.
-            ("default_transaction_isolation", "read\\ committed"),
+            ("default_transaction_isolation", "read committed"),
             ("synchronous_commit", "on"),
             // A replica that is cut off in mid-commit must not keep its locks.
             ("idle_in_transaction_session_timeout", "3s"),
