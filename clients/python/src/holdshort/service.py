@@ -132,13 +132,14 @@ class Service:
             name, audience = asked["guardrail"], asked["audience"]
             known = (field.name for field in dataclasses.fields(Question))
             fields = {field: asked[field] for field in known if asked.get(field) is not None}
-            fields["request"] = asked["request"]
             fields["tool_calls"] = tuple(
                 ToolCall(call["id"], call["name"], call["arguments"])
                 for call in fields.get("tool_calls", ())
             )
         except (ValueError, TypeError, KeyError, RecursionError) as error:
             raise _BadQuestion(400, "The body is not a question from Holdshort.") from error
+        if not isinstance(fields.get("request"), str):
+            raise _BadQuestion(400, "The question names no request.")
         if name != self._name:
             raise _BadQuestion(400, f"This is the guardrail {self._name}, and no other.")
         return Question(**fields), audience
