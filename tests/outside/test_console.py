@@ -84,7 +84,8 @@ def test_the_page_cannot_make_markup_or_call_elsewhere(browser, operator, origin
     script = """const [url, done] = arguments;
         let markup = "made";
         try { document.body.innerHTML = "<b></b>"; } catch { markup = "refused"; }
-        fetch(url, {mode: "no-cors"}).then(() => done([markup, "sent"]), () => done([markup, "refused"]));"""
+        fetch(url, {mode: "no-cors"}).then(() => "sent", () => "refused")
+            .then((call) => done([markup, call]));"""
 
     assert browser.execute_async_script(script, origin.url()) == ["refused", "refused"]
     assert origin.connections == 0
@@ -158,6 +159,17 @@ def test_a_payment_is_approved_by_keyboard_alone(browser, operator, origin):
     browser.press(Keys.ENTER)
 
     assert held.response().status == 200 and len(origin.requests) == 1
+
+
+def test_a_large_request_is_shown_whole_before_it_is_approved(browser, operator, origin):
+    held = pay(operator, origin, "x" * 70_000 + "the end")
+    browser.sign_in(operator)
+
+    browser.one(".approve").click()
+    browser.one("dialog", "the end")
+    browser.one("#why").send_keys(Keys.ENTER)
+
+    assert held.response().status == 200
 
 
 def test_a_decision_that_comes_too_late_says_so(browser, operator, origin):

@@ -1,5 +1,6 @@
 //! The control API: where clearances are posted, and where the sidecar says how it is.
 
+mod console;
 mod guard;
 mod operator;
 mod routes;

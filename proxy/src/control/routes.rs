@@ -13,7 +13,7 @@ use http::StatusCode;
 use http::header::CONTENT_TYPE;
 use serde_json::{Value, json};
 
-use super::{Guard, guard, operator};
+use super::{Guard, console, guard, operator};
 use crate::evidence::{self, Archivist};
 use crate::gatekeeper::Source;
 use crate::inbound::Peer;
@@ -37,6 +37,7 @@ pub fn router(context: Context, guard: Guard) -> Router {
         .route("/v1/ledger", get(evidence::routes::ledger))
         .fallback(missing)
         .layer(from_fn_with_state(guard.clone(), guard::operator_only))
+        .merge(console::routes())
         .layer(from_fn_with_state(guard, guard::known_host));
     Router::new()
         .route("/v1/clearances", post(clearances))

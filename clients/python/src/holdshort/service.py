@@ -60,10 +60,12 @@ class Question:
     args: Any = None
     method: str | None = None
     host: str | None = None
+    port: int | None = None
     path: str | None = None
     query: Any = None
     headers: Mapping[str, str] = dataclasses.field(default_factory=dict)
     body: Any = None
+    body_base64: str | None = None
     window: int | None = None
     text: str = ""
     before: str = ""

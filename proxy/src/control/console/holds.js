@@ -1,8 +1,8 @@
 // The requests that are waiting, and the operator's verdict on them.
 
-import { post } from "./api.js";
+import { get, post } from "./api.js";
 import { confirm } from "./confirm.js";
-import { badge, duration, empty, facts, h, heading, runLink } from "./dom.js";
+import { badge, duration, empty, facts, h, heading, notify, runLink } from "./dom.js";
 
 const KINDS = { operator: "a person", service: "a service", key: "a clearance" };
 
@@ -22,7 +22,7 @@ function section(title, value) {
 
 function target({ method, host, port, path, tool }) {
   if (host == null) return [h("span.method", {}, "TOOL"), " ", tool];
-  const authority = [80, 443, undefined].includes(port) ? host : `${host}:${port}`;
+  const authority = [80, 443, null].includes(port) ? host : `${host}:${port}`;
   return [h("span.method", {}, method), " ", authority, h("span.path", {}, path)];
 }
 
@@ -34,13 +34,18 @@ function contents(hold) {
     section("Arguments", hold.args),
     section("Query", hold.query),
     !isFolded && body,
-    hold.body_shown === false && h("p.problem", {}, "It has a body that cannot be shown as text."),
+    section("Body, which is not text, in Base64", hold.body_base64),
+    section(`Window ${hold.window}`, hold.text),
+    hold.tool_calls?.length > 0 && section("Tool calls", hold.tool_calls),
+    hold.truncated && h("p.hint", {}, "It is large, so it is shown only when you approve or deny it."),
     (headers || (isFolded && body)) &&
       h("details", {}, h("summary", {}, "The rest of the request"), isFolded && body, headers),
   ];
 }
 
-function decide(hold, guardrail, verdict) {
+async function decide(listed, guardrail, verdict) {
+  const path = `holds/${encodeURIComponent(listed.id)}`;
+  const hold = listed.truncated ? await get(path) : listed;
   const approves = verdict === "approve";
   const what = hold.stage === "response" ? "the answer to this request" : "this request";
   confirm({
@@ -49,24 +54,25 @@ function decide(hold, guardrail, verdict) {
     verb: approves ? "Approve" : "Deny",
     tone: approves ? "primary" : "danger",
     hint: approves ? "It covers exactly this request, once." : "The agent is told the reason.",
-    act: (fields) => post(`holds/${encodeURIComponent(hold.id)}/${verdict}`, { ...fields, guardrail })
+    act: (fields) => post(`${path}/${verdict}`, { ...fields, guardrail })
       .then(() => (approves ? "Approved." : "Denied.")),
   });
 }
 
 function wait(hold, { guardrail, kind }) {
+  const on = (verdict) => ({ click: () => decide(hold, guardrail, verdict).catch((error) => notify(error.message)) });
   return h("li", {},
     h("span", {}, "Waits for ", h("strong", {}, guardrail), `, ${KINDS[kind]}`),
-    kind === "operator" && h("span.actions", {},
-      h("button.deny", { click: () => decide(hold, guardrail, "deny") }, "Deny"),
-      h("button.primary.approve", { click: () => decide(hold, guardrail, "approve") }, "Approve")));
+    hold.approvable.includes(guardrail) && h("span.actions", {},
+      h("button.deny", on("deny"), "Deny"),
+      h("button.primary.approve", on("approve"), "Approve")));
 }
 
 function card(hold) {
   return h("article.card.hold", { "data-id": hold.id },
     h("div.top", {},
       h("h2.target", {}, target(hold)),
-      hold.stage === "response" && badge("Answer held", "held"),
+      hold.stage !== "request" && badge("Answer held", "held"),
       !hold.caller_waiting && badge("Caller left; an approval covers its retry"),
       h("span.age")),
     h("div.columns", {},
@@ -87,20 +93,18 @@ function age({ since, expires }) {
   return `held ${whole(Date.now() - Date.parse(since))} · ${whole(Date.parse(expires) - Date.now())} left`;
 }
 
-export const needsPerson = (hold) => hold.waits_for.some(({ kind }) => kind === "operator");
-
 export function holdsPage(page) {
   const list = h("div.holds");
   const none = empty("Nothing is held", "A request appears here as soon as it has to wait.");
+  const rest = h("p.hint");
   none.hidden = true;
-  page.append(heading("Holds", "Nothing here goes on until it is cleared."), none, list);
+  page.append(heading("Holds", "Nothing here goes on until it is cleared."), none, list, rest);
 
   // A card that has not changed stays in place, and so keeps its focus, selection and scroll.
   let cards = new Map();
-  return (holds) => {
-    const ordered = [...holds.filter(needsPerson), ...holds.filter((hold) => !needsPerson(hold))];
-    const current = new Map(ordered.map((hold) => {
-      const state = JSON.stringify([hold.id, hold.caller_waiting, hold.waits_for]);
+  return ({ holds, total }) => {
+    const current = new Map(holds.map((hold) => {
+      const state = JSON.stringify([hold.id, hold.caller_waiting, hold.waits_for, hold.approvable]);
       const node = cards.get(state) ?? card(hold);
       node.querySelector(".age").textContent = age(hold);
       return [state, node];
@@ -113,5 +117,6 @@ export function holdsPage(page) {
     }
     cards = current;
     none.hidden = holds.length > 0;
+    rest.textContent = total > holds.length ? `${total - holds.length} more are not shown.` : "";
   };
 }

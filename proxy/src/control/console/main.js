@@ -4,7 +4,7 @@ import { events, get, session } from "./api.js";
 import { decisionsPage } from "./decisions.js";
 import { byId, h } from "./dom.js";
 import { askToHalt, showHalts } from "./halts.js";
-import { holdsPage, needsPerson } from "./holds.js";
+import { holdsPage } from "./holds.js";
 import { ledgerPage } from "./ledger.js";
 import { policyPage } from "./policy.js";
 import { timelinePage } from "./timeline.js";
@@ -49,14 +49,14 @@ async function poll() {
   if (!session.token()) return;
   const own = ++polls;
   try {
-    const [{ holds }, { halts }] = await Promise.all([get("holds"), get("halts")]);
+    const [held, { halts }] = await Promise.all([get("holds"), get("halts")]);
     if (own !== polls) return;
-    const waiting = holds.filter(needsPerson).length;
+    const waiting = held.holds.filter(({ approvable }) => approvable.length > 0).length;
     byId("count").textContent = waiting || "";
     document.title = waiting ? `(${waiting}) Holdshort` : "Holdshort";
     byId("offline").textContent = "";
     showHalts(halts);
-    onHolds?.(holds);
+    onHolds?.(held);
   } catch (error) {
     if (own !== polls) return;
     byId("offline").textContent = `${error.message} What you see may be out of date.`;

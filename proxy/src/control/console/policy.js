@@ -5,9 +5,16 @@ import { facts, h, heading } from "./dom.js";
 
 export async function policyPage(page) {
   page.append(heading("Policy", "What is in force now. Each decision's record names it by its digest."));
-  const { digest, owner, serial, text } = await get("policy");
+  const { digest, owner, serial, audience, rules, guardrails, text } = await get("policy");
   const line = (content) => h(/^\s*#/.test(content) ? "li.comment" : "li", {}, content);
   page.append(
-    h("div.card", {}, facts([["Digest", h("code", {}, digest)], ["Owner", owner], ["Serial", serial]])),
+    h("div.card", {}, facts([
+      ["Digest", h("code", {}, digest)],
+      ["Owner", owner],
+      ["Serial", serial],
+      ["Audience", audience],
+      ["Rules", rules],
+      ["Guardrails", Object.keys(guardrails).join(", ") || "None"],
+    ])),
     h("ol.card.listing", {}, text.trimEnd().split(/\r?\n/).map(line)));
 }
