@@ -6,7 +6,7 @@ import socket
 
 from h2 import events
 from h2.config import H2Configuration
-from h2.connection import H2Connection
+from h2.connection import ConnectionState, H2Connection
 
 from harness import Journal, background
 from traffic.peers import open_tls
@@ -68,7 +68,7 @@ class Client:
 
 
 class Origin:
-    """Answers 200, or resets the stream for /reset. `requests` has each one's list of headers."""
+    """Answers 200, once it has used up `mishaps`. `requests` has each one's list of headers."""
 
     def __init__(self, authority):
         self._tls = authority.server_context("api.test")
@@ -76,6 +76,7 @@ class Origin:
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.authority = f"api.test:{self._listener.getsockname()[1]}"
         self.requests = Journal()
+        self.mishaps = []
         background(self._accept)
 
     def url(self, path="/"):
@@ -102,11 +103,13 @@ class Origin:
                     elif isinstance(event, events.StreamEnded):
                         self._answer(h2, event.stream_id, heads.pop(event.stream_id))
                 tls.sendall(h2.data_to_send())
+                if h2.state_machine.state is ConnectionState.CLOSED:
+                    tls.unwrap()
 
     def _answer(self, h2, stream, headers):
         self.requests.append(headers)
-        if (":path", "/reset") in headers:
-            h2.reset_stream(stream, error_code=2)
+        if self.mishaps:
+            self.mishaps.pop()(h2, stream)
         else:
             h2.send_headers(stream, [(":status", "200")])
             h2.send_data(stream, b"over h2", end_stream=True)

@@ -3,10 +3,21 @@
 import httpx
 import pytest
 from h2 import events
+from h2.errors import ErrorCodes
 
 from harness import PATIENCE
 from traffic import http2
 from traffic.peers import EVERYTHING
+
+TURNS_AWAY = {
+    "refused stream": lambda h2, stream: h2.reset_stream(stream, ErrorCodes.REFUSED_STREAM),
+    "GOAWAY before it": lambda h2, stream: h2.close_connection(last_stream_id=0),
+}
+MAY_HAVE_ACTED = {
+    "reset": lambda h2, stream: h2.reset_stream(stream, ErrorCodes.INTERNAL_ERROR),
+    "reset with no error": lambda h2, stream: h2.reset_stream(stream, ErrorCodes.NO_ERROR),
+    "GOAWAY after it": lambda h2, stream: h2.close_connection(last_stream_id=stream),
+}
 
 
 @pytest.fixture
@@ -91,9 +102,31 @@ def test_a_cut_answer_is_a_reset_and_not_an_end(sidecar, api):
     assert end.error_code != 0
 
 
-def test_a_post_that_the_origin_resets_is_not_sent_again(serve, h2_api):
+@pytest.mark.parametrize("mishap", MAY_HAVE_ACTED)
+def test_a_post_on_which_the_origin_may_have_acted_is_not_sent_again(serve, h2_api, mishap):
     sidecar = serve(EVERYTHING)
+    h2_api.mishaps = [MAY_HAVE_ACTED[mishap]]
 
-    assert sidecar.request("POST", h2_api.url("/reset"), {}).result == (502, "upstream_failed")
+    assert sidecar.request("POST", h2_api.url("/first"), {}).result == (502, "upstream_failed")
     assert sidecar.request("POST", h2_api.url("/next"), {}).status == 200
-    assert [dict(headers)[":path"] for headers in h2_api.requests] == ["/reset", "/next"]
+    assert [dict(headers)[":path"] for headers in h2_api.requests] == ["/first", "/next"]
+
+
+@pytest.mark.parametrize("mishap", TURNS_AWAY)
+def test_a_post_that_the_origin_turns_away_unread_goes_again(serve, h2_api, mishap):
+    sidecar = serve(EVERYTHING)
+    h2_api.mishaps = [TURNS_AWAY[mishap]] * 2
+
+    assert sidecar.request("POST", h2_api.url(), {}, key="order-1").result == (200, "allowed")
+    assert h2_api.requests == [h2_api.requests[0]] * 3
+
+
+def test_an_origin_that_turns_every_try_away_leaves_the_key_free(serve, h2_api):
+    sidecar = serve(EVERYTHING)
+    h2_api.mishaps = [TURNS_AWAY["refused stream"]] * 100
+
+    refusal = sidecar.request("POST", h2_api.url(), {}, key="order-1")
+    h2_api.mishaps = []
+
+    assert refusal.result == (502, "upstream_unreachable")
+    assert sidecar.request("POST", h2_api.url(), {}, key="order-1").result == (200, "allowed")

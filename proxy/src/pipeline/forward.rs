@@ -17,7 +17,7 @@ use super::decide::Ruling;
 use super::request::Proxied;
 use super::sever::Severable;
 use super::{Pipeline, hop};
-use crate::body::Body;
+use crate::body::{Body, Whole};
 use crate::gatekeeper::{Report, Visit};
 use crate::ledger::{Outcome, Permit};
 use crate::refusal::{Code, Refusal};
@@ -28,6 +28,8 @@ use crate::upstream::{Failure, Route};
 pub(super) struct Departure {
     permit: Permit,
     request: Request<Body>,
+    /// A copy of its body, unless that streams.
+    whole: Option<Whole>,
     route: Route,
     pub visit: Arc<Visit>,
     /// When the upload last moved.
@@ -68,6 +70,7 @@ impl Pipeline {
                 outgoing.method().is_safe()
             },
             request: outgoing,
+            whole: request.whole.clone(),
             route: Route { reach: terms.reach, protocol: request.protocol() },
             visit: call.visit.clone(),
             progress,
@@ -81,8 +84,16 @@ impl Pipeline {
     }
 
     pub(super) async fn send(&self, departure: Departure) -> Result<Response<Body>, Refusal> {
-        let Departure { permit, mut request, route, visit, progress, broken_upload, repeatable } =
-            departure;
+        let Departure {
+            permit,
+            mut request,
+            whole,
+            route,
+            visit,
+            progress,
+            broken_upload,
+            repeatable,
+        } = departure;
         let wants_upgrade = request.headers().contains_key(UPGRADE);
         let connection = capture_connection(&mut request);
         let failed = |timed_out, why: &str| Refusal {
@@ -97,7 +108,7 @@ impl Pipeline {
         let (refusal, sent) = tokio::select! {
             biased;
             refusal = visit.until_cut() => (refusal, connection.connection_metadata().is_some()),
-            result = self.upstream.send(permit, request, route) => match result {
+            result = self.upstream.send(permit, request, whole, route) => match result {
                 Ok(response) => match unfit(&response, wants_upgrade) {
                     None => return Ok(self.received(response, visit)),
                     Some(why) => (failed(false, why), true),

@@ -11,7 +11,7 @@ use http::{Request, Response, Uri};
 use http_body_util::{BodyExt as _, Limited};
 
 use super::{Failure, Protocol, Route, Upstream};
-use crate::body;
+use crate::body::{self, Whole};
 
 pub struct Courier {
     /// For this machine, which a parent proxy would take for its own.
@@ -41,7 +41,8 @@ impl Courier {
         let reach = if address.is_some() { Reach::Literal } else { Reach::Private };
         let upstream = if is_local { &self.direct } else { &self.usual };
         let route = Route { reach, protocol: Protocol::Negotiated };
-        let (head, body) = match upstream.exchange(request.map(body::full), route).await {
+        let whole = Some(Whole { bytes: request.body().clone(), trailers: None });
+        let (head, body) = match upstream.exchange(request.map(body::full), whole, route).await {
             Ok(response) => response.into_parts(),
             Err(Failure::NotSent(refusal)) => bail!("{}", refusal.detail),
             Err(Failure::MayHaveSent(why)) => bail!("{why}"),

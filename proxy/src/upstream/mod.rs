@@ -5,6 +5,7 @@ mod connector;
 mod courier;
 mod network;
 mod parent;
+mod unprocessed;
 
 use std::collections::HashMap;
 use std::error::Error;
@@ -27,7 +28,7 @@ use self::connector::Connector;
 pub use self::courier::Courier;
 use self::network::{DialError, Network};
 use self::parent::Parent;
-use crate::body::Body;
+use crate::body::{Body, Whole};
 use crate::ledger::Permit;
 use crate::refusal::{Code, Refusal};
 use crate::settings::Settings;
@@ -60,6 +61,10 @@ impl Route {
     /// Whether a parent proxy is given the request itself, and not asked for a tunnel.
     fn is_relayed(self, uri: &Uri) -> bool {
         self.protocol == Protocol::Negotiated && uri.scheme() == Some(&Scheme::HTTP)
+    }
+
+    fn may_be_http2(self, uri: &Uri) -> bool {
+        self.protocol != Protocol::Http1 && !self.is_relayed(uri)
     }
 }
 
@@ -122,26 +127,29 @@ impl Upstream {
         self.pools.lock().entry(route).or_insert_with(new).clone()
     }
 
+    /// A request goes again only if it certainly had no effect. `whole` is its body, if we have it.
     pub async fn send(
         &self,
         _: Permit,
         request: Request<Body>,
+        whole: Option<Whole>,
         route: Route,
     ) -> Result<Response<Incoming>, Failure> {
-        self.exchange(request, route).await
+        self.exchange(request, whole, route).await
     }
 
-    /// hyper tries another connection only if no byte of the request was written to the first.
     async fn exchange(
         &self,
         mut request: Request<Body>,
+        whole: Option<Whole>,
         route: Route,
     ) -> Result<Response<Incoming>, Failure> {
         let parent = self.network.parent.as_ref().filter(|_| route.is_relayed(request.uri()));
         if let Some(credentials) = parent.and_then(|parent| parent.credentials.clone()) {
             request.headers_mut().insert(PROXY_AUTHORIZATION, credentials);
         }
-        match self.pool(route).request(request).await {
+        let whole = whole.filter(|_| route.may_be_http2(request.uri()));
+        match unprocessed::send_until_taken(&self.pool(route), request, whole).await {
             Ok(response)
                 if parent.is_some()
                     && response.status() == StatusCode::PROXY_AUTHENTICATION_REQUIRED =>
@@ -153,6 +161,10 @@ impl Upstream {
             Err(error) => {
                 Err(match error.source().and_then(|cause| cause.downcast_ref::<DialError>()) {
                     Some(why) => Failure::NotSent(why.into()),
+                    None if unprocessed::was_turned_away(&error) => {
+                        let why = DialError::Failed("it turned the request away unread".into());
+                        Failure::NotSent((&why).into())
+                    }
                     None if error.is_connect() => {
                         Failure::NotSent((&DialError::Failed(error.into())).into())
                     }
