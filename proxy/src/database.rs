@@ -10,10 +10,12 @@ use sqlx::migrate::{Migrate, MigrateError, Migration, MigrationType, Migrator};
 use sqlx::pool::PoolOptions;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
-use sqlx::{ConnectOptions as _, PgPool, SqlSafeStr as _, SqliteConnection, SqlitePool};
+use sqlx::{ConnectOptions as _, Connection as _, SqlSafeStr as _};
+use sqlx::{PgPool, Postgres, SqliteConnection, SqlitePool};
 
 /// How long to wait for another process's lock, or for PostgreSQL to answer.
 pub const PATIENCE: Duration = Duration::from_secs(5);
+const PARAMETERS: [&str; 6] = ["sslmode", "sslrootcert", "sslcert", "sslkey", "host", "options"];
 
 #[derive(Clone)]
 pub enum Location {
@@ -36,14 +38,8 @@ macro_rules! on_connection {
                 async { anyhow::Ok($work) }.await
             }
             $crate::database::Pool::Postgres(pool) => {
-                let mut pooled = pool.acquire().await?;
-                let $connection = &mut *pooled;
-                let result = $crate::database::patiently(async { anyhow::Ok($work) }).await;
-                if result.is_err() {
-                    // Its link may be cut, and the pool would wait on it for minutes.
-                    drop(pooled.detach());
-                }
-                result
+                let $connection = &mut *pool.acquire().await?;
+                $crate::database::patiently(async { anyhow::Ok($work) }).await
             }
         }
     };
@@ -53,7 +49,13 @@ pub(crate) use on_connection;
 /// Gives up on a server that does not answer.
 pub async fn patiently<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     let result = tokio::time::timeout(PATIENCE, work).await;
-    result.unwrap_or_else(|_| Err(anyhow!("the database did not answer in time")))
+    let result = result.map_err(|_| anyhow!("the database did not answer in time"))?;
+    // sqlx says each cause twice.
+    result.map_err(|error| match error.downcast_ref() {
+        Some(sqlx::Error::Database(cause)) => anyhow!("{}", cause.message()),
+        Some(sqlx::Error::Io(_) | sqlx::Error::Tls(_)) => anyhow!("{}", error.root_cause()),
+        _ => error,
+    })
 }
 
 impl Location {
@@ -64,12 +66,26 @@ impl Location {
         let usage = "--database must be postgres://USER:PASSWORD@HOST:PORT/DATABASE";
         ensure!(url.starts_with("postgres://") || url.starts_with("postgresql://"), usage);
         let options = url.parse::<PgConnectOptions>().ok().context(usage)?;
+        // sqlx passes over what it does not know, so a misspelt `sslmode` would go unnoticed.
+        let parameters = url.split_once('?').into_iter().flat_map(|(_, query)| query.split('&'));
+        let mut names = parameters.map(|it| it.split_once('=').map_or(it, |(name, _)| name));
+        ensure!(
+            names.all(|name| PARAMETERS.contains(&name)),
+            "--database has an unknown parameter; it takes {}",
+            PARAMETERS.join(", ")
+        );
         let options = options.application_name("holdshort").disable_statement_logging().options([
             // A lease relies on each statement seeing what was committed before it began.
             ("default_transaction_isolation", "read committed"),
             ("synchronous_commit", "on"),
             // A replica that is cut off in mid-commit must not keep its locks.
             ("idle_in_transaction_session_timeout", "3s"),
+            // Nor one that is cut off in mid-statement, when it does not count as idle.
+            ("tcp_user_timeout", "4s"),
+            ("tcp_keepalives_idle", "2s"),
+            ("tcp_keepalives_interval", "1s"),
+            // What we have given up on must not wait on, with the locks that it has.
+            ("lock_timeout", "6s"),
             ("statement_timeout", "30s"),
         ]);
         Ok(Self::Postgres(options.into()))
@@ -79,11 +95,20 @@ impl Location {
     pub fn pool(&self, connections: u32) -> Pool {
         match self {
             Self::File(path) => sqlite_pool(file_options(path).read_only(true), connections),
-            Self::Postgres(options) => Pool::Postgres(
-                pool_options(connections).connect_lazy_with(PgConnectOptions::clone(options)),
-            ),
+            Self::Postgres(options) => postgres_pool(PgConnectOptions::clone(options), connections),
         }
     }
+}
+
+pub fn postgres_pool(options: PgConnectOptions, connections: u32) -> Pool {
+    // The pool's own check of a connection that comes back waits for minutes on a link that is cut.
+    let pool = pool_options::<Postgres>(connections).after_release(|connection, _| {
+        Box::pin(async {
+            let pinged = tokio::time::timeout(PATIENCE, connection.ping()).await;
+            pinged.unwrap_or(Err(sqlx::Error::PoolTimedOut)).map(|()| true)
+        })
+    });
+    Pool::Postgres(pool.connect_lazy_with(options))
 }
 
 fn pool_options<D: sqlx::Database>(connections: u32) -> PoolOptions<D> {

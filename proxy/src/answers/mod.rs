@@ -41,7 +41,10 @@ impl Answers {
                 let options = database::file_options(path).synchronous(SqliteSynchronous::Normal);
                 database::sqlite_pool(options, 1)
             }
-            Location::Postgres(_) => location.pool(1),
+            // The commit of the request's outcome comes next, and takes this one to disk with it.
+            Location::Postgres(options) => {
+                database::postgres_pool(options.clone().options([("synchronous_commit", "off")]), 1)
+            }
         };
         tokio::spawn(sweep(pool.clone()));
         Ok(Self { pool, log, limits })

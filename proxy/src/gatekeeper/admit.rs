@@ -81,6 +81,11 @@ impl Gatekeeper {
             } else {
                 self.ledger.has_room()?;
             }
+            if clearance.verdict == clearance::Verdict::Start {
+                for run in clearance.scope.run.iter().chain(clearance.parent()) {
+                    self.finds_more_starts(Some(run), 0).await?;
+                }
+            }
             let admitted = self.informed(|desk| {
                 // Its key may have been taken out of the policy since it was verified.
                 let current = Arc::ptr_eq(&desk.rulebook, &rulebook);

@@ -1,10 +1,12 @@
 //! The gatekeeper's side of a store that replicas share: leases, news, and others' clearances.
 
+use std::sync::Arc;
+
 use holdshort_policy::gate::{Facts, Lease, Subject};
 
 use super::admit::clearance_record;
-use super::{Desk, Gatekeeper};
-use crate::ledger::{Batch, Found, Signature, Tenant};
+use super::{Desk, Gatekeeper, unreadable};
+use crate::ledger::{Batch, Found, Signature, Tenant, Unavailable};
 
 impl Desk {
     /// Records the clearances that other replicas took, so that this log stands on its own.
@@ -25,6 +27,38 @@ impl Desk {
     }
 }
 
+impl Gatekeeper {
+    /// Looks for a start of `run`, or of a parent, that another replica took since this one last read
+    /// them. The rules refuse without a lease, and must not do so for want of one. Returns whether
+    /// more than `known` starts are known now.
+    pub async fn finds_more_starts(
+        &self,
+        run: Option<&Arc<str>>,
+        known: usize,
+    ) -> Result<bool, Unavailable> {
+        if !self.ledger.is_shared() {
+            return Ok(false);
+        }
+        let lineage = self.brief(run).await?.lineage;
+        if let Some(unstarted) = lineage.last().map_or(run, |start| start.parent.as_ref()) {
+            let subject = Subject::Run(unstarted.clone());
+            let found = self.reader.facts(&subject, self.now().wall).await.map_err(unreadable)?;
+            self.take(vec![(subject, found)], 0, Lease::default());
+        }
+        Ok(self.brief(run).await?.lineage.len() > known)
+    }
+
+    fn take(&self, found: Vec<(Subject, Found)>, written: u64, lease: Lease) {
+        let (mut desk, now) = (self.desk.lock(), self.now());
+        let mut batch = self.ledger.batch();
+        let remembered = found.into_iter().filter(|(subject, _)| desk.gate.remembers(subject));
+        let facts: Vec<_> =
+            remembered.map(|(subject, found)| (subject, desk.learn(found, &mut batch))).collect();
+        let effects = desk.gate.refresh(facts, written, lease, now);
+        desk.carry_out(effects, now, &mut batch);
+    }
+}
+
 impl Tenant for Gatekeeper {
     fn wants(&self, poll: bool) -> (Lease, Vec<Subject>) {
         let mut desk = self.desk.lock();
@@ -36,13 +70,7 @@ impl Tenant for Gatekeeper {
     }
 
     fn inform(&self, found: Vec<(Subject, Found)>, written: u64, lease: Lease) {
-        let (mut desk, now) = (self.desk.lock(), self.now());
-        let mut batch = self.ledger.batch();
-        let remembered = found.into_iter().filter(|(subject, _)| desk.gate.remembers(subject));
-        let facts: Vec<_> =
-            remembered.map(|(subject, found)| (subject, desk.learn(found, &mut batch))).collect();
-        let effects = desk.gate.refresh(facts, written - self.saved_before, lease, now);
-        desk.carry_out(effects, now, &mut batch);
+        self.take(found, written - self.saved_before, lease);
     }
 
     fn refuse_leases(&self) {

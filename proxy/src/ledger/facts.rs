@@ -29,7 +29,8 @@ impl Found {
         match kind.as_str() {
             "clearance" => {
                 let clearance: Arc<Clearance> = serde_json::from_str(&fact)?;
-                if log != Some(own_log) {
+                let is_listed = self.foreign.last().is_some_and(|(it, _)| it.id == clearance.id);
+                if log != Some(own_log) && !is_listed {
                     let token = token.context("a clearance has no token")?;
                     self.foreign.push((clearance.clone(), token.into()));
                 }

@@ -18,10 +18,9 @@ use super::queue::Group;
 use super::record::{Event, Record};
 use super::store::Store;
 use super::{Shared, news};
-use crate::database::patiently;
 use crate::metrics::Metrics;
 
-/// The pause before a failed commit is tried again.
+/// The pause before a failed commit is tried again. A replica's grows, as each try connects anew.
 const RETRY: Duration = Duration::from_millis(100);
 /// How often a replica reads all that its requests wait on, in case it missed news.
 const POLL: Duration = Duration::from_secs(1);
@@ -33,7 +32,7 @@ pub(super) struct Sealed {
     pub checkpoint: String,
     pub nodes: Vec<(Subtree, Digest)>,
     pub terms: Vec<i64>,
-    tree: Tree,
+    pub tree: Tree,
 }
 
 pub(super) struct Writer {
@@ -69,11 +68,7 @@ impl Writer {
         loop {
             let mut round = self.next_round(&mut next_poll).await;
             if round.wanted.is_some() || round.groups.iter().any(|group| !group.is_empty()) {
-                while let Err(error) = self.try_to_write(&mut round).await {
-                    self.fail(&mut round, &error);
-                    self.store.abort().await;
-                    tokio::time::sleep(RETRY).await;
-                }
+                self.persist(&mut round).await;
             }
             let changes = changes(&round.groups);
             self.shared.saved.fetch_add(changes.len() as u64, Ordering::Release);
@@ -81,6 +76,27 @@ impl Writer {
                 changes.into_iter().filter_map(news::of).for_each(|it| drop(sender.try_send(it)));
             }
             round.groups.into_iter().for_each(Group::succeed);
+        }
+    }
+
+    async fn persist(&mut self, round: &mut Round) {
+        let (mut pause, mut cause) = (RETRY, String::new());
+        while let Err(error) = self.try_to_write(round).await {
+            let error = format!("{error:#}");
+            let was_available = self.shared.available.swap(false, Ordering::Relaxed);
+            if was_available || !cause.is_empty() && cause != error {
+                tracing::error!(
+                    error,
+                    "the ledger cannot be written; nothing is released until it can"
+                );
+            }
+            cause = error;
+            self.fail(round);
+            self.store.abort().await;
+            tokio::time::sleep(pause).await;
+            if self.news.is_some() {
+                pause = POLL.min(pause * 2);
+            }
         }
     }
 
@@ -104,13 +120,7 @@ impl Writer {
         Round { groups, wanted, doubtful: None }
     }
 
-    fn fail(&self, round: &mut Round, error: &anyhow::Error) {
-        if self.shared.available.swap(false, Ordering::Relaxed) {
-            tracing::error!(
-                error = format!("{error:#}"),
-                "the ledger cannot be written; nothing is released until it can"
-            );
-        }
+    fn fail(&self, round: &mut Round) {
         round.wanted = None;
         self.shared.tenant.get().into_iter().for_each(|tenant| tenant.refuse_leases());
         round.groups.iter_mut().for_each(Group::fail);
@@ -120,7 +130,7 @@ impl Writer {
     async fn try_to_write(&mut self, round: &mut Round) -> Result<()> {
         let started = Instant::now();
         let is_shared = self.news.is_some();
-        if is_shared { patiently(self.write(round)).await } else { self.write(round).await }?;
+        self.write(round).await?;
         let sealed = round.doubtful.take();
         // With no records nothing is written to a file, which proves nothing about its disk.
         if (is_shared || sealed.is_some()) && !self.shared.available.swap(true, Ordering::Relaxed) {
@@ -136,7 +146,7 @@ impl Writer {
 
     /// A crash anywhere in here leaves all of the round on disk or none, and has sent nothing.
     async fn write(&mut self, Round { groups, wanted, doubtful }: &mut Round) -> Result<()> {
-        self.store.begin().await?;
+        self.store.begin(self.tree.size()).await?;
         if let Some(earlier) = doubtful
             && self.store.has(earlier).await?
         {
@@ -144,6 +154,9 @@ impl Writer {
         }
         *doubtful = None;
         let first = changes(groups);
+        if let Store::Postgres(replica) = &mut self.store {
+            replica.lock_again(&first).await?;
+        }
         self.store.apply(&first).await?;
 
         if let (Some((lease, also)), Store::Postgres(replica), Some(tenant)) =
@@ -156,6 +169,8 @@ impl Writer {
             groups.extend(self.shared.queue.take_all());
             self.store.apply(&changes(groups.get(earlier..).unwrap_or_default())).await?;
         }
+
+        self.store.forget_expired(&changes(groups)).await?;
 
         // Only by its records can a doubtful commit be recognised, and so not be applied twice.
         if records(groups).next().is_none()

@@ -102,6 +102,10 @@ impl Pipeline {
             let mut terms = match policy.decide(&intent.action(), &caller, self.limits.body()) {
                 rules::Decision::Pass(terms) => terms,
                 rules::Decision::Refuse(mut refusal) => {
+                    let run = call.case.scope.run.as_ref();
+                    if self.gatekeeper.finds_more_starts(run, brief.lineage.len()).await? {
+                        continue;
+                    }
                     call.case.shadow = std::mem::take(&mut refusal.shadow);
                     return Err(refusal.into());
                 }

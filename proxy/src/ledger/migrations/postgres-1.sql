@@ -2,8 +2,9 @@
 CREATE TABLE logs (
     id        BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     key       TEXT NOT NULL UNIQUE,
-    -- Counts the starts with this key. Only the latest may write.
-    epoch     BIGINT NOT NULL,
+    -- Drawn at random by each process that starts with this key. Only the latest may write.
+    writer    BIGINT NOT NULL,
+    size      BIGINT NOT NULL,
     heartbeat TIMESTAMPTZ NOT NULL
 );
 
@@ -62,7 +63,8 @@ CREATE TABLE pruned_leaves (
     PRIMARY KEY (log, block)
 );
 
--- The gate's state, written in the same transaction as the records that explain it.
+-- The gate's state, written in the same transaction as the records that explain it. A replica
+-- has rows of its own for clearances and charges, so that no two wait for each other's rows.
 CREATE TABLE clearances (
     subject      TEXT NOT NULL,
     id           BYTEA NOT NULL,
@@ -72,7 +74,7 @@ CREATE TABLE clearances (
     -- The log that recorded it, and the token with which others can record it too.
     log          BIGINT NOT NULL,
     token        TEXT,
-    PRIMARY KEY (subject, id)
+    PRIMARY KEY (subject, id, log)
 );
 
 CREATE TABLE attempts (
@@ -93,8 +95,9 @@ CREATE INDEX attempts_in_flight ON attempts (in_flight) WHERE in_flight IS NOT N
 CREATE TABLE charges (
     subject TEXT NOT NULL,
     expires BIGINT NOT NULL,
+    log     BIGINT NOT NULL,
     amount  BIGINT NOT NULL,
-    PRIMARY KEY (subject, expires)
+    PRIMARY KEY (subject, expires, log)
 );
 
 CREATE INDEX charges_by_expiry ON charges (expires);
@@ -115,8 +118,9 @@ SELECT subject, 'attempt'::text, attempt, host, NULL::bigint, NULL::bigint,
        NULL::text
 FROM attempts
 UNION ALL
-SELECT subject, 'charge'::text, ''::text, NULL::text, expires, amount, NULL::bigint, NULL::text
-FROM charges
+SELECT subject, 'charge'::text, ''::text, NULL::text, expires, sum(amount)::bigint, NULL::bigint,
+       NULL::text
+FROM charges GROUP BY subject, expires
 UNION ALL
 SELECT 'halts'::text, 'halt'::text, halt, NULL::text, NULL::bigint, NULL::bigint, NULL::bigint,
        NULL::text

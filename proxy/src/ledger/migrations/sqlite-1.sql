@@ -86,8 +86,9 @@ CREATE INDEX attempts_in_flight ON attempts (in_flight) WHERE in_flight IS NOT N
 CREATE TABLE charges (
     subject TEXT NOT NULL,
     expires INTEGER NOT NULL,
+    log     INTEGER NOT NULL,
     amount  INTEGER NOT NULL,
-    PRIMARY KEY (subject, expires)
+    PRIMARY KEY (subject, expires, log)
 ) STRICT, WITHOUT ROWID;
 
 CREATE INDEX charges_by_expiry ON charges (expires);

@@ -1,6 +1,6 @@
 //! Stores changes to the gate's state.
 //!
-//! With replicas, a change may be written late and without a lease, after a commit has failed. So
+//! With replicas, a change may be written late and after its lease, because a commit has failed. So
 //! none overwrites what another replica could have written meanwhile.
 
 use std::time::SystemTime;
@@ -22,13 +22,10 @@ macro_rules! execute {
 
 impl Store {
     pub(in crate::ledger) async fn apply(&mut self, changes: &[&Change]) -> Result<()> {
-        let (mut attempts, mut charges) = (0_i64, 0_i64);
         for change in changes {
             self.apply_one(change).await?;
-            attempts += i64::from(matches!(change, Change::Attempt { .. }));
-            charges += i64::from(matches!(change, Change::Charge { .. }));
         }
-        self.forget_expired(attempts, charges).await
+        Ok(())
     }
 
     async fn apply_one(&mut self, change: &Change) -> Result<()> {
@@ -48,7 +45,8 @@ impl Store {
             ),
             Change::Spend { clearance, spend, .. } => execute!(
                 self,
-                "UPDATE clearances SET spend = $3 WHERE subject = $1 AND id = $2 AND spend IS NULL",
+                "UPDATE clearances SET spend = $3 WHERE subject = $1 AND id = $2 AND NOT EXISTS
+                 (SELECT 1 FROM clearances WHERE subject = $1 AND id = $2 AND spend IS NOT NULL)",
                 subject,
                 clearance.0.as_slice(),
                 serde_json::to_string(spend)?,
@@ -76,10 +74,11 @@ impl Store {
             ),
             Change::Charge { returns, amount, .. } => execute!(
                 self,
-                "INSERT INTO charges VALUES ($1, $2, $3)
-                 ON CONFLICT (subject, expires) DO UPDATE SET amount = charges.amount + $3",
+                "INSERT INTO charges VALUES ($1, $2, $3, $4)
+                 ON CONFLICT (subject, expires, log) DO UPDATE SET amount = charges.amount + $4",
                 subject,
                 returns.0,
+                log,
                 *amount,
             ),
             Change::Halt { agent, halt: Some(halt) } => execute!(
@@ -95,8 +94,14 @@ impl Store {
         Ok(())
     }
 
-    /// Deletes expired rows as fast as new ones come, so no commit has many to delete.
-    async fn forget_expired(&mut self, attempts: i64, charges: i64) -> Result<()> {
+    /// Deletes expired rows as fast as new ones come, so no commit has many to delete. It comes
+    /// after every step that could wait for another replica, which may be waiting for these rows.
+    pub(in crate::ledger) async fn forget_expired(&mut self, changes: &[&Change]) -> Result<()> {
+        let (mut attempts, mut charges) = (0_i64, 0_i64);
+        for change in changes {
+            attempts += i64::from(matches!(change, Change::Attempt { .. }));
+            charges += i64::from(matches!(change, Change::Charge { .. }));
+        }
         let (old_attempts, old_charges) = match self {
             Self::Sqlite(_) => (
                 "DELETE FROM attempts WHERE (subject, host) IN (SELECT subject, host FROM attempts

@@ -10,7 +10,7 @@ pub(super) use self::postgres::{Replica, lock_id};
 use super::LedgerKey;
 use super::read::stored;
 use super::writer::Sealed;
-use crate::database::{self, Location};
+use crate::database::{self, Location, patiently};
 
 const SQLITE_MIGRATIONS: &[&str] = &[include_str!("../migrations/sqlite-1.sql")];
 
@@ -19,14 +19,14 @@ pub(super) enum Store {
     Postgres(Box<Replica>),
 }
 
-/// Runs the same statements on the connection of either kind of [`Store`].
+/// Runs the same statement on the connection of either kind of [`Store`].
 macro_rules! on_either {
     ($store:expr, |$connection:ident| $work:expr) => {
         match &mut *$store {
             Store::Sqlite($connection) => $work,
             Store::Postgres(replica) => {
                 let $connection = replica.connection().await?;
-                $work
+                $crate::database::patiently(async { anyhow::Ok($work) }).await?
             }
         }
     };
@@ -54,10 +54,11 @@ impl Store {
     }
 
     /// Returns once any earlier transaction of this log has either committed or never will.
-    pub async fn begin(&mut self) -> Result<()> {
+    /// `size` is how many records are known to have been committed.
+    pub async fn begin(&mut self, size: u64) -> Result<()> {
         match self {
             Self::Sqlite(connection) => drop(query("BEGIN IMMEDIATE").execute(connection).await?),
-            Self::Postgres(replica) => replica.begin().await?,
+            Self::Postgres(replica) => patiently(replica.begin(size)).await?,
         }
         Ok(())
     }
@@ -92,7 +93,7 @@ impl Store {
             Self::Sqlite(connection) => append_to_file(connection, group).await,
             Self::Postgres(replica) => {
                 let log = replica.log;
-                append_to_log(replica.connection().await?, log, group).await
+                patiently(append_to_log(replica.connection().await?, log, group)).await
             }
         }
     }
@@ -121,7 +122,8 @@ async fn append_to_file(connection: &mut SqliteConnection, group: &Sealed) -> Re
 
 async fn append_to_log(connection: &mut PgConnection, log: i64, group: &Sealed) -> Result<()> {
     let sql = "WITH records AS (INSERT INTO record_groups VALUES ($1, $2, $3, $4)),
-                    terms AS (INSERT INTO mentions SELECT unnest($5), $1, $2)
+                    terms AS (INSERT INTO mentions SELECT unnest($5), $1, $2),
+                    size AS (UPDATE logs SET size = $9 WHERE id = $1)
                INSERT INTO tree_nodes SELECT $1, * FROM unnest($6, $7, $8)";
     let nodes = || group.nodes.iter();
     query(sql)
@@ -133,6 +135,7 @@ async fn append_to_log(connection: &mut PgConnection, log: i64, group: &Sealed) 
         .bind(nodes().map(|(subtree, _)| i64::from(subtree.level)).collect::<Vec<_>>())
         .bind(nodes().map(|(subtree, _)| stored(subtree.position)).collect::<Vec<_>>())
         .bind(nodes().map(|(_, hash)| hash.0.as_slice()).collect::<Vec<_>>())
+        .bind(stored(group.tree.size()))
         .execute(connection)
         .await?;
     Ok(())

@@ -5,20 +5,21 @@ use std::time::SystemTime;
 
 use anyhow::{Context as _, Result, ensure};
 use holdshort_policy::digest::Digest;
-use holdshort_policy::gate::{Lease, Lock, Subject};
+use holdshort_policy::gate::{Change, Lease, Lock, Subject};
 use holdshort_policy::time::Timestamp;
 use sqlx::postgres::PgConnectOptions;
-use sqlx::{ConnectOptions as _, PgConnection, query, query_as};
+use sqlx::{ConnectOptions as _, PgConnection, query, query_as, query_scalar};
 
 use crate::database::{self, patiently};
 use crate::ledger::facts::Row;
+use crate::ledger::read::stored;
 use crate::ledger::{Found, LedgerKey};
 
 const MIGRATIONS: &[&str] = &[include_str!("../migrations/postgres-1.sql")];
 
 pub(in crate::ledger) struct Replica {
     pub log: i64,
-    epoch: i64,
+    writer: i64,
     options: PgConnectOptions,
     connection: Option<PgConnection>,
 }
@@ -34,26 +35,34 @@ impl Replica {
     pub async fn join(options: &PgConnectOptions, key: &LedgerKey, is_new: bool) -> Result<Self> {
         let connection = patiently(async { Ok(options.connect().await?) }).await;
         let mut connection = connection.context("cannot reach the database (--database)")?;
+        let encoding: String =
+            query_scalar("SHOW server_encoding").fetch_one(&mut connection).await?;
+        // It would refuse a record that has a character it lacks, and nothing could follow that.
+        ensure!(
+            ["UTF8", "SQL_ASCII"].contains(&encoding.as_str()),
+            "the database's encoding is {encoding}; create it with ENCODING 'UTF8'"
+        );
         database::migrate(&mut connection, MIGRATIONS).await.context("cannot use the database")?;
         let sql = if is_new {
-            "INSERT INTO logs (key, epoch, heartbeat) VALUES ($1, 0, now())
-             ON CONFLICT (key) DO UPDATE SET epoch = logs.epoch + 1 RETURNING id, epoch"
+            "INSERT INTO logs (key, writer, size, heartbeat) VALUES ($1, $2, 0, now())
+             ON CONFLICT (key) DO UPDATE SET writer = $2 RETURNING id"
         } else {
-            "UPDATE logs SET epoch = epoch + 1 WHERE key = $1 RETURNING id, epoch"
+            "UPDATE logs SET writer = $2 WHERE key = $1 RETURNING id"
         };
-        let claimed = query_as(sql).bind(key.to_string()).fetch_optional(&mut connection).await?;
-        let (log, epoch) = claimed.context(
+        let writer = rand::random();
+        let claim = query_scalar(sql).bind(key.to_string()).bind(writer);
+        let log = claim.fetch_optional(&mut connection).await?.context(
             "this state folder's log is not in this database, so its denies may not be either; \
              give the right --database, or a new --state",
         )?;
-        Ok(Self { log, epoch, options: options.clone(), connection: Some(connection) })
+        Ok(Self { log, writer, options: options.clone(), connection: Some(connection) })
     }
 
     /// Any failure is followed by [`Self::disconnect`], so a transaction never spans two of these.
     pub async fn connection(&mut self) -> Result<&mut PgConnection> {
         let connection = match self.connection.take() {
             Some(connection) => connection,
-            None => self.options.connect().await?,
+            None => patiently(async { Ok(self.options.connect().await?) }).await?,
         };
         Ok(self.connection.insert(connection))
     }
@@ -63,17 +72,49 @@ impl Replica {
     }
 
     /// The lock on the log's row makes this wait for a transaction that an earlier connection left.
-    pub async fn begin(&mut self) -> Result<()> {
-        let sql = "UPDATE logs SET heartbeat = now() WHERE id = $1 AND epoch = $2";
-        let beat = query(sql).bind(self.log).bind(self.epoch);
+    pub async fn begin(&mut self, size: u64) -> Result<()> {
+        let sql = "UPDATE logs SET heartbeat = now() WHERE id = $1 AND writer = $2 RETURNING size";
+        let beat = query_scalar(sql).bind(self.log).bind(self.writer);
         let connection = self.connection().await?;
         query("BEGIN").execute(&mut *connection).await?;
-        ensure!(
-            beat.execute(connection).await?.rows_affected() == 1,
+        let stored_size: i64 = beat.fetch_optional(connection).await?.context(
             "another sidecar with the same ledger.key has taken over this log; give each replica a \
-             state folder of its own"
+             state folder of its own",
+        )?;
+        ensure!(
+            stored_size >= stored(size),
+            "the database has lost records that it had committed, and perhaps denies with them: \
+             this log had {size} and has {stored_size}; restore it, or give this replica a new --state"
         );
         Ok(())
+    }
+
+    async fn lock(&mut self, wanted: Vec<(i64, Lock)>) -> Result<()> {
+        // In one order on every replica, so that none waits for another in a circle.
+        let mut locks = BTreeMap::<i64, bool>::new();
+        for (id, lock) in wanted {
+            *locks.entry(id).or_default() |= lock == Lock::Exclusive;
+        }
+        if locks.is_empty() {
+            return Ok(());
+        }
+        let sql = "SELECT CASE WHEN exclusive THEN pg_advisory_xact_lock(id)
+                               ELSE pg_advisory_xact_lock_shared(id) END
+                   FROM unnest($1, $2) AS locks (id, exclusive)";
+        let (ids, exclusive): (Vec<i64>, Vec<bool>) = locks.into_iter().unzip();
+        let locked = query(sql).bind(ids).bind(exclusive).execute(self.connection().await?);
+        patiently(async { Ok(locked.await.map(drop)?) }).await
+    }
+
+    /// Locks what `changes` took under a lease whose commit failed. Written in the midst of another
+    /// replica's lease, they would take the place of what that one takes.
+    pub async fn lock_again(&mut self, changes: &[&Change]) -> Result<()> {
+        let taken = changes.iter().filter(|change| match change {
+            Change::Spend { .. } => true,
+            Change::Attempt { attempt, .. } => attempt.as_ref().is_some_and(|it| it.in_flight),
+            _ => false,
+        });
+        self.lock(Vec::from_iter(taken.map(|it| (lock_id(&it.subject()), Lock::Exclusive)))).await
     }
 
     /// Takes the lease's locks until the commit, and then reads the facts on its subjects and `also`.
@@ -82,34 +123,21 @@ impl Replica {
         lease: &Lease,
         also: Vec<Subject>,
     ) -> Result<Vec<(Subject, Found)>> {
-        let log = self.log;
-        let connection = self.connection().await?;
-        // In one order on every replica, so that none waits for another in a circle.
-        let mut locks = BTreeMap::<i64, bool>::new();
-        for (subject, lock) in &lease.locks {
-            *locks.entry(lock_id(subject)).or_default() |= *lock == Lock::Exclusive;
-        }
-        if !locks.is_empty() {
-            let sql = "SELECT CASE WHEN exclusive THEN pg_advisory_xact_lock(id)
-                                   ELSE pg_advisory_xact_lock_shared(id) END
-                       FROM unnest($1, $2) AS locks (id, exclusive)";
-            let (ids, exclusive): (Vec<i64>, Vec<bool>) = locks.into_iter().unzip();
-            query(sql).bind(ids).bind(exclusive).execute(&mut *connection).await?;
-        }
-
+        self.lock(Vec::from_iter(lease.locks.iter().map(|(it, lock)| (lock_id(it), *lock))))
+            .await?;
         let subjects = lease.locks.keys().cloned().chain(also);
         let mut found: HashMap<_, _> =
             subjects.map(|subject| (subject.to_string(), (subject, Found::default()))).collect();
         let sql = "SELECT * FROM facts
                    WHERE subject = ANY($1) AND (forget_after IS NULL OR forget_after > $2)";
-        let rows: Vec<Row> = query_as(sql)
+        let rows = query_as(sql)
             .bind(found.keys().map(String::as_str).collect::<Vec<_>>())
             .bind(Timestamp::from(SystemTime::now()).0)
-            .fetch_all(connection)
-            .await?;
+            .fetch_all(self.connection().await?);
+        let rows: Vec<Row> = patiently(async { Ok(rows.await?) }).await?;
         for row in rows {
             if let Some((_, found)) = found.get_mut(&row.0) {
-                found.add(row, log)?;
+                found.add(row, self.log)?;
             }
         }
         Ok(found.into_values().collect())
