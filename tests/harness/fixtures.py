@@ -89,7 +89,9 @@ def postgres():
 @pytest.fixture
 def database(postgres):
     """The URL of an empty database, for `--database`."""
-    return postgres.new_database()
+    url = postgres.new_database()
+    yield url
+    postgres.drop(url)
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
@@ -98,13 +100,22 @@ def store(request):
     return [] if request.param == "sqlite" else ["--database", request.getfixturevalue("database")]
 
 
+@pytest.fixture(params=["sqlite", "postgres"])
+def each_store(request):
+    """Runs a test on each store in turn: `make_sidecar` then gives each sidecar an empty one."""
+    return request.getfixturevalue("postgres") if request.param == "postgres" else None
+
+
 @pytest.fixture
 def make_sidecar(request, tmp_path, guardrail):
     """Makes a sidecar that has not started, with its policy beside the guardrails' keys."""
     sidecars = request.node.stash.setdefault(_SIDECARS, [])
+    server = "each_store" in request.fixturenames and request.getfixturevalue("each_store")
 
     def make(text=None, *flags, env=None):
         name = f"sidecar-{len(sidecars)}"
+        if server:
+            flags = (*flags, "--database", server.new_database())
         sidecar = Sidecar(tmp_path / f"{name}.yaml", tmp_path / f"{name}-state", flags, env)
         sidecar.write_policy(text or policy())
         sidecars.append(sidecar)
@@ -113,6 +124,8 @@ def make_sidecar(request, tmp_path, guardrail):
     yield make
     for sidecar in sidecars:
         sidecar.close()
+        if server:
+            server.drop(sidecar.database)
     for sidecar in sidecars:
         status = sidecar.process.returncode if sidecar.process else 0
         crashed = status < 0 and -status not in (signal.SIGKILL, signal.SIGTERM)

@@ -12,6 +12,7 @@ import subprocess
 import textwrap
 from urllib.parse import urlsplit
 
+from . import postgres
 from .binary import binary, clean_environment, holdshort
 from .client import Connection
 from .waiting import PATIENCE, Journal, background, eventually
@@ -61,6 +62,11 @@ class Sidecar:
         self.process = None
         self.log = Journal()
         self._connections = []
+
+    @property
+    def database(self):
+        flags = self.flags
+        return flags[flags.index("--database") + 1] if "--database" in flags else None
 
     # The process
 
@@ -131,17 +137,29 @@ class Sidecar:
             connection.close()
 
     def fill_disk(self):
-        """Makes every write to a file fail from now on (Linux)."""
+        """Makes every write to the store fail from now on (Linux)."""
+        if self.database:
+            postgres.sql(
+                self.database, "ALTER TABLE logs ADD CONSTRAINT room CHECK (false) NOT VALID"
+            )
+            return
         _, hard = resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE)
         resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (0, hard))
 
     def free_disk(self):
+        if self.database:
+            postgres.sql(self.database, "ALTER TABLE logs DROP CONSTRAINT room")
+            return
         _, hard = resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE)
         resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (hard, hard))
 
     @contextlib.contextmanager
     def stalled_disk(self):
         """Keeps the ledger's write lock, so that a commit waits, and after five seconds fails."""
+        if self.database:
+            with postgres.holding(self.database, "LOCK record_groups IN EXCLUSIVE MODE"):
+                yield
+            return
         with contextlib.closing(sqlite3.connect(self.state / "ledger.db", PATIENCE)) as ledger:
             ledger.execute("BEGIN IMMEDIATE")
             yield
@@ -270,8 +288,7 @@ class Sidecar:
 
     def ledger(self, *args, **options):
         """Runs a `holdshort ledger` command on its store."""
-        at = self.flags.index("--database") if "--database" in self.flags else len(self.flags)
-        store = ["--state", self.state, *self.flags[at : at + 2]]
+        store = ["--state", self.state, *(["--database", self.database] if self.database else [])]
         return holdshort("ledger", *args, *store, **options)
 
     def export(self):
