@@ -15,8 +15,16 @@ impl Gatekeeper {
         self.order(Event::Halt { agent, by }, gate::Event::Halt(halt.into())).await
     }
 
+    /// A resume that cannot be written is undone, or it would act unannounced once the disk has room.
     pub async fn resume(&self, agent: Option<Arc<str>>, by: Signature) -> Result<(), Unavailable> {
-        self.order(Event::Resume { agent: agent.clone(), by }, gate::Event::Resume(agent)).await
+        let lifted = self.halts().into_iter().find(|halt| halt.agent == agent);
+        let record = Event::Resume { agent: agent.clone(), by };
+        let result = self.order(record, gate::Event::Resume(agent.clone())).await;
+        if let Some(halt) = lifted.filter(|_| result.is_err()) {
+            let by = Signature { who: halt.who.clone(), why: halt.why.clone() };
+            let _ = self.order(Event::Halt { agent, by }, gate::Event::Halt(halt)).await;
+        }
+        result
     }
 
     pub fn halts(&self) -> Vec<Arc<Halt>> {
