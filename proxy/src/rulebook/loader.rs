@@ -94,6 +94,11 @@ impl Loader {
         Some(bytes.into())
     }
 
+    /// How often the URL is fetched, if there is one.
+    pub fn interval(&self) -> Option<Duration> {
+        self.remote.as_ref().map(|remote| remote.every)
+    }
+
     pub fn is_due(&self) -> bool {
         self.remote.as_ref().is_some_and(|remote| remote.due <= Instant::now())
     }

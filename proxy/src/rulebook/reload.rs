@@ -25,10 +25,11 @@ pub async fn keep_current(
     gatekeeper: Arc<Gatekeeper>,
     metrics: Arc<Metrics>,
 ) {
+    let pause = loader.interval().map_or(POLL, |every| every.min(POLL));
     loop {
         let told = tokio::select! {
             _ = hangups.recv() => true,
-            () = sleep(POLL) => false,
+            () = sleep(pause) => false,
         };
         let fetched = if told || loader.is_due() { loader.fetch().await } else { Ok(false) };
         let loaded = match fetched {
