@@ -168,6 +168,17 @@ def test_no_override_slips_past(shop, subtests):
     shop.passes("shop", "POST", "/things", b"_method=patch", FORM)
 
 
+def test_nor_one_at_the_end_of_a_long_body(shop):
+    padding = "x" * 100_000
+    form = f"a={padding}&_method=delete".encode()
+    parts = multipart(('name="a"', padding), ('name="_method"', "delete"))
+    for body, headers in [(form, FORM), (form, {}), (parts, MULTIPART)]:
+        shop.stops("POST", "/things", body, headers)
+        chunks = b"%x\r\n%s\r\n0\r\n\r\n" % (len(body), body)
+        chunked = headers | {"Transfer-Encoding": "chunked"}
+        assert shop.send("shop", "POST", "/things", chunks, chunked).code == shop.stopped
+
+
 def test_a_body_is_read_however_it_is_written(shop, subtests):
     for body, headers in READABLE:
         with subtests.test(repr((body, headers))):

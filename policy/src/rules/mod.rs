@@ -160,15 +160,11 @@ impl Policy {
         (rules, shadows)
     }
 
-    /// Whether the body must be read before [`decide`](Self::decide).
-    pub fn reads_body(&self, request: &Http<'_>) -> bool {
-        let facts = Facts::new(Action::Http(*request), Caller::default(), BodyLimits::default());
-        facts.is_ok_and(|facts| {
-            let (rules, shadows) = self.in_play(&facts);
-            // A shadow rule must not turn an upload that streams into one that is too large.
-            views::reads_body(&facts, request, &rules)
-                || (views::is_small(request) && views::reads_body(&facts, request, &shadows))
-        })
+    /// Whether the body must be read before [`decide`](Self::decide). A shadow rule has no say:
+    /// it must not turn an upload that streams into one that is too large.
+    pub fn reads_body(&self, request: &Http<'_>, limits: BodyLimits) -> bool {
+        let facts = Facts::new(Action::Http(*request), Caller::default(), limits);
+        facts.is_ok_and(|facts| views::reads_body(&facts, request, &self.in_play(&facts).0))
     }
 
     /// The tool calls in a request whose body has been read. Only where a rule looks for calls is

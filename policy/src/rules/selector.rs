@@ -150,6 +150,14 @@ impl Selector {
             && !self.except.as_ref().is_some_and(is_excepted)
     }
 
+    /// Whether it could apply, were the request's method another.
+    pub fn may_apply_as_any_method(&self, facts: &Facts<'_>, view: &View<'_>) -> bool {
+        let is_excepted =
+            |it: &Matcher| it.methods.is_empty() && it.test(facts, view) == Truth::Yes;
+        self.matches.path(facts, view) != Truth::No
+            && !self.except.as_ref().is_some_and(is_excepted)
+    }
+
     /// Whether it says that an MCP server is at this very address.
     pub fn locates_server(&self, facts: &Facts<'_>, view: &View<'_>) -> bool {
         let Some(path) = view.path.filter(|_| self.minds_tool()) else { return false };

@@ -9,15 +9,13 @@ use super::action::{Action, Http};
 use super::condition::Variable;
 use super::decision::Refusal;
 use super::facts::{Facts, View};
-use super::reading::body::{Document, is_called_form, is_called_json};
+use super::reading::body::{
+    Document, is_called_form, is_called_json, is_called_urlencoded, may_be_form,
+};
 use super::reading::mcp::{self, Message};
 use super::reading::method;
 use super::rule::Rule;
 use super::selector::Selector;
-use super::truth::Truth;
-
-/// A body of up to this many bytes is worth reading even if it is unlikely to matter.
-const SMALL_BODY: u64 = 64 * 1024;
 
 const MAX_VIEWS: usize = 4096;
 
@@ -128,13 +126,24 @@ pub fn is_mcp(facts: &Facts<'_>, rules: &[&Rule]) -> bool {
         })
 }
 
-pub fn is_small(request: &Http<'_>) -> bool {
-    let length = request.headers.get(CONTENT_LENGTH).and_then(|it| it.to_str().ok()?.parse().ok());
-    length.is_some_and(|length: u64| length <= SMALL_BODY)
+/// Whether a `_method` field in the body could change what `rule` makes of a POST.
+fn awaits_override(rule: &Rule, facts: &Facts<'_>, request: &Http<'_>, views: &Views<'_>) -> bool {
+    let (selector, headers) = (&rule.selector, request.headers);
+    let length = headers.get(CONTENT_LENGTH).and_then(|it| it.to_str().ok()?.parse().ok());
+    let may_fit = length.is_none_or(|length: usize| length <= facts.limits.max_bytes);
+    let escapes = !views.all().any(|view| selector.may_apply(facts, &view));
+    // Uploads are multipart or have no type. They are read only lest a deny or a hold be escaped.
+    let is_worth_reading = match rule.can_restrict() && (escapes || selector.uses(Variable::Method))
+    {
+        true => is_called_form(headers) || (may_be_form(headers) && may_fit),
+        false => is_called_urlencoded(headers) && may_fit,
+    };
+    let as_any_method = |view| selector.may_apply_as_any_method(facts, &view);
+    is_worth_reading && selector.minds_method() && views.all().any(as_any_method)
 }
 
 pub fn reads_body(facts: &Facts<'_>, request: &Http<'_>, rules: &[&Rule]) -> bool {
-    let is_form_post = request.method == Method::POST && is_called_form(request.headers);
+    let is_form_post = request.method == Method::POST && may_be_form(request.headers);
     let minds =
         |it: &Selector| it.minds_body() || it.minds_tool() || (is_form_post && it.minds_method());
     if !rules.iter().any(|rule| minds(&rule.selector)) {
@@ -143,15 +152,7 @@ pub fn reads_body(facts: &Facts<'_>, request: &Http<'_>, rules: &[&Rule]) -> boo
     // A request whose address is ambiguous will be refused, whatever its body.
     let Ok(views) = Views::of_address(facts, rules) else { return false };
     let applies = |rule: &Rule| views.all().any(|view| rule.selector.may_apply(facts, &view));
-    // A `_method` field could bring the request under a rule that it escapes as a POST.
-    let awaits_override = |rule: &Rule| {
-        let Selector { matches, .. } = &rule.selector;
-        let on_path = views.all().any(|view| matches.path(facts, &view) != Truth::No);
-        let matters =
-            rule.can_restrict() && (!applies(rule) || rule.selector.uses(Variable::Method));
-        rule.selector.minds_method() && on_path && (is_small(request) || matters)
-    };
     views.mcp_rule(facts, rules).is_some_and(|rule| rule.names_host() || may_post_call(request))
         || rules.iter().any(|rule| rule.selector.minds_body() && applies(rule))
-        || (is_form_post && rules.iter().any(|rule| awaits_override(rule)))
+        || (is_form_post && rules.iter().any(|rule| awaits_override(rule, facts, request, &views)))
 }

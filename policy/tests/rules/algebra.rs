@@ -92,7 +92,7 @@ proptest! {
         let (grouped, apart) = (policy(&rules), policy(&apart));
         for request in &requests {
             prop_assert_eq!(request.decide(&grouped), request.decide(&apart));
-            prop_assert_eq!(grouped.reads_body(&request.http()), apart.reads_body(&request.http()));
+            prop_assert_eq!(request.is_read(&grouped), request.is_read(&apart));
         }
     }
 

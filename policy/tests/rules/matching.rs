@@ -120,6 +120,26 @@ fn a_tunnel_and_an_upgrade_are_each_granted_by_name() {
 #[test]
 fn a_body_is_read_only_where_a_rule_would_look_at_it() {
     let policy = policy(&[ALL, "match: { path: /pay }, when: body.n > 1, action: deny"]);
-    let reads = |path| policy.reads_body(&request("POST", path).http());
+    let reads = |path| request("POST", path).is_read(&policy);
     assert_eq!(["/pay", "/x/../PAY/", "/upload"].map(reads), [true, true, false]);
+}
+
+#[test]
+fn an_upload_is_read_only_if_an_override_in_it_could_escape_a_rule() {
+    let types = ["application/x-www-form-urlencoded", "multipart/form-data", "", "image/png"];
+    let reads = |rule: &str, length: usize| {
+        let policy = policy(&[ALL, rule]);
+        types.map(|kind| {
+            let sent = request("POST", "/upload").header("content-length", &length.to_string());
+            if kind.is_empty() { sent } else { sent.header("content-type", kind) }.is_read(&policy)
+        })
+    };
+    let deletes = "match: { host: a.test, method: DELETE }, action: deny";
+    let writes = "match: { host: a.test, method: [POST, DELETE] }, action: hold, require: input";
+
+    assert_eq!(reads(deletes, 1 << 20), [true, true, true, false]);
+    assert_eq!(reads(deletes, 1 << 30), [true, true, false, false]);
+    assert_eq!(reads(writes, 1 << 20), [true, false, false, false]);
+    assert_eq!(reads(writes, 1 << 30), [false; 4]);
+    assert_eq!(reads(&format!("{deletes}, except: {{ path: /upload }}"), 1 << 20), [false; 4]);
 }

@@ -115,6 +115,10 @@ impl Request {
         }
     }
 
+    pub fn is_read(&self, policy: &Policy) -> bool {
+        policy.reads_body(&Http { body: None, ..self.http() }, BodyLimits::default())
+    }
+
     pub fn decide(&self, policy: &Policy) -> Decision {
         let caller = Caller { run: Some("run"), lineage: &self.lineage };
         policy.decide(&Action::Http(self.http()), &caller, BodyLimits::default())

@@ -87,7 +87,9 @@ impl Pipeline {
             let policy = &brief.rulebook.policy;
             call.note(&brief);
             if let Intent::Http(request) = intent {
-                if request.unread.is_some() && policy.reads_body(&request.view()) {
+                if request.unread.is_some()
+                    && policy.reads_body(&request.view(), self.limits.body())
+                {
                     self.read_body(call, request).await?;
                     continue;
                 }

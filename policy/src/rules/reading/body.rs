@@ -51,8 +51,12 @@ pub fn is_called_json(headers: &HeaderMap) -> bool {
     type_mentions(headers, "json")
 }
 
+pub fn is_called_urlencoded(headers: &HeaderMap) -> bool {
+    type_mentions(headers, "x-www-form-urlencoded")
+}
+
 pub fn is_called_form(headers: &HeaderMap) -> bool {
-    type_mentions(headers, "x-www-form-urlencoded") || type_mentions(headers, "multipart/")
+    is_called_urlencoded(headers) || type_mentions(headers, "multipart/")
 }
 
 /// Whether a server could take the body for a form. Rack does so when no type is given.
