@@ -47,7 +47,8 @@ class Browser(webdriver.Chrome):
     def one(self, selector, text=""):
         """Waits for an element that is shown and has this text."""
         script = """return [...document.querySelectorAll(arguments[0])]
-            .find((node) => node.checkVisibility() && node.innerText.includes(arguments[1]))"""
+            .find((node) => node.checkVisibility() &&
+                (node.innerText ?? "").includes(arguments[1]))"""
         return eventually(lambda: self.execute_script(script, selector, text), (selector, text))
 
     def wait_for_none(self, selector):

@@ -18,12 +18,17 @@ def encode(event):
 class Vendor:
     """`text` and `arguments` are lists of fragments. The tool, if there is one, is `pay`."""
 
-    def serve(self, origin, text, arguments=()):
+    def serve(self, origin, text, arguments=(), pauses=None):
+        """`pauses` maps a fragment of text to a function that is called before it is sent."""
+
         def answer(exchange):
             if not exchange.json().get("stream"):
                 return exchange.respond(200, self.whole("".join(text), "".join(arguments)))
             exchange.start_stream()
             for event in self.events(text, arguments):
+                for fragment, pause in (pauses or {}).items():
+                    if json.dumps(fragment) in json.dumps(event):
+                        pause()
                 exchange.chunk(encode(event))
             return exchange.end_stream()
 

@@ -47,7 +47,8 @@ def until_error(vendor, stream):
 def test_a_phrase_split_across_events_and_windows_is_never_delivered(
     vendor, client, origin, service, sidecar
 ):
-    vendor.serve(origin, LEAKY, RENT)
+    # The model pauses in mid-phrase until the first half has gone to the guardrail.
+    vendor.serve(origin, LEAKY, RENT, pauses={"is 4417": lambda: service.asked(2)})
 
     events, error = until_error(vendor, vendor.ask(client, stream=True))
 
@@ -96,7 +97,7 @@ def test_whole_answers_are_screened_too(vendor, client, origin):
     assert vendor.read(vendor.ask(client)) == ("".join(CLEAN), [json.loads("".join(RENT))])
 
     vendor.serve(origin, LEAKY)
-    with pytest.raises(vendor.sdk.PermissionDeniedError, match="guardrail_denied") as raised:
+    with pytest.raises(vendor.sdk.PermissionDeniedError, match="Not that") as raised:
         vendor.ask(client)
     assert "4417" not in raised.value.response.text
 
