@@ -17,8 +17,12 @@ def receipt_of(sidecar, response):
 
 def read_many(sidecar, origin, count):
     """Adds twice `count` records, and returns the answers."""
-    with sidecar.connect() as client:
-        answers = [client.request("GET", origin.url()).response() for _ in range(count)]
+    clients, answers = [sidecar.connect() for _ in range(min(count, 16))], []
+    while busy := clients[: count - len(answers)]:
+        sent = [client.request("GET", origin.url()) for client in busy]
+        answers += [client.response() for client in sent]
+    for client in clients:
+        client.close()
     receipt_of(sidecar, answers[-1])
     return answers
 

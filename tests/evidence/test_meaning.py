@@ -4,6 +4,7 @@ Each story is told twice, with its fault and without, to each of the three verif
 """
 
 import pytest
+
 from holdshort import receipts
 
 STORIES = {}

@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from holdshort import receipts
 
 from evidence.doings import key_of, read_many, receipt_of, verified
 from harness import new_id, policy
+from holdshort import receipts
 
 
 @pytest.fixture

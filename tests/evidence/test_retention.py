@@ -5,10 +5,10 @@ import json
 import sqlite3
 
 import pytest
-from holdshort import receipts
 
 from evidence.doings import as_operator, json_lines, key_of, read_many, receipt_of, verified
 from harness import background, new_id, policy
+from holdshort import receipts
 
 
 @pytest.fixture

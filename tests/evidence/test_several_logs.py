@@ -1,9 +1,9 @@
 """Replicas' logs, each of which stands alone, read and verified together."""
 
 import pytest
-from holdshort import receipts
 
 from evidence.doings import as_operator, json_lines, key_of, receipt_of, verified
+from holdshort import receipts
 
 
 @pytest.fixture
