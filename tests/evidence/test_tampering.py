@@ -81,6 +81,16 @@ def test_a_file_that_is_no_export_is_refused_by_line(sidecar, save, complaint, c
     assert f"{path}:1" in complaint(path, "--key", key_of(sidecar))
 
 
+def test_a_complaint_passes_no_control_character_to_the_terminal(forge, save, complaint):
+    ledger = forge()
+    ledger.add("clearance", verdict="\x1b[2Jharmless")
+
+    for text in (ledger.export(), ledger.receipt()):
+        said = complaint(save(text), "--key", ledger.key_file)
+        assert "harmless" in said
+        assert "\x1b" not in said
+
+
 def test_progress_is_drawn_on_a_terminal(sidecar, lines, save):
     screen, terminal = pty.openpty()
     command = [binary(), "ledger", "verify", save("".join(lines)), "--key", key_of(sidecar)]

@@ -12,6 +12,7 @@ use std::time::SystemTime;
 use anyhow::{Context as _, Result, ensure};
 use holdshort_policy::clearance::{LEEWAY, Verdict, unverified_claims};
 use holdshort_policy::time::Timestamp;
+use tempfile::NamedTempFile;
 
 use super::Entry;
 use super::audit::{self, RECORDING_DELAY, Source, Trust};
@@ -35,11 +36,17 @@ pub async fn move_out(
         pruner.delete_before(start).await?;
         return Ok(start..start);
     };
-    write(reader, trust, last.end(), path).await?;
-
-    // A crash up to `mark` leaves the ledger whole. After it, the records are in the file.
+    let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+    let context = || format!("cannot write {}", path.display());
+    let file = write(reader, last.end(), folder).await.with_context(context)?;
+    let verified = audit::run(vec![Source::file(file.path())?], trust).await;
+    verified.context("the records do not verify, so they were left where they are")?;
     let ended = Timestamp::from(ended);
     keep(reader, pruner, start..last.end(), ended).await?;
+
+    // A crash up to `mark` leaves the ledger whole. After it, the records are in the file.
+    file.persist_noclobber(path).with_context(context)?;
+    File::open(folder).and_then(|folder| folder.sync_all()).with_context(context)?;
     pruner.mark(start, last.end(), &last.checkpoint).await?;
     pruner.forget_kept(ended, last.end()).await?;
     pruner.delete_before(last.end()).await?;
@@ -71,18 +78,11 @@ async fn last_group_before(
     }
 }
 
-async fn write(reader: &Reader, trust: &Trust, end: u64, path: &Path) -> Result<()> {
-    let context = || format!("cannot write {}", path.display());
-    let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
-    let file = tempfile::NamedTempFile::new_in(folder).with_context(context)?;
-    let mut out = BufWriter::new(file.as_file());
-    Lines::until(reader, end).await?.write(reader, &mut out).await.with_context(context)?;
-    drop(out);
-    file.as_file().sync_all().with_context(context)?;
-    let verified = audit::run(vec![Source::file(file.path())?], trust).await;
-    verified.context("the records do not verify, so they were left where they are")?;
-    file.persist_noclobber(path).with_context(context)?;
-    File::open(folder).and_then(|folder| folder.sync_all()).with_context(context)
+async fn write(reader: &Reader, end: u64, folder: &Path) -> Result<NamedTempFile> {
+    let file = NamedTempFile::new_in(folder)?;
+    Lines::until(reader, end).await?.write(reader, &mut BufWriter::new(file.as_file())).await?;
+    file.as_file().sync_all()?;
+    Ok(file)
 }
 
 /// Sets aside each policy and deny, each allow that is still good, and the starts of runs.

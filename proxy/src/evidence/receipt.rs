@@ -45,20 +45,26 @@ impl Receipt {
                 grounds.extend(Ground::Clearance(id).find(reader, entry.seq).await?);
             }
         }
-        let mut records = BTreeMap::new();
-        for Found { entry, text, .. } in own.into_iter().chain(grounds) {
-            if let Some(policy) = entry.policy {
-                let policy = Ground::Policy(policy).find(reader, entry.seq).await?;
-                records.extend(policy.map(|policy| (policy.entry.seq, policy.text)));
+        let mut records: BTreeMap<_, _> =
+            own.into_iter().chain(grounds).map(|found| (found.entry.seq, found)).collect();
+        // From the last record back, as one policy record serves all that follow it.
+        let mut policies = Vec::<Found>::new();
+        for Found { entry, .. } in records.values().rev() {
+            let is_served = policies.last().is_some_and(|policy| {
+                policy.entry.seq < entry.seq && policy.entry.policy == entry.policy
+            });
+            if let Some(policy) = entry.policy.filter(|_| !is_served) {
+                policies.extend(Ground::Policy(policy).find(reader, entry.seq).await?);
             }
-            records.insert(entry.seq, text);
         }
+        records.extend(policies.into_iter().map(|found| (found.entry.seq, found)));
 
         let (mut prover, mut proofs) = (Prover::new(last.end()), Vec::new());
         for seq in records.keys() {
             proofs.push(Hashes(prover.inclusion(reader, *seq).await?));
         }
-        let records = records.into_values().map(RawValue::from_string).collect::<Result<_, _>>()?;
+        let records = records.into_values().map(|found| RawValue::from_string(found.text));
+        let records = records.collect::<Result<_, _>>()?;
         Ok(Some(Self { receipt: id.to_owned(), records, proofs, checkpoint: last.checkpoint }))
     }
 

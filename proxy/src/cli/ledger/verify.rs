@@ -4,7 +4,7 @@ use std::io::{Write as _, stdout};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use holdshort_policy::clearance::PublicKey;
 
 use super::{Store, line};
@@ -52,6 +52,11 @@ fn read_pin(path: &Path) -> Result<PublicKey> {
     key.with_context(|| format!("cannot use {}", path.display()))
 }
 
+/// Whoever made a file chose its text, and a complaint may quote some.
+fn defused(error: anyhow::Error) -> anyhow::Error {
+    anyhow!(format!("{error:#}").replace(char::is_control, "\u{fffd}"))
+}
+
 pub async fn run(args: &Args) -> Result<()> {
     let mut trust = Trust::new(args.key.iter().map(|path| read_key(path)).collect::<Result<_>>()?);
     (trust.tolerance, trust.partial) = (args.tolerance, args.partial || args.files.is_empty());
@@ -64,7 +69,7 @@ pub async fn run(args: &Args) -> Result<()> {
         if source.is_receipt()? {
             let alone = args.files.len() == 1 && args.since.is_empty();
             ensure!(alone, "{} is a receipt; give it alone, without --since", path.display());
-            return verify_receipt(source, &trust).await.context("the receipt does not verify");
+            return verify_receipt(source, &trust).await;
         }
         sources.push(source);
     }
@@ -81,13 +86,15 @@ pub async fn run(args: &Args) -> Result<()> {
     }
     ensure!(!sources.is_empty(), "the ledger has no records");
     args.since.iter().try_for_each(|path| trust.remember(path))?;
-    let report = audit::run(sources, &trust).await.context("the ledger does not verify")?;
+    let report =
+        audit::run(sources, &trust).await.map_err(defused).context("the ledger does not verify")?;
     print(&report, &trust)
 }
 
 async fn verify_receipt(source: Source, trust: &Trust) -> Result<()> {
-    let receipt: Receipt = serde_json::from_str(&source.into_text()?)?;
-    let records = receipt.verify(trust).await?;
+    let verify =
+        async { serde_json::from_str::<Receipt>(&source.into_text()?)?.verify(trust).await };
+    let records = verify.await.map_err(defused).context("the receipt does not verify")?;
     let mut out = stdout();
     writeln!(out, "Verified a receipt of {} records. {}", records.len(), whose_keys(trust))?;
     records.iter().try_for_each(|record| Ok(writeln!(out, "{}", line::describe(record)?)?))

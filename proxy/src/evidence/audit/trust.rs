@@ -6,10 +6,11 @@ use std::io::{BufRead as _, BufReader};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, anyhow, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use holdshort_policy::digest::Digest;
 
 use super::keys::Pins;
+use crate::evidence::Entry;
 use crate::evidence::frame::Frame;
 use crate::ledger::{Checkpoint, LedgerKey};
 
@@ -49,10 +50,11 @@ impl Trust {
             let mut take = |line: String| {
                 let line = line.trim_start_matches('\u{feff}').trim();
                 let whole = if line.starts_with('{') {
-                    let cut = || anyhow!("it is not a line of an export, or it has been cut off");
                     match serde_json::from_str(line) {
                         Ok(Frame::Checkpoint(note)) => Some(note),
-                        _ => line.ends_with('}').then_some(None).ok_or_else(cut)?,
+                        Ok(_) => None,
+                        Err(_) if Entry::parse(line).is_ok() => None,
+                        Err(_) => bail!("it is neither a checkpoint nor a record"),
                     }
                 } else if line.starts_with('—') {
                     // A witness's signature may stand beside the ledger's.
