@@ -13,9 +13,8 @@ import subprocess
 import sys
 import sysconfig
 import tarfile
-from pathlib import Path
-
 import tomllib
+from pathlib import Path
 
 from containers import compiled
 from containers.engine import ROOT, call, docker

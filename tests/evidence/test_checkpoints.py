@@ -70,7 +70,13 @@ def test_an_earlier_checkpoint_is_read_however_it_was_saved(sidecar, origin, sav
         "checkpoints: 2."
         in sidecar.ledger("verify", "--since", save(note + latest(sidecar))).stdout
     )
-    for text in ("", "hello", note.replace("\n1\n", "\n2\n"), export.splitlines()[0], export[:-9] + export):
+    for text in (
+        "",
+        "hello",
+        note.replace("\n1\n", "\n2\n"),
+        export.splitlines()[0],
+        export[:-9] + export,
+    ):
         path = save(text)
         assert str(path) in sidecar.ledger("verify", "--since", path, check=False).stderr
 

@@ -34,8 +34,8 @@ class Vendor:
 
         origin.handler = answer
 
-    def client(self, proxy_url, origin):
-        http_client = self.sdk.DefaultHttpxClient(proxy=proxy_url)
+    def client(self, proxy_url, origin, **transport):
+        http_client = self.sdk.DefaultHttpxClient(proxy=proxy_url, **transport)
         options = {"api_key": "sk-secret", "max_retries": 0, "http_client": http_client}
         return self.sdk.Client(base_url=origin.url("/v1"), **options)
 

@@ -112,7 +112,7 @@ def main(folder):
         run = stage(sidecar.start(), guardrail, origin)
         browser = stack.enter_context(Browser())
         for suffix, size, scheme in [
-            ("", (1200, 800, 1.5), "light"),
+            ("", (1200, 800, 1.25), "light"),
             ("-phone", (390, 844), "dark"),
         ]:
             browser.resize(*size)

@@ -79,7 +79,8 @@ def test_a_clean_stream_is_assembled_as_without_the_screen(
     assert "sk-secret" not in str(questions)
     released = [(record["window"], record["request"]) for record in sidecar.records("release")]
     assert released == [(asked["window"], asked["request"]) for asked in questions]
-    assert "rent" not in sidecar.export()
+    assert "the rent" not in sidecar.export()
+    assert sidecar.wait_for_record("outcome")["outcome"] == "answered"
     sidecar.verify()
 
 
@@ -170,6 +171,45 @@ def test_a_deny_of_the_run_stops_a_stream_whose_window_is_being_judged(
 
     received = read_until(caller, b'"error"')
     assert b"guardrail_denied" in received and b"I will pay" not in received
+
+
+def test_a_caller_that_leaves_takes_its_window_with_it(sidecar, origin, service):
+    origin.handler = service.server.handler = None
+    caller = stream_to(sidecar, origin)
+    model = origin.wait_for_request()
+    model.start_stream()
+    model.chunk(b"".join(map(encode, list(VENDORS["chat"].events(CLEAN, []))[:2])))
+    asked = service.asked()
+    sidecar.wait_for_holds(1)
+
+    caller.close()
+
+    model.wait_for_close()
+    asked.wait_for_close()
+    sidecar.wait_for_holds(0)
+    assert sidecar.wait_for_record("outcome")["outcome"] == "cut"
+    assert sidecar.records("release") == []
+
+
+@pytest.mark.parametrize("http2", [False, True])
+def test_the_error_reaches_the_client_over_tls(
+    start_sidecar, tls_origin, authority, service, http2
+):
+    rule = screen("content").replace("127.0.0.1", "localhost")
+    flags = ["--upstream-ca", authority.cert_file]
+    sidecar = start_sidecar(policy(rule, content=service.entry()), *flags)
+    service.forbids = lambda asked: PHRASE in asked["before"] + asked["text"]
+    vendor = VENDORS["chat"]
+    vendor.serve(tls_origin, LEAKY)
+
+    with vendor.client(
+        sidecar.proxy_url, tls_origin, verify=sidecar.tls_context(), http2=http2
+    ) as client:
+        stream = vendor.ask(client, stream=True)
+        events, error = until_error(vendor, stream)
+
+    assert stream.response.http_version == ("HTTP/2" if http2 else "HTTP/1.1")
+    assert error.code == "guardrail_denied" and vendor.text_of(events[1]) == LEAKY[0]
 
 
 def test_every_guardrail_of_a_screen_must_clear_a_window(start_sidecar, origin, make_service):

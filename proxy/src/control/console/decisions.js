@@ -7,12 +7,14 @@ import { addressForm, recordTable } from "./records.js";
 const PAGE = 50;
 
 const VIEWS = {
-  decisions: ["All decisions", "allow,release,replay,drop,handoff,halt,resume"],
+  decisions: ["All decisions", "allow,release,replay,drop,clearance,handoff,halt,resume"],
   passed: ["Allowed or released", "allow,release,replay"],
   dropped: ["Dropped", "drop"],
   clearances: ["Clearances", "clearance"],
   records: ["Every record"],
 };
+
+const isDecision = ({ verdict }) => verdict !== "start" && verdict !== "end";
 
 export async function decisionsPage(page, parameters) {
   const search = parameters.get("search") ?? "";
@@ -33,7 +35,7 @@ export async function decisionsPage(page, parameters) {
   async function load() {
     older.disabled = true;
     const { records, next } = await get("records", query).finally(() => (older.disabled = false));
-    table.add(records);
+    table.add(view === "decisions" ? records.filter(isDecision) : records);
     query.cursor = next;
     older.hidden = next == null;
     return records.length > 0 || next != null;

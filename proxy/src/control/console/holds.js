@@ -4,7 +4,7 @@ import { get, post } from "./api.js";
 import { confirm } from "./confirm.js";
 import { badge, duration, empty, facts, h, heading, notify, runLink } from "./dom.js";
 
-const KINDS = { operator: "a person", service: "a service", key: "a clearance" };
+const KINDS = { operator: ", a person", service: ", a service", key: " to post its clearance" };
 
 const isObject = (value) =>
   typeof value === "object" && value !== null && !Array.isArray(value) && !JSON.isRawJSON?.(value);
@@ -62,7 +62,7 @@ async function decide(listed, guardrail, verdict) {
 function wait(hold, { guardrail, kind }) {
   const on = (verdict) => ({ click: () => decide(hold, guardrail, verdict).catch((error) => notify(error.message)) });
   return h("li", {},
-    h("span", {}, "Waits for ", h("strong", {}, guardrail), `, ${KINDS[kind]}`),
+    h("span", {}, "Waits for ", h("strong", {}, guardrail), KINDS[kind]),
     hold.approvable.includes(guardrail) && h("span.actions", {},
       h("button.deny", on("deny"), "Deny"),
       h("button.primary.approve", on("approve"), "Approve")));
@@ -80,7 +80,8 @@ function card(hold) {
       facts([
         ["Agent", hold.agent],
         ["For", hold.user],
-        ["Tool", hold.tool],
+        // Without arguments, the name is only what the caller put in a header.
+        ["Tool", hold.tool && [hold.tool, hold.args == null && h("span.hint", {}, " unverified")]],
         ["Rule", hold.rule],
         ["Run", runLink(hold.run)],
         ["Key", hold.key],

@@ -10,7 +10,7 @@ const TICKS = 4;
 // Date.parse drops the microseconds.
 const instant = ({ time }) => Date.parse(`${time.slice(0, 19)}Z`) + 1000 * parseFloat(time.slice(19));
 
-/** A row for each request, and one for each guardrail of each run. */
+/** A row for each request, below one for each guardrail of each run. */
 function rows(records) {
   const byName = new Map();
   for (const record of records) {
@@ -18,7 +18,14 @@ function rows(records) {
     if (!byName.has(name)) byName.set(name, []);
     byName.get(name).push(record);
   }
-  return [...byName.values()];
+  const isGuardrail = ([{ event }]) => event === "clearance";
+  return [...byName.values()].sort((one, other) => isGuardrail(other) - isGuardrail(one));
+}
+
+/** The shortest axis that holds `milliseconds` and has its ticks on round numbers. */
+function roundSpan(milliseconds) {
+  const power = 10 ** Math.floor(Math.log10(milliseconds / TICKS));
+  return [1, 1.5, 2, 2.5, 3, 4, 5, 7.5, 10].map((step) => step * power * TICKS).find((span) => span >= milliseconds);
 }
 
 /** What a request is doing from this record until its next. */
@@ -82,7 +89,7 @@ export async function timelinePage(page, parameters) {
   if (records.length === 0) return page.append(empty("No record names this run", "Check its id. Its records may have been archived."));
 
   const start = Math.min(...records.map(instant));
-  const span = Math.max(1, ...records.map((record) => instant(record) - start)) * 1.04;
+  const span = roundSpan(Math.max(1, ...records.map((record) => instant(record) - start)));
   const scale = {
     span,
     percent: (record) => (100 * (instant(record) - start)) / span,
