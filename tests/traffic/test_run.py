@@ -81,10 +81,13 @@ def test_the_command_never_sees_a_variable_that_the_policy_injects(wrap, api):
     assert api.requests[0].headers["x-api-key"] == "never-shown"
 
 
-def test_the_command_never_sees_the_parent_proxys_password(wrap, plain_api):
-    parent = {"HOLDSHORT_PARENT_PROXY": f"http://staff:never-shown@127.0.0.1:{plain_api.port}"}
+def test_the_command_never_sees_the_sidecars_own_secrets(wrap, origin):
+    secrets = {
+        "HOLDSHORT_PARENT_PROXY": f"http://staff:never-shown@{origin.authority}",
+        "HOLDSHORT_PUBLISH_CHECKPOINTS": origin.url("/never-shown"),
+    }
 
-    output = wrap("env", env=parent).finish()
+    output = wrap("env", env=secrets).finish()
 
     assert "HOLDSHORT_RUN=" in output
     assert "never-shown" not in output

@@ -25,14 +25,8 @@ const ROOTS: [&str; 6] = [
     "GIT_SSL_CAINFO",
     "AWS_CA_BUNDLE",
 ];
-/// These lead round the sidecar, may hold its passwords, or belong to another one.
-const REMOVED: [&str; 5] = [
-    "ALL_PROXY",
-    "all_proxy",
-    "HOLDSHORT_DATABASE",
-    "HOLDSHORT_PARENT_PROXY",
-    "HOLDSHORT_KEY_FILE",
-];
+/// These lead round the sidecar, or belong to another one.
+const REMOVED: [&str; 3] = ["ALL_PROXY", "all_proxy", "HOLDSHORT_KEY_FILE"];
 
 /// Returns the file of roots, which must outlive the command.
 pub fn set(
@@ -42,6 +36,12 @@ pub fn set(
     key: Option<&Path>,
 ) -> Result<NamedTempFile> {
     for name in REMOVED {
+        command.env_remove(name);
+    }
+    // What `--help` does not show may hold a password.
+    let flags = <Settings as clap::Args>::augment_args(clap::Command::default());
+    let secrets = flags.get_arguments().filter(|flag| flag.is_hide_env_values_set());
+    for name in secrets.filter_map(clap::Arg::get_env) {
         command.env_remove(name);
     }
     for injection in sidecar.pipeline.gatekeeper.rulebook().policy.injections() {
