@@ -1,4 +1,4 @@
-"""What a large ledger costs to start on, to search and to verify. It needs 8 GB in TMPDIR."""
+"""What a large ledger costs to start on, to search and to verify. It needs 9 GB in TMPDIR."""
 
 import argparse
 import json
@@ -64,22 +64,21 @@ def verify_cost(sidecar):
     return usage.ru_utime + usage.ru_stime, peak / 1024
 
 
-def measure(folder, options):
-    guardrail = Guardrail(folder)
-    sidecars, runs, sizes = [], [], []
-    for size in (0, options.records // 20, options.records):
-        sidecar = Sidecar(folder / f"{size}.yaml", folder / str(size))
-        sidecar.write_policy(policy())
-        sidecar.start().stop()
-        some_runs, size = grow(sidecar, guardrail, size)
-        sidecars.append(sidecar)
-        runs.append(random.Random(1).choices(some_runs or [None], k=options.repeats))
-        sizes.append(size)
+def make(folder, guardrail, size):
+    """A stopped sidecar with about `size` records, some of its runs, and its true size."""
+    sidecar = Sidecar(folder / f"{size}.yaml", folder / str(size))
+    sidecar.write_policy(policy())
+    sidecar.start().stop()
+    return sidecar, *grow(sidecar, guardrail, size)
 
-    starts = zip(*([start_ms(it) for it in sidecars] for _ in range(options.repeats)), strict=True)
+
+def measure(ledgers, repeats):
+    sidecars, runs, sizes = zip(*ledgers, strict=True)
+    starts = zip(*([start_ms(it) for it in sidecars] for _ in range(repeats)), strict=True)
     columns = [[f"{size:,}", f"{median(ms):.1f}"] for size, ms in zip(sizes, starts, strict=True)]
     columns[0] += [""] * 5
     for column, sidecar, its_runs in list(zip(columns, sidecars, runs, strict=True))[1:]:
+        its_runs = random.Random(1).choices(its_runs, k=repeats)
         shows = [show_ms(sidecar, run) for run in its_runs]
         sidecar.start()
         try:
@@ -99,8 +98,11 @@ def main():
     parser = argparse.ArgumentParser(prog="tests/bench/run ledger", description=__doc__)
     parser.add_argument("--records", type=int, default=10_000_000)
     parser.add_argument("--repeats", type=int, default=21)
-    with tempfile.TemporaryDirectory(prefix="holdshort-bench-") as folder:
-        print(measure(Path(folder), parser.parse_args()))
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory(prefix="holdshort-bench-") as name:
+        folder, sizes = Path(name), (0, options.records // 10, options.records)
+        guardrail = Guardrail(folder)
+        print(measure([make(folder, guardrail, size) for size in sizes], options.repeats))
 
 
 if __name__ == "__main__":

@@ -3,10 +3,17 @@
 import json
 
 import pytest
+from cryptography.hazmat.primitives.serialization import (
+    Encoding,
+    PublicFormat,
+    load_pem_private_key,
+)
 
 from evidence.doings import key_of, read_many, receipt_of, verified
 from harness import new_id, policy
 from holdshort import receipts
+from outside.parties import PERSON, Operator, Service, hold
+from outside.parties import policy as outside_policy
 
 
 @pytest.fixture
@@ -129,3 +136,31 @@ def test_only_the_whole_id_finds_a_receipt(sidecar, receipt):
     for guess in (known[:-1], known[:12], known[:12] + "0" * 32, "%22", "%C3%A9" * 9):
         assert sidecar.call("GET", f"/v1/receipts/{guess}").result == (404, "not_found")
     assert sidecar.call("GET", f"/v1/receipts/{known}").status == 200
+
+
+def test_a_persons_approval_and_a_services_windows_verify_under_pinned_keys(
+    start_sidecar, origin, make_origin, make_guardrail, save, complaint
+):
+    down, content = (Service(make_origin(), make_guardrail(name)) for name in ("down", "content"))
+    down.server.handler = lambda exchange: exchange.respond(500)
+    rule = hold("down", fallback={"down": "treasury"}, screen={"require": ["content"]})
+    guardrails = {"down": down.entry(), "content": content.entry(), "treasury": PERSON}
+    sidecar = start_sidecar(outside_policy(rule, **guardrails))
+    said = {"object": "chat.completion", "choices": [{"message": {"content": "Paid."}}]}
+    origin.handler = lambda exchange: exchange.respond(200, said)
+    held, operator = sidecar.send("POST", origin.url(), {}), Operator(sidecar)
+    sidecar.wait_for_record("ask_failed")
+    operator.decide("approve", *operator.wait_for_holds(), who="ada")
+    text = receipt_of(sidecar, held.response())
+
+    signer = load_pem_private_key((sidecar.state / "operator.key").read_bytes(), None)
+    person = signer.public_key().public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo)
+    pins = {"treasury": person, "content": content.signer.public_file.read_bytes()}
+    found = receipts.verify(text, key_of(sidecar).read_text(), guardrails=pins)
+
+    releases = [record["required"] for record in found.records if record["event"] == "release"]
+    assert releases == [["treasury"], ["content"]]
+    flags = [f"--guardrail={name}={save(key)}" for name, key in pins.items()]
+    for evidence in (save(text), save(sidecar.export())):
+        assert complaint(evidence, "--key", key_of(sidecar), *flags) is None
+        assert "treasury" in complaint(evidence, "--key", key_of(sidecar), flags[1])
