@@ -6,7 +6,7 @@ import inspect
 import jwt
 import pytest
 
-from harness import policy
+from harness import eventually, policy
 from replication.provider import Provider
 
 RULES = """
@@ -60,6 +60,11 @@ class World:
         """What was signed for a run, by default the first."""
         claims = self.clearances()
         return [each["verdict"] for each in claims if each["run"] == (run or claims[0]["run"])]
+
+    def ended(self, run=None):
+        """The same, once the end is on disk, which a clean finish does not wait for."""
+        eventually(lambda: "end" in self.verdicts(run), "the run's end")
+        return self.verdicts(run)
 
     async def held(self, count=1):
         await asyncio.to_thread(self.sidecar.wait_for_holds, count)

@@ -76,8 +76,8 @@ async def test_an_agent_used_as_a_tool_waits_for_its_own_guardrail(world, go, tr
     assert ("screen tripped" in world.provider.tool_results("boss")[0]) == trips
     boss, sub = world.clearances(verdict="start")
     assert (sub["agent"], sub["parent"], sub["args"]) == ("clerk", boss["run"], {"input": "Act."})
-    assert world.verdicts(sub["run"]) == ["start", "deny" if trips else "allow", "end"]
-    assert world.verdicts(boss["run"]) == ["start", "allow", "end"]
+    assert world.ended(sub["run"]) == ["start", "deny" if trips else "allow", "end"]
+    assert world.ended(boss["run"]) == ["start", "allow", "end"]
 
 
 @pytest.mark.parametrize("trips", [True, False])
@@ -126,7 +126,7 @@ async def test_a_resumed_run_is_judged_again_before_its_approved_tool(world, go,
     options = {"guards": [screen("triage")], "handoffs": [refunds]}
     triage = agent(world, "triage", call("transfer_to_refunds"), **options)
     saved = (await go(triage)).to_state().to_string()
-    assert world.verdicts() == ["start", "allow", "end"]
+    assert world.ended() == ["start", "allow", "end"]
     assert not any(each["run"] in saved for each in world.clearances())
 
     state = await RunState.from_string(triage, saved)

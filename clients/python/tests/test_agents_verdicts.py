@@ -2,6 +2,8 @@
 
 import asyncio
 import contextvars
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -41,7 +43,7 @@ async def test_the_model_thinks_while_the_guardrail_runs_and_the_tool_acts_after
     assert (result.final_output, result.last_agent) == ("Paid.", payer)
     assert [each.guardrail for each in result.input_guardrail_results] == guards
     assert world.service.paths == ["/pay"]
-    assert world.verdicts() == ["start", "allow", "end"]
+    assert world.ended() == ["start", "allow", "end"]
     (start,) = world.clearances(agent="payer", user="ada", session="chat")
     (release,) = world.sidecar.records("release", path="/pay", run=start["run"], tool="pay")
     assert "trace_id" not in release
@@ -120,6 +122,17 @@ async def test_cancelling_a_run_denies_the_request_that_its_sync_tool_still_hold
     assert await asyncio.to_thread(eventually, lambda: answers, "the tool's answer") == [
         "guardrail_denied"
     ]
+
+
+def test_a_program_that_exits_at_once_has_ended_its_run(world):
+    program = f"""
+import agents, openai
+from holdshort.openai_agents import Runner
+client = openai.AsyncOpenAI(base_url="{world.provider.url}", api_key="unused")
+Runner.run_sync(agents.Agent("brief", model=agents.OpenAIResponsesModel("brief", client)), "Go.")
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
+    assert world.verdicts() == ["start", "allow", "end"]
 
 
 @each_way()

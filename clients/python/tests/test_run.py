@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 import holdshort
-from harness import background, eventually
+from harness import background, eventually, policy
 from holdshort import HoldshortError, Refused, Run, Sidecar
 
 TOOLS = """
@@ -143,6 +143,28 @@ async def test_cancelling_authorize_abandons_its_hold(world):
         await world.held()
         asking.cancel()
         await asyncio.to_thread(world.sidecar.wait_for_record, "drop", code="abandoned")
+
+
+def test_a_kept_connection_that_the_sidecar_has_closed_costs_no_clearance(world):
+    Run().clear()
+    world.sidecar.flags += ["--control", world.sidecar.control_url.removeprefix("http://")]
+    world.sidecar.restart()
+    Run().clear()
+    assert len(world.clearances(verdict="allow")) == 2
+
+
+async def test_the_control_api_can_be_reached_over_tls(
+    start_sidecar, guardrail, authority, monkeypatch
+):
+    cert, key = authority.issue("127.0.0.1")
+    served = start_sidecar(policy(TOOLS), "--control-cert", cert, "--control-key", key)
+    monkeypatch.setenv("SSL_CERT_FILE", str(authority.cert_file))
+    sidecar = Sidecar(served.control_url, key_file=guardrail.key_file)
+    async with Run(sidecar=sidecar) as run:
+        await run.aclear()
+        receipts = {run.authorize("write_file", {"path": "a"})}
+        receipts.add(await run.aauthorize("write_file", {"path": "b"}))
+    assert {each["receipt"] for each in served.records("release")} == receipts
 
 
 def test_clearances_follow_a_change_of_audience(world):

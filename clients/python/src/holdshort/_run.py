@@ -6,7 +6,7 @@ import logging
 import re
 import secrets
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextvars import Token
 from types import TracebackType
 from typing import Any
@@ -99,10 +99,7 @@ class Run:
 
     def end(self) -> None:
         """Drops what the run and its sub-runs still hold, and releases no more."""
-        self._lapse()
-        if not self._ended:
-            self._post("end")
-            self._ended = True
+        self._end(None)
 
     def authorize(
         self, tool: str, args: Mapping[str, Any] | None = None, *, timeout: float | None = None
@@ -165,7 +162,8 @@ class Run:
             _scope.current.reset(self._token)
 
     def _post(self, verdict: str, reason: str | None = None, **claims: object) -> None:
-        self._sidecar._post(verdict, self._id, reason=reason and reason[:_LONGEST_REASON], **claims)
+        reason = reason and reason[:_LONGEST_REASON]
+        self._sidecar._post(verdict, self._id, None, reason=reason, **claims)
 
     def _start(self) -> None:
         """Introduces the run, once, if there is anything to say about it."""
@@ -217,7 +215,13 @@ class Run:
         self._open = False
         renewals().forget(self)
 
-    def _close(self, error: BaseException | None) -> None:
+    def _end(self, sent: Callable[[], None] | None) -> None:
+        self._lapse()
+        if not self._ended:
+            self._sidecar._post("end", self._id, sent)
+            self._ended = True
+
+    def _close(self, error: BaseException | None, sent: Callable[[], None] | None = None) -> None:
         """Never raises: the caller has a result or an error of its own, and an allow lapses."""
         self._lapse()
         if self._sidecar._key_file is None:
@@ -225,7 +229,7 @@ class Run:
         try:
             if error is not None and not self._denied:
                 self.deny(reason_for(error))
-            self.end()
+            self._end(sent)
         except HoldshortError as failure:
             level = logging.WARNING if self._cleared else logging.DEBUG
             logger.log(level, "Could not end %r, so it is left to lapse: %s", self, failure)

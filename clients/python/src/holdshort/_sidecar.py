@@ -7,22 +7,17 @@ import fnmatch
 import functools
 import json
 import os
-import ssl
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
-import httpx
-
-from . import _signer
+from . import _control, _signer
 from ._errors import HoldshortError, Refused, read_refusal
 
 _VARIABLES = ("HOLDSHORT_CONTROL_URL", "HOLDSHORT_KEY_FILE", "HOLDSHORT_PROXY_URL")
 _DEFAULT_CONTROL_URL = "http://127.0.0.1:7401"
-_TIMEOUT = httpx.Timeout(10.0)
-# The policy bounds a hold, so waiting for its end needs no timeout here.
-_HOLD_TIMEOUT = httpx.Timeout(10.0, read=None)
 
 Address = tuple[str, int]
 
@@ -44,18 +39,14 @@ def _covers(tunnel: str, url: SplitResult) -> bool:
     return url.scheme == "https" and ports_agree and fnmatch.fnmatch(host, pattern.hostname or "")
 
 
-@functools.cache
-def _trust(scheme: str) -> ssl.SSLContext:
-    """Loading the roots takes longer than a clearance, and plain HTTP never uses them."""
-    if scheme == "https":
-        return ssl.create_default_context()
-    return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-
-
-@functools.lru_cache(maxsize=2)
-def _connections(scheme: str, _process: int) -> httpx.HTTPTransport:
-    """A bare transport ignores the proxy variables, which point at the sidecar itself."""
-    return httpx.HTTPTransport(verify=_trust(scheme), limits=httpx.Limits(keepalive_expiry=5))
+def _question(
+    run: str, tool: str, args: Mapping[str, Any], timeout: float | None
+) -> tuple[str, bytes, dict[str, str]]:
+    headers = {"Content-Type": "application/json"}
+    if timeout is not None:
+        headers["Holdshort-Timeout"] = f"{timeout:.3f}"
+    body = json.dumps({"run": run, "tool": tool, "args": dict(args)}, allow_nan=False)
+    return "/v1/authorize", body.encode(), headers
 
 
 class Sidecar:
@@ -98,50 +89,29 @@ class Sidecar:
     def _reaching(self) -> Iterator[None]:
         try:
             yield
-        except (httpx.TransportError, httpx.InvalidURL) as error:
+        except _control.ERRORS as error:
             raise HoldshortError(
                 f"Cannot reach the Holdshort sidecar at {self._url}: {error!r}. Start the program "
                 "with `holdshort run`, or set HOLDSHORT_CONTROL_URL to the control API."
             ) from error
 
-    def _request(
-        self, path: str, body: str | None, timeout: httpx.Timeout, headers: Mapping[str, str]
-    ) -> httpx.Request:
-        return httpx.Request(
-            "GET" if body is None else "POST",
-            self._url + path,
-            content=body,
-            headers=headers,
-            extensions={"timeout": timeout.as_dict()},
-        )
-
-    def _send(self, request: httpx.Request) -> httpx.Response:
-        response = _connections(request.url.scheme, os.getpid()).handle_request(request)
-        response.read()
-        return response
-
-    def _answer(self, response: httpx.Response) -> Mapping[str, Any]:
-        if response.status_code == httpx.codes.OK:
+    def _read(self, answer: _control.Answer) -> Mapping[str, Any]:
+        if answer.status == HTTPStatus.OK:
             with contextlib.suppress(ValueError):
-                if isinstance(answer := response.json(), dict):
-                    return answer
-        receipt = response.headers.get("Holdshort-Receipt")
-        raise read_refusal(response.status_code, response.content, receipt) or self._stranger()
+                if isinstance(fields := json.loads(answer.body), dict):
+                    return fields
+        raise read_refusal(*answer) or self._stranger()
 
     def _stranger(self) -> HoldshortError:
         return HoldshortError(
             f"{self._url} does not answer as Holdshort's control API. Check HOLDSHORT_CONTROL_URL."
         )
 
-    def _call(self, path: str, token: str | None = None) -> Mapping[str, Any]:
-        """Makes a call that is safe to repeat, as it must be if a kept connection was stale."""
+    def _call(
+        self, path: str, token: str | None = None, sent: Callable[[], None] | None = None
+    ) -> Mapping[str, Any]:
         with self._reaching():
-            request = self._request(path, token, _TIMEOUT, {"Content-Type": "application/jwt"})
-            try:
-                response = self._send(request)
-            except (httpx.RemoteProtocolError, httpx.ReadError, httpx.WriteError):
-                response = self._send(request)
-        return self._answer(response)
+            return self._read(_control.call(self._url, path, token, sent))
 
     def _info(self, *, fresh: bool = False) -> Mapping[str, Any]:
         if fresh or self._known is None:
@@ -167,8 +137,10 @@ class Sidecar:
         tunnels = info.get("tunnels", ())
         return address(proxy_url) == own and not any(_covers(each, url) for each in tunnels)
 
-    def _post(self, verdict: str, run: str, **claims: object) -> None:
-        """Signs a clearance, and returns once it is on the sidecar's disk."""
+    def _post(
+        self, verdict: str, run: str, sent: Callable[[], None] | None = None, **claims: object
+    ) -> None:
+        """Signs a clearance, calls `sent` once it has left, and returns once it is on disk."""
         if self._key_file is None:
             raise HoldshortError(
                 "There is no key to sign with. Set HOLDSHORT_KEY_FILE, or start the program with "
@@ -177,40 +149,28 @@ class Sidecar:
         claims |= {"iss": self._guardrail, "verdict": verdict, "run": run}
         for fresh in (False, True):
             claims["aud"] = self._info(fresh=fresh)["audience"]
+            token = _signer.sign(self._key_file, self._ttl, claims)
             try:
-                self._call("/v1/clearances", _signer.sign(self._key_file, self._ttl, claims))
+                self._call("/v1/clearances", token, sent)
             except Refused as refusal:
                 if refusal.code != "wrong_audience" or fresh:
                     raise
             else:
                 return
 
-    def _authorization(
-        self, run: str, tool: str, args: Mapping[str, Any], timeout: float | None
-    ) -> httpx.Request:
-        headers = {"Content-Type": "application/json"}
-        if timeout is not None:
-            headers["Holdshort-Timeout"] = f"{timeout:.3f}"
-        body = json.dumps({"run": run, "tool": tool, "args": dict(args)}, allow_nan=False)
-        return self._request("/v1/authorize", body, _HOLD_TIMEOUT, headers)
-
     def _authorize(
         self, run: str, tool: str, args: Mapping[str, Any], timeout: float | None
     ) -> str:
         with self._reaching():
-            response = self._send(self._authorization(run, tool, args, timeout))
-        return str(self._answer(response)["receipt"])
+            answer = _control.ask(self._url, *_question(run, tool, args, timeout))
+        return str(self._read(answer)["receipt"])
 
     async def _aauthorize(
         self, run: str, tool: str, args: Mapping[str, Any], timeout: float | None
     ) -> str:
-        """A hold can be long, so it takes no thread, and cancelling it closes its connection."""
         with self._reaching():
-            request = self._authorization(run, tool, args, timeout)
-            async with httpx.AsyncHTTPTransport(verify=_trust(request.url.scheme)) as transport:
-                response = await transport.handle_async_request(request)
-                await response.aread()
-        return str(self._answer(response)["receipt"])
+            answer = await _control.aask(self._url, *_question(run, tool, args, timeout))
+        return str(self._read(answer)["receipt"])
 
 
 @functools.lru_cache(maxsize=1)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from typing import Any
 
@@ -49,11 +49,11 @@ class GuardrailRun(Run):
             if self._open and not self._cleared:
                 self.clear(reason="A guardrail's own model call.")
 
-    def _close(self, error: BaseException | None) -> None:
+    def _close(self, error: BaseException | None, sent: Callable[[], None] | None = None) -> None:
         with self._clearing:
             self._open = False
         if self._ready:
-            super()._close(error)
+            super()._close(error, sent)
 
 
 def new_run(
@@ -160,7 +160,10 @@ class Verdict:
             verdict._raise_failure()
 
     def close(self, error: BaseException | None) -> Future[None]:
-        """Ends the run, and first denies it if it stopped with `error`."""
+        """Ends the run, and first denies it if it stopped with `error`.
+
+        After a clean finish the future waits only for the end to be sent, not for the disk.
+        """
         if error is not None:
             stopped = HoldshortError(reason_for(error))
             self.fail(error if isinstance(error, Exception) else stopped, reason_for(error))
@@ -168,9 +171,12 @@ class Verdict:
             unjudged = "The run finished before its guardrails did."
             self.fail(HoldshortError(unjudged), unjudged)
         with self._lock:
-            if self._closing is None:
-                self._closing = _background.submit(self._end)
-            return self._closing
+            if self._closing is not None:
+                return self._closing
+            closing: Future[None] = _background.promise()
+            self._closing = closing
+        _background.submit(lambda: self._end(closing))
+        return closing
 
     def _lineage(self) -> list[Verdict]:
         return [*(self._parent._lineage() if self._parent else []), self]
@@ -206,7 +212,14 @@ class Verdict:
             denial.set_result(None)
             self._settle()
 
-    def _end(self) -> None:
-        if self._denial is not None:
-            self._denial.result()
-        self.run._close(self.failure)
+    def _end(self, closing: Future[None]) -> None:
+        def done() -> None:
+            if not closing.done():
+                closing.set_result(None)
+
+        try:
+            if self._denial is not None:
+                self._denial.result()
+            self.run._close(self.failure, done if self.failure is None else None)
+        finally:
+            done()
