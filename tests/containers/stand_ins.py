@@ -18,6 +18,7 @@ from pathlib import Path
 
 from containers import compiled
 from containers.engine import ROOT, call, docker
+from harness.postgres import programs
 
 SEARCH_PATH = "/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
@@ -117,6 +118,22 @@ def python(links):
     image.place(links / "python", "/usr/local/bin/python")
     image.set(PYTHONPATH="/packages", PIP_BREAK_SYSTEM_PACKAGES="1")
     return image.load("python")
+
+
+def postgres(scratch):
+    """The machine's PostgreSQL, and a user to run it."""
+    image = Image()
+    folder = programs()
+    image.add_programs(
+        folder / "initdb", folder / "postgres", *folder.parent.glob("lib/plpgsql.so")
+    )
+    image.add_programs(*folder.parent.glob("lib/dict_snowball.so"))
+    image.add_tree(call(folder / "pg_config", "--sharedir").stdout.strip(), without=("man",))
+    image.add("/usr/share/zoneinfo/UTC")
+    (scratch / "passwd").write_text("postgres:x:999:999::/tmp:\n")
+    image.place(scratch / "passwd", "/etc/passwd")
+    image.set(PATH=f"{folder}:{SEARCH_PATH}", PGDATA="/tmp/data", TZ="UTC")
+    return image.load("postgres")
 
 
 def rust():

@@ -82,7 +82,7 @@ def test_a_claim_whose_commit_failed_does_not_displace_another_replicas(
     let_it_give_up = refuse(database, "no_giving_up", "DELETE ON attempts", "true")
     assert failing.request("POST", origin.url(), **pay).result == UNAVAILABLE
 
-    # One replica has found the key free. Before it takes it, the other's claim is written after all.
+    # One replica has found the key free. Before it takes it, the other's claim is written late.
     with pausing(database, "INSERT ON attempts", "NEW.in_flight = 2") as until_paused:
         first = sending.send("POST", origin.url(), **pay)
         until_paused()
