@@ -109,8 +109,8 @@ def test_a_request_whose_deadline_passed_is_never_sent(sidecar, origin, guardrai
 def test_a_held_body_that_never_ended_is_never_sent(sidecar, origin, guardrail, run, framing, part):
     caller = sidecar.send("POST", origin.url("/partial"), part, run=run, headers=framing)
     caller.half_close()
-    caller.read_to_end()
 
+    assert caller.response().result == (400, "bad_request")
     assert_an_allow_sends_only_the_request_that_stayed(sidecar, origin, guardrail, run)
 
 

@@ -117,7 +117,9 @@ def test_a_kill_under_load_leaves_a_release_for_all_that_the_origin_heard(
         sidecar.send("POST", origin.url(f"/send/{number}"), run=run)
     sidecar.wait_for_holds(100)
 
-    sidecar.send_control("POST", "/v1/clearances", guardrail.allow(run))
+    with sidecar.stalled_disk():
+        sidecar.send_control("POST", "/v1/clearances", guardrail.allow(run))
+        give_the_request_every_chance(sidecar)
     origin.wait_for_request()
 
     assert set(origin.paths) <= {record["path"] for record in sidecar.records("release")}

@@ -132,7 +132,7 @@ def test_a_control_key_that_is_not_the_certificates_stops_the_start(make_sidecar
 def test_the_control_port_is_no_proxy_and_the_proxy_port_no_control_api(
     sidecar, origin, guardrail, run
 ):
-    assert sidecar.call("GET", origin.url()).status in (401, 404)
+    assert sidecar.call("GET", origin.url("/read")).status in (401, 404)
     posted = sidecar.connect().request("POST", "/v1/clearances", None, guardrail.allow(run))
     assert posted.response().status == 400
 

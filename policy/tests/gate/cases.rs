@@ -140,13 +140,14 @@ fn the_oldest_hold_gets_an_allow_that_only_one_can_have() {
 #[test]
 fn setting_the_clock_neither_ends_a_hold_nor_stretches_it() {
     let mut desk = Desk::new();
-    let deadline = Some(Duration::from_secs(30));
+    let timeout = Duration::from_secs(30);
+    let deadline = Some(timeout);
     desk.tell(Event::Arrive(Ticket(1), Request { deadline, ..write("r", None, 0) }));
 
     desk.now.wall = after(86_400);
     assert_eq!(desk.tell(Event::Timeout(Ticket(1))), []);
 
-    desk.now = Now { wall: after(0), uptime: deadline.unwrap() };
+    desk.now = Now { wall: after(0), uptime: timeout };
     let effects = desk.post(json!({})).unwrap();
     assert!(matches!(effects[..], [Effect::Drop(_, Reason::TimedOut { .. })]), "{effects:?}");
 }
