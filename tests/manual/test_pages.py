@@ -4,6 +4,7 @@ import hashlib
 import re
 
 import pytest
+
 from harness import holdshort, policy
 from manual.pages import PAGES, ROOT, blocks, prose, text
 
