@@ -138,6 +138,21 @@ fn the_oldest_hold_gets_an_allow_that_only_one_can_have() {
 }
 
 #[test]
+fn an_answer_goes_to_the_request_that_asked_before_an_older_twin() {
+    let (mut desk, digest) = (Desk::new(), Digest::of("request"));
+    let mut request = Request { asked: ["input".into()].into(), ..write("r", None, 0) };
+    request.scope.request = Some(digest);
+    for ticket in [1, 2] {
+        desk.tell(Event::Arrive(Ticket(ticket), request.clone()));
+    }
+
+    let answer = clearance(json!({"request": digest}));
+    let effects = desk.gate.admit_answer(&answer, Some(Ticket(2)), desk.now).unwrap();
+
+    assert!(matches!(desk.decisions(effects)[..], [Effect::Pass(Ticket(2), _)]));
+}
+
+#[test]
 fn setting_the_clock_neither_ends_a_hold_nor_stretches_it() {
     let mut desk = Desk::new();
     let timeout = Duration::from_secs(30);

@@ -145,9 +145,18 @@ impl World {
         if visit.phase != Phase::Stopped {
             let Visit { stage, require, deadline, judged_after, .. } = judged;
             let (phase, awaits_rules) = (Phase::Waiting, false);
+            // A hold is recorded again when what it waits for changes.
+            visit.announced.take_if(|_| visit.require != require);
             let earlier = visit.clone();
             *visit =
                 Visit { stage, require, deadline, judged_after, phase, awaits_rules, ..earlier };
+        }
+        if let (Some(run), Stage::Request, []) = (&request.scope.run, visit.stage, &*request.asked)
+        {
+            let now = translate::now(self.model.now).wall;
+            let may_stream = self.gate.has_cleared(run, &request.require, now);
+            let is_over = visit.phase == Phase::Stopped;
+            assert!(!may_stream || is_over || self.model.is_cleared(ticket));
         }
         self.tell(Event::Arrive(ticket, request));
     }
