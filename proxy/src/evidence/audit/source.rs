@@ -66,7 +66,7 @@ impl Source {
     /// Where the last line came from.
     pub fn place(&self) -> String {
         match &self.origin {
-            Origin::File { lines, .. } => format!("{}:{lines}", self.name),
+            Origin::File { lines, .. } => format!("{}:{}", self.name, lines.max(&1)),
             Origin::Store { .. } => self.name.clone(),
         }
     }
