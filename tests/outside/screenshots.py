@@ -2,7 +2,7 @@
 
     PYTHONPATH=tests HOLDSHORT_TEST_BINARY=target/debug/holdshort python -m outside.screenshots DIR
 
-docs/images/console.png is its holds.png.
+docs/images has its holds.png, as console.png, and the top of its timeline.png.
 """
 
 import contextlib
