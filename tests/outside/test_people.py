@@ -224,3 +224,20 @@ def test_operators_use_an_address_or_a_name_that_was_given(start_sidecar):
             assert status(host, path) == 200, host
         for host in ("rebound.test", "ops.test.rebound.test", "127.0.0.1.rebound.test", ""):
             assert status(host, path) in (400, 403), host
+
+
+def test_an_idempotency_key_does_not_stretch_an_approval_over_two_actions(start_sidecar, run):
+    rule = "- { name: refunds, match: { tool: refund }, action: hold, require: [treasury] }"
+    operator = Operator(start_sidecar(policy(rule, treasury=PERSON)))
+
+    def authorize():
+        action, headers = {"run": run, "tool": "refund"}, IMPATIENT | {"Idempotency-Key": "k"}
+        return operator.sidecar.call("POST", "/v1/authorize", action, headers)
+
+    assert authorize().code == "approval_pending"
+    operator.decide("approve", *operator.wait_for_holds())
+
+    assert [authorize().result, authorize().result] == [
+        (200, "released"),
+        (403, "approval_pending"),
+    ]

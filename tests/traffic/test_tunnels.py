@@ -119,3 +119,14 @@ def test_policy_check_refuses_what_could_never_see_inside_a_tunnel(make_sidecar,
 
     assert done.returncode != 0
     assert "tunnel" in done.stdout + done.stderr
+
+
+def test_an_allow_for_a_key_opens_one_tunnel(serve, plain_api, guardrail, run):
+    sidecar = serve(HELD_TUNNEL)
+    sidecar.clear(guardrail.allow(run, key="once"))
+    headers = {"Holdshort-Run": run, "Idempotency-Key": "once", "Holdshort-Timeout": "0"}
+
+    def open_one():
+        return sidecar.connect().request("CONNECT", plain_api.authority, headers).response().result
+
+    assert [open_one(), open_one()] == [(200, "released"), (403, "clearance_timeout")]

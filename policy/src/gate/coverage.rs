@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::dossier::Filed;
 use super::memory::{Link, Memory};
 use super::{Request, Subject};
-use crate::clearance::{Clearance, Scope, Signer, Verdict};
+use crate::clearance::{Clearance, Scope, Signer, Stage, Verdict};
 use crate::digest::Digest;
 use crate::time::Timestamp;
 
@@ -78,10 +78,13 @@ impl<'a> Coverage<'a> {
         if request.require.is_empty() {
             return Ok(Vec::new());
         }
+        // Only where its key is enforced is a retry the same request, and not a second one.
+        let may_be_retry = request.once.is_some() || request.stage == Stage::Response;
         let usable = |filed: &Filed| {
             let allow = &filed.clearance;
             let unspent = filed.spend.as_ref().is_none_or(|spend| {
-                let retry = spend.key.is_some()
+                let retry = may_be_retry
+                    && spend.key.is_some()
                     && (&spend.key, spend.request) == (&request.scope.key, request.scope.request);
                 retry || spent_here.contains(&allow.id)
             });
