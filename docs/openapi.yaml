@@ -368,7 +368,7 @@ webhooks:
   announce:
     post:
       operationId: announce
-      summary: Holdshort tells a person's `webhook` of a question. It leaves out `run`.
+      summary: Holdshort tells a person's `webhook` of a question. It leaves out `run` and `key`.
       security: []
       requestBody:
         content:
@@ -494,7 +494,7 @@ components:
 
     Summary:
       type: object
-      required: [stage, rule, key, request, agent, user, session, tool, method, host, port, path]
+      required: [stage, rule, request, agent, user, session, tool, method, host, port, path]
       properties:
         stage: { enum: [request, response, screen] }
         rule: { $ref: "#/components/schemas/Name" }
@@ -511,13 +511,13 @@ components:
         path: { $ref: "#/components/schemas/Name" }
 
     Content:
-      description: A request less its credentials, a tool's arguments, or a window of an answer
+      description: A request with its credentials hidden, a tool's arguments, or a window of an answer
       type: object
       properties:
         query: { type: [object, string] }
         headers: { type: object, additionalProperties: { type: string } }
         body: { description: "JSON or a form as its value, and other text as a string" }
-        body_base64: { type: [string, "null"], description: A body that is not text }
+        body_base64: { type: [string, "null"], description: "A body that is not text, or is multipart" }
         args: { description: Those of an authorize call or an MCP tool call }
         window: { type: integer }
         text: { type: string }

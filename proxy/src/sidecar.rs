@@ -99,6 +99,8 @@ impl Sidecar {
             gatekeeper: gatekeeper.clone(),
             ledger: ledger.clone(),
             breakers: Breakers::default(),
+            // JSON's escapes make a body up to eight times as long, with its copy in Base64.
+            buffers: Buffers::new(limits.max_held_bytes.max(limits.max_body.saturating_mul(8))),
             limits,
         };
         let people = People {
@@ -116,7 +118,8 @@ impl Sidecar {
             people,
             breakers: Breakers::default(),
             answers,
-            buffers: Buffers::new(limits.max_held_bytes.max(limits.max_body)),
+            // However much is held, there is room to read one more body.
+            buffers: Buffers::new(limits.max_held_bytes.saturating_add(limits.max_body)),
             metrics,
             tasks: Tasks::default(),
             limits,

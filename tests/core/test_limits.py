@@ -64,6 +64,27 @@ def test_held_bytes_are_limited_and_given_back(start_sidecar, origin, guardrail,
     sidecar.hold("POST", origin.url(), body, run=new_id())
 
 
+def test_bodies_that_wait_for_a_slow_upstream_are_limited_too(start_sidecar, origin):
+    rule = "- { name: all, match: { host: 127.0.0.1 }, action: allow }"
+    sidecar = start_sidecar(policy(rule), "--max-held-bytes", "1MiB", "--max-body", "1MiB")
+    answer, origin.handler = origin.handler, None
+
+    def send():
+        return sidecar.send("POST", origin.url(), b"x" * 900_000, key=new_id())
+
+    callers = []
+    for count in (1, 2):
+        callers.append(send())
+        origin.wait_for_request(count=count)
+    origin.handler = answer
+
+    assert_refused(send().response(), (503, "overloaded"), "--max-held-bytes")
+    for request in origin.requests:
+        request.respond()
+    assert [caller.response().status for caller in callers] == [200, 200]
+    assert send().response().status == 200
+
+
 def test_a_body_is_refused_as_soon_as_it_is_known_to_be_too_large(start_sidecar, origin, run):
     sidecar = start_sidecar(policy(), "--max-body", "100KiB")
 

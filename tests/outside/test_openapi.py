@@ -87,9 +87,10 @@ def test_every_operation_answers_as_described(start_sidecar, origin, guardrail, 
     call("POST", "/v1/resume", {"agent": "other", **signature})
     operator.sidecar.hold("POST", origin.url("/pay?dry=0"), {"amount": 40}, run=run, key="k1")
     operator.sidecar.hold("POST", origin.url(), b"\xff")
-    first, second = (held["id"] for held in operator.wait_for_holds(2))
+    holds = operator.wait_for_holds(2)
+    first, second = (held["id"] for held in holds)
     for method, path in [name for name in untried if name[0] == "GET"]:
-        call(method, path, id=first)
+        call(method, path, id=holds[0]["receipt"] if "receipts" in path else first)
     call("POST", "/v1/holds/{id}/approve", {"guardrail": "treasury", **signature}, id=first)
     call("POST", "/v1/holds/{id}/deny", signature, id=second)
     assert not untried

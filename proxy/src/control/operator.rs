@@ -77,7 +77,7 @@ async fn read<T: DeserializeOwned + Default>(
 
 fn describe(pipeline: &Pipeline, question: &Question, most_bytes: usize) -> Value {
     let Question { id, exhibit, since, until, ticket, people } = question;
-    let truncated = exhibit.size > most_bytes;
+    let truncated = exhibit.decoded_size(pipeline.limits.body()) > most_bytes;
     let mut hold =
         if truncated { exhibit.summary() } else { exhibit.whole(pipeline.limits.body()) };
     let missing = ticket.map_or_else(|| people.clone(), |it| pipeline.gatekeeper.missing(it));

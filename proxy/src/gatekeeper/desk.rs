@@ -175,7 +175,7 @@ impl Line {
         held: Option<Duration>,
         batch: &mut Batch<'_>,
     ) -> Refusal {
-        let refusal = Refusal::under(&rulebook.policy, reason);
+        let refusal = Refusal::under(&rulebook.policy, reason, self.stage);
         let case = match &refusal.rule {
             Some(rule) => Case { rule: Some(rule.clone()), ..Case::clone(&self.case) }.into(),
             None => self.case.clone(),

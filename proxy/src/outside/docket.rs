@@ -9,13 +9,14 @@ use holdshort_policy::gate::Ticket;
 use parking_lot::Mutex;
 
 use super::Exhibit;
+use crate::ledger::new_receipt;
 
 /// The most questions that stay open with no caller. Past it, the oldest closes.
 const MOST_OPEN: usize = 1000;
 
 #[derive(Clone)]
 pub struct Question {
-    /// The receipt of the request that first raised it, so ids sort by age.
+    /// Ids sort by age. It is not the receipt: a webhook is told it, and a receipt shows the run.
     pub id: Arc<str>,
     pub exhibit: Exhibit,
     pub since: SystemTime,
@@ -86,7 +87,7 @@ impl Docket {
         let earlier = questions.take_open(exhibit.case.scope.request).filter(|it| it.until > now);
         let (id, since, people) = match earlier {
             Some(earlier) => (earlier.id, earlier.since, earlier.people),
-            None => (exhibit.case.receipt.clone(), now, Vec::new()),
+            None => (new_receipt(now.into()), now, Vec::new()),
         };
         let listing = Listing { docket: self.clone(), id: id.clone(), told: people.clone() };
         let question =

@@ -7,13 +7,17 @@ use base64::engine::general_purpose::STANDARD;
 use bytes::Bytes;
 use holdshort_policy::clearance::Stage;
 use holdshort_policy::rules::{BodyLimits, shown_body};
-use http::header::CONTENT_TYPE;
-use http::{HeaderMap, HeaderValue};
+use http::header::{CONTENT_ENCODING, CONTENT_TYPE};
+use http::{HeaderMap, HeaderName, HeaderValue};
 use serde_json::{Map, Value, json};
 
-use crate::credentials::{is_credential_header, is_credential_parameter};
+use crate::credentials::{is_secret_header, is_secret_parameter};
 use crate::ledger::Case;
 use crate::screen::Window;
+
+/// In place of a secret. Its name stays, so that nothing is sent of which the judge saw no trace.
+const HIDDEN: &str = "(hidden)";
+const FIELD_ENDS: [char; 2] = ['&', ';'];
 
 pub enum Content {
     Http {
@@ -65,17 +69,28 @@ impl Exhibit {
         }))
     }
 
+    /// The most bytes that it could have once its body is decoded.
+    pub fn decoded_size(&self, limits: BodyLimits) -> usize {
+        match &*self.content {
+            Content::Http { headers, .. } if headers.contains_key(CONTENT_ENCODING) => {
+                self.size.max(limits.max_bytes)
+            }
+            _ => self.size,
+        }
+    }
+
     pub fn whole(&self, limits: BodyLimits) -> Map<String, Value> {
         let mut shown = self.summary();
         shown.extend(object(match &*self.content {
             Content::Http { headers, query, body, is_tool_call } => {
                 let value = shown_body(headers, body, limits);
                 let args = value.as_ref().and_then(|it| it.pointer("/params/arguments"));
+                let is_partial = value.is_none() || may_have_files(headers);
                 json!({
                     "query": shown_query(query.as_deref().unwrap_or_default(), limits),
                     "headers": shown_headers(headers),
                     "args": args.filter(|_| *is_tool_call),
-                    "body_base64": value.is_none().then(|| STANDARD.encode(body)),
+                    "body_base64": is_partial.then(|| STANDARD.encode(body)),
                     "body": value,
                 })
             }
@@ -90,19 +105,35 @@ impl Exhibit {
     }
 }
 
+/// A form's value has only the name, type and size of each file.
+fn may_have_files(headers: &HeaderMap) -> bool {
+    let mut types = headers.get_all(CONTENT_TYPE).iter();
+    types.any(|it| it.as_bytes().to_ascii_lowercase().starts_with(b"multipart/"))
+}
+
 fn shown_headers(headers: &HeaderMap) -> Map<String, Value> {
-    let names = headers.keys().filter(|name| !is_credential_header(name.as_str()));
-    let joined = |name| {
+    let joined = |name: &HeaderName| {
+        if is_secret_header(name.as_str()) {
+            return HIDDEN.to_owned();
+        }
         let lines = headers.get_all(name).iter().map(|it| String::from_utf8_lossy(it.as_bytes()));
         lines.collect::<Vec<_>>().join(", ")
     };
-    names.map(|name| (name.to_string(), joined(name).into())).collect()
+    headers.keys().map(|name| (name.to_string(), joined(name).into())).collect()
+}
+
+fn without_secret(field: &str) -> String {
+    let Some((name, value)) = field.split_once('=') else { return field.to_owned() };
+    if !form_urlencoded::parse(name.as_bytes()).any(|(name, _)| is_secret_parameter(&name)) {
+        return field.to_owned();
+    }
+    format!("{name}={HIDDEN}{}", value.trim_start_matches(|it| !FIELD_ENDS.contains(&it)))
 }
 
 /// Its fields or, if it does not read as a form, its text.
 fn shown_query(query: &str, limits: BodyLimits) -> Value {
-    let name = |field: &str| field.split('=').next().is_some_and(is_credential_parameter);
-    let query = query.split('&').filter(|field| !name(field)).collect::<Vec<_>>().join("&");
+    // Some servers end a field at a semicolon, so a secret must end there too.
+    let query: String = query.split_inclusive(FIELD_ENDS).map(without_secret).collect();
     let form = HeaderValue::from_static("application/x-www-form-urlencoded");
     match shown_body(&HeaderMap::from_iter([(CONTENT_TYPE, form)]), query.as_bytes(), limits) {
         Some(Value::Null) => json!({}),

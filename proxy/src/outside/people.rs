@@ -36,9 +36,10 @@ pub struct People {
 
 impl People {
     pub fn announce(&self, webhook: &Uri, guardrail: &Arc<str>, id: &str, exhibit: &Exhibit) {
-        // Chat is no place for a body, nor for a run id, which is a credential while it is cleared.
+        // Chat is no place for a body, nor for a run id or a key: each is a credential once cleared.
         let mut notice = exhibit.summary();
         notice.remove("run");
+        notice.remove("key");
         let text = format!("Holdshort holds a request for \"{guardrail}\": {id}");
         for (name, value) in [("id", id), ("guardrail", guardrail), ("text", &text)] {
             notice.insert(name.into(), value.into());

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use holdshort_policy::clearance::{Clearance, Verdict};
+use bytes::Bytes;
+use holdshort_policy::clearance::{Clearance, Verdict, unverified_claims};
 use holdshort_policy::gate::Ticket;
 use http::{StatusCode, Uri};
 use serde_json::Value;
@@ -12,7 +13,9 @@ use tokio::time::timeout;
 use super::{Content, Exhibit};
 use crate::breakers::{Breakers, Circuit, Trip};
 use crate::gatekeeper::{Gatekeeper, Source};
+use crate::keyfile::trim_secret;
 use crate::ledger::{Event, Ledger};
+use crate::pipeline::Buffers;
 use crate::refusal::{Code, Refusal};
 use crate::settings::Limits;
 use crate::upstream::Courier;
@@ -26,6 +29,8 @@ pub struct Services {
     pub gatekeeper: Arc<Gatekeeper>,
     pub ledger: Ledger,
     pub breakers: Breakers,
+    /// For the questions under way. A small body can be a large one once it is decoded.
+    pub buffers: Buffers,
     pub limits: Limits,
 }
 
@@ -50,6 +55,7 @@ pub enum Failure {
     /// Its clearance is good, but is not a verdict on what it was asked about.
     Irrelevant,
     BreakerOpen,
+    Overloaded,
 }
 
 impl Failure {
@@ -61,6 +67,7 @@ impl Failure {
             Self::Unsigned => ("unsigned", "did not answer with a valid clearance"),
             Self::Irrelevant => ("irrelevant", "answered about something else"),
             Self::BreakerOpen => ("breaker_open", "keeps failing, and is not being asked"),
+            Self::Overloaded => ("overloaded", "has too much to judge already (--max-held-bytes)"),
         }
     }
 
@@ -69,8 +76,11 @@ impl Failure {
     }
 
     pub fn refusal(self, guardrail: &str) -> Refusal {
-        let code =
-            if self == Self::BreakerOpen { Code::BreakerOpen } else { Code::ClearanceTimeout };
+        let code = match self {
+            Self::BreakerOpen => Code::BreakerOpen,
+            Self::Overloaded => Code::Overloaded,
+            _ => Code::ClearanceTimeout,
+        };
         let what = self.row().1;
         Refusal::new(code, format!("The guardrail \"{guardrail}\" {what}. Try again later."))
     }
@@ -97,7 +107,9 @@ impl Services {
         if self.breakers.open_for(&circuit).is_some() {
             return Err(Failure::BreakerOpen);
         }
-        let Err((failure, why)) = self.call(inquiry).await else {
+        let question = self.question(inquiry);
+        let _room = self.buffers.reserve(question.len()).map_err(|_| Failure::Overloaded)?;
+        let Err((failure, why)) = self.call(inquiry, question).await else {
             self.breakers.reset(&circuit);
             return Ok(());
         };
@@ -109,11 +121,14 @@ impl Services {
         Err(failure)
     }
 
-    async fn call(&self, inquiry: &Inquiry) -> Result<(), (Failure, String)> {
+    fn question(&self, inquiry: &Inquiry) -> Bytes {
         let mut question = inquiry.exhibit.whole(self.limits.body());
         question.insert("guardrail".into(), (*inquiry.guardrail).into());
         question.insert("audience".into(), inquiry.audience.as_str().into());
-        let json = Value::Object(question).to_string().into();
+        Value::Object(question).to_string().into_bytes().into_boxed_slice().into()
+    }
+
+    async fn call(&self, inquiry: &Inquiry, json: Bytes) -> Result<(), (Failure, String)> {
         let answer = self.courier.post_json(&inquiry.url, json, self.limits.max_token_bytes);
         let answer = timeout(inquiry.timeout, answer)
             .await
@@ -126,7 +141,10 @@ impl Services {
         if matches!(status, StatusCode::ACCEPTED | StatusCode::NO_CONTENT) {
             return Ok(());
         }
-        let source = Source { asker: Some(inquiry.asker), ..Source::default() };
+        // Another guardrail's token, passed on, is no answer of that guardrail's.
+        let claims = unverified_claims(trim_secret(&String::from_utf8_lossy(answer.body())));
+        let is_its_own = claims.is_some_and(|claims| claims.iss == inquiry.guardrail);
+        let source = Source { asker: is_its_own.then_some(inquiry.asker), ..Source::default() };
         let admitted = self.gatekeeper.admit(answer.body(), &source).await;
         // Only the code: the detail could quote the answer, which may echo the request.
         let admitted = admitted.map_err(|it| (Failure::Unsigned, it.code.name().to_owned()))?;

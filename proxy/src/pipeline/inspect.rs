@@ -1,6 +1,7 @@
 //! Reads a body whole, within the limits on its size, its pace and all such bodies together.
 
 use std::pin::pin;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
@@ -19,50 +20,61 @@ use crate::refusal::{Code, Refusal};
 /// of a larger one a client must send within each `--client-timeout`.
 const SMALL: usize = 64 * 1024;
 
-/// How many bytes of large bodies may be on their way in at once.
+/// How many bytes of large bodies may be in memory at once.
 pub struct Buffers {
-    free: AtomicUsize,
+    free: Arc<AtomicUsize>,
 }
 
-struct Reservation<'a> {
-    buffers: &'a Buffers,
+pub struct Reservation {
+    free: Arc<AtomicUsize>,
     bytes: usize,
 }
 
 impl Buffers {
     pub fn new(bytes: usize) -> Self {
-        Self { free: bytes.into() }
+        Self { free: Arc::new(bytes.into()) }
+    }
+
+    pub fn reserve(&self, bytes: usize) -> Result<Reservation, Refusal> {
+        let mut reservation = Reservation { free: self.free.clone(), bytes: 0 };
+        reservation.grow_to(bytes).map(|()| reservation)
     }
 }
 
-impl Reservation<'_> {
+impl Reservation {
     fn grow_to(&mut self, bytes: usize) -> Result<(), Refusal> {
         let more = bytes.saturating_sub(self.bytes);
         let take = |free: usize| free.checked_sub(more);
-        self.buffers.free.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).map_err(
-            |_| {
-                let detail =
-                    "Too many large bodies are being read (--max-held-bytes). Try again later.";
-                Refusal::new(Code::Overloaded, detail)
-            },
-        )?;
+        self.free.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).map_err(|_| {
+            let detail = "Too many large bodies are in memory (--max-held-bytes). Try again later.";
+            Refusal::new(Code::Overloaded, detail)
+        })?;
         self.bytes += more;
         Ok(())
     }
 }
 
-impl Drop for Reservation<'_> {
+impl Drop for Reservation {
     fn drop(&mut self) {
-        self.buffers.free.fetch_add(self.bytes, Ordering::Relaxed);
+        self.free.fetch_add(self.bytes, Ordering::Relaxed);
     }
 }
 
 /// `limit` is the most bytes that the body may have, and the flag that says so.
 pub async fn read_whole(
     body: impl http_body::Body<Data = Bytes>,
-    (limit, flag): (usize, &str),
+    limit: (usize, &str),
     patience: Duration,
     buffers: &Buffers,
+) -> Result<Whole, Refusal> {
+    read_into(body, limit, patience, &mut buffers.reserve(0)?).await
+}
+
+async fn read_into(
+    body: impl http_body::Body<Data = Bytes>,
+    (limit, flag): (usize, &str),
+    patience: Duration,
+    reservation: &mut Reservation,
 ) -> Result<Whole, Refusal> {
     let too_large = || {
         let detail = format!("This body must be read whole, and may have {limit} bytes ({flag}).");
@@ -73,7 +85,6 @@ pub async fn read_whole(
         return Err(too_large());
     }
     let mut body = pin!(body);
-    let mut reservation = Reservation { buffers, bytes: 0 };
     let (mut bytes, mut trailers) = (Vec::with_capacity(stated.min(SMALL)), None);
     let mut deadline = Instant::now() + patience;
     while !body.is_end_stream() {
@@ -128,8 +139,8 @@ impl Pipeline {
     ) -> Result<(), Refusal> {
         let Some(body) = request.unread.take() else { return Ok(()) };
         let limit = (self.limits.max_body, "--max-body");
-        let whole = read_whole(body, limit, self.limits.client_timeout, &self.buffers).await?;
-        request.whole = Some(whole);
+        let room = request.room.insert(self.buffers.reserve(0)?);
+        request.whole = Some(read_into(body, limit, self.limits.client_timeout, room).await?);
         call.take_digests(request);
         Ok(())
     }

@@ -11,6 +11,7 @@ use hyper::body::Incoming;
 use hyper::upgrade::OnUpgrade;
 
 use super::hop;
+use super::inspect::Reservation;
 use super::target::Target;
 use crate::body::{Body, Whole};
 use crate::refusal::Refusal;
@@ -22,6 +23,8 @@ pub(super) struct Proxied {
     /// The body, until it is read or sent.
     pub unread: Option<Incoming>,
     pub whole: Option<Whole>,
+    /// A body that was read stays in memory until its answer begins, and counts until then.
+    pub room: Option<Reservation>,
     pub upgrade: Option<(HeaderValue, OnUpgrade)>,
     chunked: bool,
     takes_trailers: bool,
@@ -76,6 +79,7 @@ impl Proxied {
             target,
             unread: Some(body),
             whole: None,
+            room: None,
             upgrade,
             chunked,
             takes_trailers,

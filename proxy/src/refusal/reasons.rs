@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use holdshort_policy::clearance::Stage;
 use holdshort_policy::gate::{Limit, Reason};
 use holdshort_policy::rules::{self, Charge, Guardrail, Policy, RefusalKind};
 use humantime::format_duration;
@@ -33,14 +34,18 @@ impl From<Unavailable> for Refusal {
 
 impl Refusal {
     /// A hold that timed out waiting for a person leaves its question open, and says so.
-    pub fn under(policy: &Policy, reason: &Reason) -> Self {
+    pub fn under(policy: &Policy, reason: &Reason, stage: Stage) -> Self {
         let is_person =
             |name: &&Arc<str>| matches!(policy.guardrail(name), Some(Guardrail::Operator { .. }));
         if let Reason::TimedOut { missing } = reason
             && let Some(person) = missing.iter().find(is_person)
         {
+            let fate = match stage {
+                Stage::Request => "Nothing was sent",
+                Stage::Response => "The request was sent, and its answer is withheld",
+            };
             let detail = format!(
-                "A person (\"{person}\") must approve this, and has not yet. Nothing was sent. Send \
+                "A person (\"{person}\") must approve this, and has not yet. {fate}. Send \
                  exactly the same request again later: once approved, it will go through."
             );
             return Self::new(Code::ApprovalPending, detail);

@@ -121,8 +121,20 @@ pub fn shown_body(headers: &HeaderMap, body: &[u8], limits: BodyLimits) -> Optio
     let mut documents = parse(headers, &bytes, limits).unwrap_or_default().into_iter();
     match documents.next() {
         // A form's first reading has all its values. JSON that is a form too has no one value.
-        Some(first) if first.is_text || documents.len() == 0 => Some(first.json),
+        Some(first) if first.is_text || documents.len() == 0 && !may_be_rounded(&first.json) => {
+            Some(first.json)
+        }
         _ => str::from_utf8(&bytes).ok().map(Value::from),
+    }
+}
+
+/// Whether it has a number so large that reading it may have changed its units.
+fn may_be_rounded(json: &Value) -> bool {
+    const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    match json {
+        Value::Array(items) => items.iter().any(may_be_rounded),
+        Value::Object(fields) => fields.values().any(may_be_rounded),
+        _ => json.is_f64() && json.as_f64().is_some_and(|number| number.abs() >= EXACT),
     }
 }
 

@@ -34,7 +34,7 @@ function contents(hold) {
     section("Arguments", hold.args),
     section("Query", hold.query),
     !isFolded && body,
-    section("Body, which is not text, in Base64", hold.body_base64),
+    section("Body, in Base64", hold.body_base64),
     section(`Window ${hold.window}`, hold.text),
     hold.tool_calls?.length > 0 && section("Tool calls", hold.tool_calls),
     hold.truncated && h("p.hint", {}, "It is large, so it is shown only when you approve or deny it."),
