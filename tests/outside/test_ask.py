@@ -47,6 +47,19 @@ def test_it_is_told_the_request_less_its_credentials(sidecar, origin, service, r
     assert origin.requests[0].headers["authorization"] == "hunter2"
 
 
+def test_it_is_told_only_of_a_tool_that_the_body_names(start_sidecar, origin, service):
+    rules = hold("content") + "- {name: mcp, match: {host: 127.0.0.1, tool: wipe}, action: deny}\n"
+    sidecar = start_sidecar(policy(rules, content=service.entry()))
+    params = {"name": "refund", "arguments": PAYMENT}
+    call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+
+    for body in (PAYMENT, call):
+        sidecar.request("POST", origin.url(), body, headers={"Holdshort-Tool": "lookup"})
+
+    told = [(asked["tool"], asked["args"]) for asked in service.questions]
+    assert told == [(None, None), ("refund", PAYMENT)]
+
+
 def test_it_is_asked_about_each_request_whatever_it_allowed_before(sidecar, origin, service, run):
     service.server.handler = lambda asked: asked.respond(200, service.signer.allow(run))
     assert sidecar.request("POST", origin.url(), PAYMENT, run=run).result == (200, "released")

@@ -132,6 +132,13 @@ def read_until(connection, marker):
     return received
 
 
+def test_a_denied_stream_is_not_whole_to_a_client_that_ignores_events(sidecar, origin):
+    VENDORS["chat"].serve(origin, LEAKY)
+
+    with pytest.raises(EOFError):
+        stream_to(sidecar, origin).response()
+
+
 def test_a_window_waits_for_its_own_clearance(sidecar, origin, service):
     VENDORS["chat"].serve(origin, CLEAN)
     service.server.handler = None

@@ -34,6 +34,12 @@ pub enum Content {
     Opaque,
 }
 
+impl Content {
+    pub fn is_tool_call(&self) -> bool {
+        matches!(self, Self::Tool { .. } | Self::Http { is_tool_call: true, .. })
+    }
+}
+
 #[derive(Clone)]
 pub struct Exhibit {
     pub case: Arc<Case>,

@@ -123,6 +123,10 @@ impl Services {
 
     fn question(&self, inquiry: &Inquiry) -> Bytes {
         let mut question = inquiry.exhibit.whole(self.limits.body());
+        if !inquiry.exhibit.content.is_tool_call() {
+            // It would be the caller's own `Holdshort-Tool`, which must not earn a clearance.
+            question.insert("tool".into(), Value::Null);
+        }
         question.insert("guardrail".into(), (*inquiry.guardrail).into());
         question.insert("audience".into(), inquiry.audience.as_str().into());
         Value::Object(question).to_string().into_bytes().into_boxed_slice().into()

@@ -9,9 +9,9 @@ use holdshort_policy::rules::BodyLimits;
 use http_body::Frame;
 use http_body_util::{BodyExt as _, StreamBody};
 use serde_json::json;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
-use super::sieve::Sieve;
+use super::sieve::{Batch, Sieve};
 use super::{Judge, broken, clear_all};
 use crate::body::Body;
 use crate::refusal::Refusal;
@@ -19,14 +19,17 @@ use crate::refusal::Refusal;
 /// How long the upstream has to close its body after its last event.
 const CLOSING_TIME: Duration = Duration::from_secs(1);
 
+/// How long the caller has to read an error event before the body fails. Clients throw away what
+/// they have not read of a stream that is reset, and the reason would go with it.
+const READING_TIME: Duration = Duration::from_secs(5);
+
 pub struct Stream<J> {
     source: Source,
     judge: J,
-    state: State,
 }
 
-enum State {
-    Flowing,
+enum State<J> {
+    Flowing(Box<Stream<J>>),
     /// The error event has gone. The body fails too, for a client that does not read events.
     Failing(&'static str),
     Over,
@@ -51,30 +54,11 @@ impl<J: Judge> Stream<J> {
         if let Some(why) = source.failure {
             return Err(judge.cut(why));
         }
-        let frames = unfold(Self { source, judge, state: State::Flowing }, |mut stream| async {
-            stream.next().await.map(|bytes| (bytes.map(Frame::data), stream))
-        });
+        let frames = unfold(State::Flowing(Box::new(Self { source, judge })), State::next);
         Ok(StreamBody::new(futures_util::StreamExt::fuse(frames)).boxed_unsync())
     }
 
-    async fn next(&mut self) -> Option<anyhow::Result<Bytes>> {
-        match self.state {
-            State::Flowing => Some(Ok(self.next_cleared().await.unwrap_or_else(|refusal| {
-                self.state = State::Failing(refusal.code.name());
-                self.source.body = Body::default();
-                error_event(&refusal)
-            }))),
-            State::Failing(code) => {
-                // hyper throws away what it has not flushed when a body fails.
-                tokio::task::yield_now().await;
-                self.state = State::Over;
-                Some(Err(anyhow::Error::msg(code)))
-            }
-            State::Over => None,
-        }
-    }
-
-    async fn next_cleared(&mut self) -> Result<Bytes, Refusal> {
+    async fn next_cleared(&mut self) -> Result<Batch, Refusal> {
         let source = &mut self.source;
         source.read_while(|sieve| !sieve.is_due()).await;
         if let Some(why) = source.failure.take() {
@@ -94,9 +78,26 @@ impl<J: Judge> Stream<J> {
             // Read to its end, the upstream's answer is recorded as whole, and its connection kept.
             let drain = async { while let Some(Ok(_)) = source.body.frame().await {} };
             timeout(CLOSING_TIME, drain).await.ok();
-            self.state = State::Over;
         }
-        Ok(batch.bytes)
+        Ok(batch)
+    }
+}
+
+impl<J: Judge> State<J> {
+    async fn next(self) -> Option<(anyhow::Result<Frame<Bytes>>, Self)> {
+        let (bytes, state) = match self {
+            Self::Flowing(mut stream) => match stream.next_cleared().await {
+                Ok(batch) if batch.is_last => (batch.bytes, Self::Over),
+                Ok(batch) => (batch.bytes, Self::Flowing(stream)),
+                Err(refusal) => (error_event(&refusal), Self::Failing(refusal.code.name())),
+            },
+            Self::Failing(code) => {
+                sleep(READING_TIME).await;
+                return Some((Err(anyhow::Error::msg(code)), Self::Over));
+            }
+            Self::Over => return None,
+        };
+        Some((Ok(Frame::data(bytes)), state))
     }
 }
 

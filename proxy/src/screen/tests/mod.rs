@@ -78,13 +78,14 @@ async fn watch(response: Response<Body>, window: usize, limits: BodyLimits, judg
         Err(why) => refusal = Some(why.code.name().to_owned()),
         Ok(mut response) => {
             while let Some(frame) = response.frame().await {
-                match frame {
-                    Ok(frame) => frames.push(frame.into_data().unwrap()),
-                    Err(code) => {
-                        assert!(frames.pop().unwrap().starts_with(b"event: error\n"));
-                        refusal = Some(code.to_string());
-                    }
+                let bytes = frame.unwrap().into_data().unwrap();
+                let data = bytes.strip_prefix(b"event: error\ndata: ").unwrap_or_default();
+                let error = serde_json::from_slice::<Value>(data).unwrap_or_default();
+                if let Some(code) = error["code"].as_str() {
+                    refusal = Some(code.to_owned());
+                    break;
                 }
+                frames.push(bytes);
             }
         }
     }
