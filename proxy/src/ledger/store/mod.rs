@@ -57,14 +57,16 @@ impl Store {
     /// `size` is how many records are known to have been committed.
     pub async fn begin(&mut self, size: u64) -> Result<()> {
         match self {
-            Self::Sqlite(connection) => drop(query("BEGIN IMMEDIATE").execute(connection).await?),
+            Self::Sqlite(connection) => {
+                query("BEGIN IMMEDIATE").execute(connection).await.map(drop)?
+            }
             Self::Postgres(replica) => patiently(replica.begin(size)).await?,
         }
         Ok(())
     }
 
     pub async fn commit(&mut self) -> Result<()> {
-        on_either!(self, |connection| drop(query("COMMIT").execute(connection).await?));
+        on_either!(self, |connection| query("COMMIT").execute(connection).await.map(drop)?);
         Ok(())
     }
 
