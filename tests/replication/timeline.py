@@ -64,7 +64,7 @@ def row(y, at, mode, denies, title, subtitle):
 
 
 def picture(trials):
-    width, bottom = round(x_of(AXIS_MS)) + 40, TOP + ROW * len(ROWS) - 10
+    width, bottom = round(x_of(AXIS_MS)) + 70, TOP + ROW * len(ROWS) - 10
     heading = f"One tool call, with a {MODEL_MS} ms model and a {GUARDRAIL_MS} ms guardrail"
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {bottom + 34}" role="img" '
