@@ -136,6 +136,9 @@ pub async fn open_for_writing(
             OpenOptions::new().write(true).create_new(true).mode(0o600).open(path)?;
         }
         let options = file_options(path).journal_mode(SqliteJournalMode::Wal);
+        // Without the first, a commit on macOS stays in the drive's cache. Without the second, a
+        // WAL that has grown during a long read keeps its size.
+        let options = options.pragma("fullfsync", "ON").pragma("journal_size_limit", "16777216");
         let mut connection = options.synchronous(SqliteSynchronous::Full).connect().await?;
         migrate(&mut connection, migrations).await?;
         anyhow::Ok(connection)

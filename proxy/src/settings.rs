@@ -1,6 +1,7 @@
 //! The flags of `serve` and `run`. The policy says what may happen; these say where things are.
 
 use std::net::{IpAddr, SocketAddr};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -98,6 +99,9 @@ pub struct Limits {
     #[arg(long, env = "HOLDSHORT_MAX_HELD_BYTES", default_value = "256MiB")]
     #[arg(value_name = "SIZE", value_parser = size)]
     pub max_held_bytes: usize,
+    /// Requests in flight to one host and port
+    #[arg(long, env = "HOLDSHORT_MAX_IN_FLIGHT", value_name = "N", default_value = "4096")]
+    pub max_in_flight: NonZeroUsize,
     /// A body that is held, keyed or read by a condition, before and after decoding
     #[arg(long, env = "HOLDSHORT_MAX_BODY", default_value = "32MiB")]
     #[arg(value_name = "SIZE", value_parser = size)]

@@ -14,6 +14,7 @@ use crate::answers::Answers;
 use crate::breakers::Breakers;
 use crate::control::{self, Control, Guard};
 use crate::database::Location;
+use crate::descriptors::Shares;
 use crate::evidence::{Archivist, Outlets};
 use crate::gatekeeper::Gatekeeper;
 use crate::inbound::{Authority, Proxy, Server};
@@ -25,7 +26,7 @@ use crate::rulebook::{self, Loader};
 use crate::settings::Settings;
 use crate::state::{self, State};
 use crate::tasks::Tasks;
-use crate::upstream::{Courier, Upstream};
+use crate::upstream::{Courier, Turns, Upstream};
 
 /// How long the control API has to finish its answers, once the proxy has stopped.
 const CONTROL_DRAIN: Duration = Duration::from_secs(1);
@@ -45,13 +46,13 @@ impl Sidecar {
     /// Returns once everything that a request needs is in place. `ports` are those of the proxy and
     /// the control API, where the settings give none.
     pub async fn start(settings: &Settings, ports: (u16, u16)) -> Result<Self> {
-        let limits = settings.limits;
+        let (limits, shares) = (settings.limits, Shares::of_hard_limit());
         let hangups = signal(SignalKind::hangup())?;
         // With a handler, a file that may not grow fails the write as a full disk does.
         drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
 
-        let upstream = Upstream::new(settings)?;
-        let courier = Arc::new(Courier::new(&upstream));
+        let upstream = Upstream::new(settings, shares.upstream)?;
+        let courier = Arc::new(Courier::new(&upstream, shares.own_calls));
         let (mut loader, mut rulebook) = Loader::start(settings, courier.clone()).await?;
         let password =
             settings.proxy_password_file.as_deref().map(keyfile::read_secret).transpose()?;
@@ -114,6 +115,7 @@ impl Sidecar {
             gatekeeper,
             ledger,
             upstream: upstream.avoiding(vec![proxy, control]),
+            turns: Turns::new(shares.upstream, limits.max_in_flight.get(), limits.connect_timeout),
             services: services.into(),
             people,
             breakers: Breakers::default(),
@@ -126,13 +128,15 @@ impl Sidecar {
             password: password.map(Digest::of),
         });
         let ca_file = authority.certificate_path().to_owned();
-        let server = Server { tasks: pipeline.tasks.clone(), limits };
+        let server =
+            Server { tasks: pipeline.tasks.clone(), limits, most_connections: shares.proxy };
         tokio::spawn(
             Proxy { server, pipeline: pipeline.clone(), authority }.listen(proxy_listener),
         );
 
         let control_tasks = Tasks::default();
-        let server = Server { tasks: control_tasks.clone(), limits };
+        let server =
+            Server { tasks: control_tasks.clone(), limits, most_connections: shares.control };
         let router = control::router(
             control::Context { pipeline: pipeline.clone(), proxy, archivist },
             guard,
@@ -180,11 +184,4 @@ fn listen(address: Option<SocketAddr>, default_port: u16, flag: &str) -> Result<
     };
     bind()
         .with_context(|| format!("cannot listen on {address}; choose another address with {flag}"))
-}
-
-/// Each hold keeps a descriptor open, and the usual soft limit is far below `--max-holds`.
-pub fn raise_descriptor_limit() {
-    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-    let limit = getrlimit(Resource::Nofile);
-    let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit });
 }

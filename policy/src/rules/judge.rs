@@ -3,7 +3,6 @@
 
 use super::Policy;
 use super::action::Action;
-use super::condition::COST_LIMIT;
 use super::decision::{Reach, Refusal, Shadow, Terms, Would};
 use super::denial::{forbidden, ungranted};
 use super::evaluate::{Finding, Trial};
@@ -157,10 +156,9 @@ impl Policy {
         Ok(terms)
     }
 
-    /// What the shadow rules would have done. They run last, on fuel of their own.
+    /// What the shadow rules would have done.
     pub(super) fn rehearse(&self, facts: &Facts<'_>, shadows: &[&Rule]) -> Vec<Shadow> {
         let shadow = |rule: &Rule, would| Shadow { rule: rule.about.name.clone(), would };
-        facts.fuel.set(COST_LIMIT);
         match Views::new(facts, shadows, self.answerable(&facts.caller)) {
             Ok(views) => {
                 let shadows = self.index.with_kin(shadows, facts, &views);

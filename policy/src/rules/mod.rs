@@ -35,6 +35,7 @@ pub use self::action::{Action, BodyLimits, Caller, Http};
 pub use self::author::{CaseResult, Explanation, Probe, TestReport};
 pub use self::budget::{Breaker, Charge, Counts, Per};
 pub use self::bundle::is_bundle;
+use self::condition::COST_LIMIT;
 pub use self::decision::{
     Decision, Injection, Reach, Refusal, RefusalKind, SecretSource, Shadow, Terms, Would,
 };
@@ -45,12 +46,16 @@ use self::handoff::HandoffRule;
 use self::index::Index;
 pub use self::problems::{Problem, Problems};
 pub use self::reading::body::shown_body;
+pub use self::reading::encoding::decodes_within;
 pub use self::reading::json::parse_json;
 pub use self::reading::mcp::McpRequest;
 pub use self::rule::About;
 use self::rule::{Effect, Rule};
 use crate::clearance::Keyring;
 use crate::digest::Digest;
+
+/// The steps that conditions get in [`Policy::decide_quickly`].
+const QUICK_COST: i64 = COST_LIMIT / 100;
 
 /// Gives the bytes of a file that a policy names, or says why it cannot.
 pub type ReadFile<'a> = dyn FnMut(&Path) -> Result<Vec<u8>, String> + 'a;
@@ -186,16 +191,35 @@ impl Policy {
     }
 
     pub fn decide(&self, action: &Action<'_>, caller: &Caller<'_>, limits: BodyLimits) -> Decision {
-        let facts = match Facts::new(*action, *caller, limits) {
+        self.decide_on(COST_LIMIT, Facts::new(*action, *caller, limits)).0
+    }
+
+    /// The same as [`decide`](Self::decide), or `None` if the conditions would take long.
+    pub fn decide_quickly(
+        &self,
+        action: &Action<'_>,
+        caller: &Caller<'_>,
+        limits: BodyLimits,
+    ) -> Option<Decision> {
+        let (decision, sufficed) = self.decide_on(QUICK_COST, Facts::new(*action, *caller, limits));
+        sufficed.then_some(decision)
+    }
+
+    /// The decision, and whether there was enough fuel. Shadow rules run last, on fuel of their own.
+    fn decide_on(&self, fuel: i64, facts: Result<Facts<'_>, Refusal>) -> (Decision, bool) {
+        let facts = match facts {
             Ok(facts) => facts,
-            Err(refusal) => return Decision::Refuse(refusal),
+            Err(refusal) => return (Decision::Refuse(refusal), true),
         };
         let (rules, shadows) = self.in_play(&facts);
+        facts.fuel.set(fuel);
         let verdict = self.judge(&facts, &rules);
+        let left = facts.fuel.replace(fuel);
         let shadow = if shadows.is_empty() { Vec::new() } else { self.rehearse(&facts, &shadows) };
-        match verdict {
+        let decision = match verdict {
             Ok(terms) => Decision::Pass(Terms { shadow, ..terms }),
             Err(refusal) => Decision::Refuse(Refusal { shadow, ..refusal }),
-        }
+        };
+        (decision, left.min(facts.fuel.get()) >= 0)
     }
 }

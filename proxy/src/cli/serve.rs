@@ -5,12 +5,13 @@ use tokio::signal::unix::{SignalKind, signal};
 use tracing::Level;
 
 use super::logging;
+use crate::descriptors;
 pub use crate::settings::Settings as Args;
-use crate::sidecar::{Sidecar, raise_descriptor_limit};
+use crate::sidecar::Sidecar;
 
 pub async fn run(settings: &Args) -> Result<()> {
     logging::start(settings, Level::INFO, None);
-    raise_descriptor_limit();
+    descriptors::raise_limit();
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;
     let sidecar = Sidecar::start(settings, (7400, 7401)).await?;

@@ -14,6 +14,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::Context;
+use crate::heavy;
 use crate::ledger::Signature;
 use crate::outside::Question;
 use crate::pipeline::{Pipeline, read_whole};
@@ -116,7 +117,9 @@ async fn holds(State(Context { pipeline, .. }): State<Context>) -> Json<Value> {
 }
 
 async fn hold(State(Context { pipeline, .. }): State<Context>, Path(id): Path<String>) -> Answer {
-    Ok(Json(describe(&pipeline, &find(&pipeline, &id)?, usize::MAX)))
+    let question = find(&pipeline, &id)?;
+    let is_heavy = question.exhibit.decoded_size(pipeline.limits.body()) > heavy::LIGHT_BYTES;
+    Ok(Json(heavy::run_if(is_heavy, || describe(&pipeline, &question, usize::MAX)).await))
 }
 
 async fn answer(

@@ -1,8 +1,8 @@
 //! One request's place at the gate, as a guard: however its task ends, it leaves no hold behind,
 //! and if it was let through its outcome is recorded.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use holdshort_policy::gate::{self, Fate, Reason, Ticket};
@@ -12,8 +12,10 @@ use tokio_util::sync::WaitForCancellationFutureOwned;
 
 use super::desk::{Line, Mailbox, Signal, microseconds};
 use super::{Gatekeeper, Wait};
+use crate::inbound::Seat;
 use crate::ledger::{Batch, Case, Event, Outcome};
 use crate::refusal::Refusal;
+use crate::upstream::Turn;
 
 /// What is known of a request's fate.
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +52,9 @@ pub struct Visit {
     ticket: Ticket,
     pub(super) mailbox: Arc<Mailbox>,
     report: Mutex<Report>,
+    /// Kept here, because a visit lasts until its answer or its tunnel has ended.
+    pub seat: OnceLock<Seat>,
+    pub turn: OnceLock<Turn>,
 }
 
 impl Gatekeeper {
@@ -60,6 +65,8 @@ impl Gatekeeper {
             ticket: Ticket(TICKETS.fetch_add(1, Ordering::Relaxed)),
             mailbox: Arc::default(),
             report: Mutex::new(Report::unfinished(Outcome::NotSent, None)),
+            seat: OnceLock::new(),
+            turn: OnceLock::new(),
         }
     }
 

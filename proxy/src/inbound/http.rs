@@ -13,6 +13,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpListener;
 
+use super::room::Room;
 use super::socket::{self, Peer, Socket};
 use crate::body::Body;
 use crate::settings::Limits;
@@ -32,6 +33,7 @@ impl<T: AsyncRead + AsyncWrite + Unpin + Send + 'static> Io for T {}
 pub struct Server {
     pub tasks: Tasks,
     pub limits: Limits,
+    pub most_connections: usize,
 }
 
 impl Server {
@@ -41,6 +43,7 @@ impl Server {
         F: Future<Output = bool> + Send + 'static,
     {
         let mut draining = pin!(self.tasks.draining());
+        let mut room = Room::new(self.most_connections);
         loop {
             let accepted = tokio::select! {
                 accepted = listener.accept() => accepted,
@@ -55,7 +58,7 @@ impl Server {
                 }
             };
             let _ = stream.set_nodelay(true);
-            let (socket, peer) = socket::share(stream, self.limits.idle_timeout);
+            let (socket, peer) = socket::share(room.admit(stream).await, self.limits.idle_timeout);
             let (served, tasks) = (serve(socket, peer.clone()), self.tasks.clone());
             self.tasks.spawn(async move {
                 if served.await {
@@ -77,6 +80,7 @@ impl Server {
     {
         let most = self.limits.max_header_bytes.saturating_mul(HEADROOM);
         let service = service_fn(move |request: Request<Incoming>| {
+            peer.note_use();
             // HTTP/1.0 ends an answer by closing, so only a reset can say that one was cut.
             if request.version() == http::Version::HTTP_10 {
                 peer.reset_on_close(true);

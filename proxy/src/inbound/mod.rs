@@ -2,6 +2,7 @@
 
 mod authority;
 mod http;
+mod room;
 mod socket;
 
 use std::sync::Arc;
@@ -21,6 +22,7 @@ use tokio_rustls::server::TlsStream;
 pub use self::authority::Authority;
 use self::http::Io;
 pub use self::http::{MAX_HEADERS, Server};
+pub use self::room::Seat;
 pub use self::socket::{Peer, Socket};
 use crate::pipeline::{Connect, Intercepted, Pipeline, canonical_host};
 

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt as _, ReadBuf};
-use tokio::net::TcpStream;
 use tokio::time::{Sleep, sleep, timeout};
+
+use super::room::{Connection, Seat};
 
 #[cfg(target_os = "linux")]
 const HANGUP: PollFlags = PollFlags::RDHUP;
@@ -27,21 +27,20 @@ const LINGER: Duration = Duration::from_secs(5);
 /// The caller's end of a connection, to watch.
 #[derive(Clone)]
 pub struct Peer {
-    stream: Arc<Mutex<TcpStream>>,
+    connection: Arc<Connection>,
     /// On HTTP/2 a caller leaves by resetting its stream, and hyper then drops the request's task.
     multiplexed: bool,
 }
 
 pub struct Socket {
-    stream: Arc<Mutex<TcpStream>>,
+    connection: Arc<Connection>,
     stall_timeout: Duration,
     stalled: Option<Pin<Box<Sleep>>>,
 }
 
-pub fn share(stream: TcpStream, stall_timeout: Duration) -> (Socket, Peer) {
-    let stream = Arc::new(Mutex::new(stream));
-    let peer = Peer { stream: stream.clone(), multiplexed: false };
-    (Socket { stream, stall_timeout, stalled: None }, peer)
+pub(super) fn share(connection: Arc<Connection>, stall_timeout: Duration) -> (Socket, Peer) {
+    let peer = Peer { connection: connection.clone(), multiplexed: false };
+    (Socket { connection, stall_timeout, stalled: None }, peer)
 }
 
 impl Peer {
@@ -49,9 +48,17 @@ impl Peer {
         Self { multiplexed: true, ..self.clone() }
     }
 
+    pub fn seat(&self) -> Option<Seat> {
+        self.connection.seat()
+    }
+
+    pub(super) fn note_use(&self) {
+        self.connection.note_use();
+    }
+
     /// Asks the kernel, so the answer is as of now.
     pub fn has_left(&self) -> bool {
-        let stream = self.stream.lock();
+        let stream = self.connection.stream.lock();
         let mut watched = [PollFd::new(&*stream, HANGUP)];
         poll(&mut watched, Some(&Timespec::default())).is_ok_and(|ready| ready > 0)
     }
@@ -61,7 +68,7 @@ impl Peer {
             return pending().await;
         }
         let peek = |context: &mut Context<'_>| {
-            self.stream.lock().poll_peek(context, &mut ReadBuf::new(&mut [0]))
+            self.connection.stream.lock().poll_peek(context, &mut ReadBuf::new(&mut [0]))
         };
         while poll_fn(peek).await.is_ok_and(|bytes| bytes > 0) && !self.has_left() {
             sleep(LOOK_AGAIN).await;
@@ -72,13 +79,17 @@ impl Peer {
     pub fn reset_on_close(&self, reset: bool) {
         let linger = reset.then_some(Duration::ZERO);
         // If this fails the connection is already gone.
-        let _ = socket2::SockRef::from(&*self.stream.lock()).set_linger(linger);
+        let _ = socket2::SockRef::from(&*self.connection.stream.lock()).set_linger(linger);
     }
 
     /// Closes the connection, unless a tunnel has taken it over. Closing with bytes unread would
     /// reset it, and a caller that is still sending a refused body would never read the refusal.
     pub async fn close(self) {
-        let Some(mut stream) = Arc::into_inner(self.stream).map(Mutex::into_inner) else { return };
+        if Arc::strong_count(&self.connection) > 1 {
+            return;
+        }
+        let mut stream =
+            Socket { connection: self.connection, stall_timeout: LINGER, stalled: None };
         let _ = stream.shutdown().await;
         let _ = timeout(LINGER, tokio::io::copy(&mut stream, &mut tokio::io::sink())).await;
     }
@@ -106,7 +117,7 @@ impl AsyncRead for Socket {
         context: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        Pin::new(&mut *self.stream.lock()).poll_read(context, buffer)
+        Pin::new(&mut *self.connection.stream.lock()).poll_read(context, buffer)
     }
 }
 
@@ -116,7 +127,7 @@ impl AsyncWrite for Socket {
         context: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
-        let write = Pin::new(&mut *self.stream.lock()).poll_write(context, bytes);
+        let write = Pin::new(&mut *self.connection.stream.lock()).poll_write(context, bytes);
         self.unless_stalled(context, write)
     }
 
@@ -125,7 +136,8 @@ impl AsyncWrite for Socket {
         context: &mut Context<'_>,
         slices: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
-        let write = Pin::new(&mut *self.stream.lock()).poll_write_vectored(context, slices);
+        let write =
+            Pin::new(&mut *self.connection.stream.lock()).poll_write_vectored(context, slices);
         self.unless_stalled(context, write)
     }
 
@@ -138,6 +150,6 @@ impl AsyncWrite for Socket {
     }
 
     fn poll_shutdown(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut *self.stream.lock()).poll_shutdown(context)
+        Pin::new(&mut *self.connection.stream.lock()).poll_shutdown(context)
     }
 }

@@ -13,6 +13,7 @@ use tokio::time::timeout;
 use super::{Content, Exhibit};
 use crate::breakers::{Breakers, Circuit, Trip};
 use crate::gatekeeper::{Gatekeeper, Source};
+use crate::heavy;
 use crate::keyfile::trim_secret;
 use crate::ledger::{Event, Ledger};
 use crate::pipeline::Buffers;
@@ -107,7 +108,8 @@ impl Services {
         if self.breakers.open_for(&circuit).is_some() {
             return Err(Failure::BreakerOpen);
         }
-        let question = self.question(inquiry);
+        let is_heavy = inquiry.exhibit.decoded_size(self.limits.body()) > heavy::LIGHT_BYTES;
+        let question = heavy::run_if(is_heavy, || self.question(inquiry)).await;
         let _room = self.buffers.reserve(question.len()).map_err(|_| Failure::Overloaded)?;
         let Err((failure, why)) = self.call(inquiry, question).await else {
             self.breakers.reset(&circuit);

@@ -11,6 +11,7 @@ use super::call::Call;
 use super::decide::Intent;
 use super::{Pipeline, digest, read_whole};
 use crate::body::{self, Body};
+use crate::heavy::{self, LIGHT_BYTES};
 use crate::inbound::Peer;
 use crate::refusal::Refusal;
 
@@ -46,7 +47,9 @@ impl Pipeline {
         let limit = (self.limits.max_body, "--max-body");
         let bytes = read_whole(body, limit, self.limits.client_timeout, &self.buffers).await?.bytes;
         // The arguments are one level down.
-        let json = parse_json(&bytes, self.limits.max_nesting.saturating_add(1))?;
+        let parse = || parse_json(&bytes, self.limits.max_nesting.saturating_add(1));
+        let is_heavy = bytes.len() > LIGHT_BYTES;
+        let json = heavy::run_if(is_heavy, parse).await?;
         // serde would take a list for the fields in their order.
         if !json.is_object() {
             return Err(Refusal::bad_request("The body must be an object: {run, tool, args}."));
@@ -63,7 +66,8 @@ impl Pipeline {
         }
         let args = args.unwrap_or_else(|| json!({}));
         let scope = &mut call.case.scope;
-        scope.request = Some(digest::of_tool_call(scope.run.as_deref(), &tool, &args));
+        let digest = || digest::of_tool_call(scope.run.as_deref(), &tool, &args);
+        scope.request = Some(heavy::run_if(is_heavy, digest).await);
 
         self.clear_request(call, &mut Intent::Tool { tool: &tool, args: &args, size: bytes.len() })
             .await?;

@@ -86,6 +86,15 @@ impl Call {
         }
     }
 
+    pub fn take_seat(&self) -> Result<(), Refusal> {
+        if self.visit.seat.get().is_none() {
+            let detail = "Too many requests are held or in flight (ulimit -n). Try again later.";
+            let seat = self.peer.seat().ok_or_else(|| Refusal::new(Code::Overloaded, detail))?;
+            self.visit.seat.get_or_init(|| seat);
+        }
+        Ok(())
+    }
+
     /// Takes it out of the gate. If the gate has refused it first, that refusal stands.
     pub fn withdrawn(&self, refusal: Refusal) -> Refusal {
         match refusal.recorded {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use holdshort_policy::clearance::{MAX_NAME, Stage};
 use holdshort_policy::gate::Basis;
-use holdshort_policy::rules::{self, Action, Caller, Policy, Terms};
+use holdshort_policy::rules::{self, Action, Caller, Policy, Terms, decodes_within};
 use http_body::Body as _;
 use serde_json::Value;
 
@@ -14,6 +14,7 @@ use super::identify::clip;
 use super::request::Proxied;
 use super::target::Target;
 use crate::gatekeeper::Brief;
+use crate::heavy::{self, LIGHT_BYTES};
 use crate::outside::Content;
 use crate::refusal::Refusal;
 use crate::rulebook::Rulebook;
@@ -46,6 +47,15 @@ impl Intent<'_> {
             Self::Http(request) => Action::Http(request.view()),
             Self::Tunnel(target) => Action::Tunnel { host: &target.host, port: target.port },
             Self::Tool { tool, args, .. } => Action::Tool { tool, args },
+        }
+    }
+
+    fn is_heavy(&self) -> bool {
+        match self {
+            Self::Http(request) => (request.whole.as_ref())
+                .is_some_and(|it| !decodes_within(&request.head.headers, &it.bytes, LIGHT_BYTES)),
+            Self::Tunnel(_) => false,
+            Self::Tool { size, .. } => *size > LIGHT_BYTES,
         }
     }
 }
@@ -86,6 +96,10 @@ impl Pipeline {
             let brief = self.gatekeeper.brief(call.case.scope.run.as_ref()).await?;
             let policy = &brief.rulebook.policy;
             call.note(&brief);
+            let (is_heavy, is_new) = (intent.is_heavy(), call.visit.seat.get().is_none());
+            if is_heavy && is_new {
+                heavy::has_room()?;
+            }
             if let Intent::Http(request) = intent {
                 if request.unread.is_some()
                     && policy.reads_body(&request.view(), self.limits.body())
@@ -93,7 +107,7 @@ impl Pipeline {
                     self.read_body(call, request).await?;
                     continue;
                 }
-                if self.read_tool_calls(call, request, policy)? {
+                if heavy::run_if(is_heavy, || self.read_tool_calls(call, request, policy)).await? {
                     continue;
                 }
             }
@@ -101,7 +115,17 @@ impl Pipeline {
                 self.check_breakers(call, policy)?;
             }
             let caller = Caller { run: call.case.scope.run.as_deref(), lineage: &brief.lineage };
-            let mut terms = match policy.decide(&intent.action(), &caller, self.limits.body()) {
+            let (action, limits) = (intent.action(), self.limits.body());
+            let quick =
+                if is_heavy { None } else { policy.decide_quickly(&action, &caller, limits) };
+            let decision = match quick {
+                Some(decision) => decision,
+                None => {
+                    heavy::has_room().or_else(|full| if is_new { Err(full) } else { Ok(()) })?;
+                    heavy::run_if(true, || policy.decide(&action, &caller, limits)).await
+                }
+            };
+            let mut terms = match decision {
                 rules::Decision::Pass(terms) => terms,
                 rules::Decision::Refuse(mut refusal) => {
                     let run = call.case.scope.run.as_ref();

@@ -16,6 +16,7 @@ use super::call::Call;
 use super::decide::Ruling;
 use super::request::Proxied;
 use super::sever::Severable;
+use super::target::Target;
 use super::{Pipeline, hop};
 use crate::body::{Body, Whole};
 use crate::gatekeeper::{Report, Visit};
@@ -48,6 +49,7 @@ impl Pipeline {
         request: &mut Proxied,
         Ruling { terms, rulebook, .. }: &Ruling,
     ) -> Result<Response<Body>, Refusal> {
+        self.take_turn(&call.visit, &request.target).await?;
         let progress = Arc::new(Mutex::new(Instant::now()));
         let broken_upload = Arc::new(OnceLock::new());
         let body = match request.unread.take() {
@@ -81,6 +83,16 @@ impl Pipeline {
         } else {
             self.send(departure).await
         }
+    }
+
+    pub(super) async fn take_turn(&self, visit: &Visit, target: &Target) -> Result<(), Refusal> {
+        let turn = tokio::select! {
+            biased;
+            turn = self.turns.take(&target.host, target.port) => turn?,
+            refusal = visit.until_cut() => return Err(refusal),
+        };
+        visit.turn.get_or_init(|| turn);
+        Ok(())
     }
 
     pub(super) async fn send(&self, departure: Departure) -> Result<Response<Body>, Refusal> {

@@ -21,6 +21,8 @@ use crate::refusal::{Code, Refusal};
 
 /// How much of a path a record keeps.
 const RECORDED_PATH: usize = 2048;
+/// Each costs a signature check and a line of the log.
+const MOST_CLEARANCES: usize = 32;
 
 impl Pipeline {
     pub(super) async fn identify(
@@ -74,7 +76,12 @@ impl Pipeline {
         // Each is admitted even if one before it is refused, so that no deny is passed over.
         let mut result = Ok(());
         let values = headers.get_all("holdshort-clearance").iter();
-        for token in values.flat_map(|value| value.as_bytes().split(|byte| *byte == b',')) {
+        let tokens = values.flat_map(|value| value.as_bytes().split(|byte| *byte == b','));
+        for (count, token) in tokens.enumerate() {
+            if count == MOST_CLEARANCES {
+                let detail = format!("A request may carry {count} clearances. Post the others.");
+                return Err(Refusal::new(Code::ClearanceRefused, detail));
+            }
             result = result.and(self.gatekeeper.admit(token, &Source::default()).await.map(drop));
         }
         result.map_err(|refusal| match refusal.code {

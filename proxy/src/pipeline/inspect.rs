@@ -14,6 +14,7 @@ use super::call::Call;
 use super::request::Proxied;
 use super::{Pipeline, digest, hop};
 use crate::body::Whole;
+use crate::heavy::{self, LIGHT_BYTES};
 use crate::refusal::{Code, Refusal};
 
 /// A body up to this size is always read, so that its request has a digest. It is also how much
@@ -141,7 +142,7 @@ impl Pipeline {
         let limit = (self.limits.max_body, "--max-body");
         let room = request.room.insert(self.buffers.reserve(0)?);
         request.whole = Some(read_into(body, limit, self.limits.client_timeout, room).await?);
-        call.take_digests(request);
+        heavy::run_if(request.size() > LIGHT_BYTES, || call.take_digests(request)).await;
         Ok(())
     }
 }

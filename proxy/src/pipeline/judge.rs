@@ -33,6 +33,7 @@ impl Pipeline {
         let mut since = None;
         loop {
             let ruling = self.decide(call, intent).await?;
+            call.take_seat()?;
             let (terms, policy) = (&ruling.terms, &ruling.rulebook.policy);
             let (hold, later) = match intent {
                 Intent::Http(_) => (terms.request.clone(), terms.response.as_ref()),

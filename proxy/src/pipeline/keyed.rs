@@ -51,7 +51,7 @@ impl Pipeline {
             Ok(response) => response.into_parts(),
             Err(refusal) => {
                 // A caller that is told to try again finds the key free, even after a crash.
-                if matches!(refusal.code, Code::UpstreamUnreachable { .. }) {
+                if matches!(refusal.code, Code::UpstreamUnreachable { .. } | Code::Overloaded) {
                     visit.settle();
                     let _ = self.ledger.flush().await;
                 }

@@ -42,12 +42,13 @@ use crate::outside::{People, Services};
 use crate::refusal::Refusal;
 use crate::settings::Limits;
 use crate::tasks::Tasks;
-use crate::upstream::Upstream;
+use crate::upstream::{Turns, Upstream};
 
 pub struct Pipeline {
     pub gatekeeper: Arc<Gatekeeper>,
     pub ledger: Ledger,
     pub upstream: Upstream,
+    pub turns: Arc<Turns>,
     pub answers: Answers,
     pub services: Arc<Services>,
     pub people: People,

@@ -76,9 +76,10 @@ impl Pipeline {
         call.case.scope.request = Some(digest::of_tunnel(call.case.scope.run.as_deref(), target));
         let (passage, ruling) = self.clear_request(call, &mut Intent::Tunnel(target)).await?;
         let visit = call.visit.clone();
+        self.take_turn(&visit, target).await?;
         let dial =
             self.upstream.tunnel(passage.permit, &target.host, target.port, ruling.terms.reach);
-        let upstream = tokio::select! {
+        let (upstream, descriptor) = tokio::select! {
             biased;
             refusal = visit.until_cut() => return Err(refusal),
             upstream = dial => upstream?,
@@ -88,6 +89,7 @@ impl Pipeline {
             if let Ok(caller) = caller.await {
                 relay(&visit, StatusCode::OK, TokioIo::new(caller), upstream, idle_timeout).await;
             }
+            drop(descriptor);
         });
         Ok(Response::default())
     }

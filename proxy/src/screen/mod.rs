@@ -23,6 +23,7 @@ pub use self::calls::ToolCall;
 use self::stream::Stream;
 use self::transcript::Transcript;
 use crate::body::{self, Body};
+use crate::heavy;
 use crate::refusal::{Code, Refusal};
 
 /// What a guardrail judges at one time.
@@ -88,11 +89,14 @@ async fn read_whole(body: Body, limits: BodyLimits) -> Result<(Vec<Window>, Body
     let bytes = collected
         .map_err(|error| if error.is::<LengthLimitError>() { too_large(limits) } else { broken() })?
         .to_bytes();
-    let answer = parse_json(&bytes, limits.max_nesting)
-        .map_err(|_| unreadable("it is neither JSON nor an event stream"))?;
-    let mut transcript = Transcript::new(limits);
-    formats::read_whole(&answer, &mut transcript)?;
-    Ok((transcript.take_windows(true), body::full(bytes)))
+    let read = || {
+        let answer = parse_json(&bytes, limits.max_nesting)
+            .map_err(|_| unreadable("it is neither JSON nor an event stream"))?;
+        let mut transcript = Transcript::new(limits);
+        formats::read_whole(&answer, &mut transcript).map(|()| transcript.take_windows(true))
+    };
+    let windows = heavy::run_if(bytes.len() > heavy::LIGHT_BYTES, read).await?;
+    Ok((windows, body::full(bytes)))
 }
 
 async fn clear_all(judge: &mut impl Judge, windows: &[Window]) -> Result<(), Refusal> {

@@ -14,6 +14,7 @@ use hyper_util::rt::TokioIo;
 use rustls::ClientConfig;
 use rustls::pki_types::ServerName;
 use tokio::net::TcpStream;
+use tokio::sync::OwnedSemaphorePermit;
 use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
 use tokio_util::either::Either;
@@ -40,25 +41,23 @@ impl Connector {
         Self { network, tls: Arc::new(config).into(), route }
     }
 
-    async fn connect(&self, uri: &Uri) -> Result<Stream, DialError> {
+    async fn connect(&self, uri: &Uri) -> Result<(Io, Kind), DialError> {
         let host = uri.host().and_then(canonical_host).ok_or(BoxError::from("no host"))?;
         let secure = uri.scheme() == Some(&Scheme::HTTPS);
         let port = uri.port_u16().unwrap_or(if secure { 443 } else { 80 });
-        let plain =
-            |stream, connected| Stream { io: TokioIo::new(Either::Left(stream)), connected };
         if let Some(parent) = self.network.parent.as_ref().filter(|_| self.route.is_relayed(uri)) {
             self.network.check_for_parent(&host, port, self.route.reach).await?;
-            return Ok(plain(parent.connect().await?, |new| new.proxy(true)));
+            return Ok((Either::Left(parent.connect().await?), |new| new.proxy(true)));
         }
         let stream = self.network.dial(&host, port, self.route.reach).await?;
         if !secure {
-            return Ok(plain(stream, |new| new));
+            return Ok((Either::Left(stream), |new| new));
         }
         let name = ServerName::try_from(host).map_err(BoxError::from)?;
         let stream = self.tls.connect(name, stream).await.map_err(BoxError::from)?;
         let is_http2 = stream.get_ref().1.alpn_protocol() == Some(b"h2");
-        let connected: fn(_) -> _ = if is_http2 { Connected::negotiated_h2 } else { |new| new };
-        Ok(Stream { io: TokioIo::new(Either::Right(Box::new(stream))), connected })
+        let kind: Kind = if is_http2 { Connected::negotiated_h2 } else { |new| new };
+        Ok((Either::Right(Box::new(stream)), kind))
     }
 }
 
@@ -73,19 +72,27 @@ impl tower::Service<Uri> for Connector {
 
     fn call(&mut self, uri: Uri) -> Self::Future {
         let connector = self.clone();
-        Box::pin(async move { connector.network.in_time(connector.connect(&uri)).await })
+        Box::pin(async move {
+            let connected = connector.network.within_limits(connector.connect(&uri));
+            let ((io, kind), descriptor) = connected.await?;
+            Ok(Stream { io: TokioIo::new(io), kind, _descriptor: descriptor })
+        })
     }
 }
 
+type Io = Either<TcpStream, Box<TlsStream<TcpStream>>>;
+/// Tells the pool what kind of connection it has.
+type Kind = fn(Connected) -> Connected;
+
 pub struct Stream {
-    io: TokioIo<Either<TcpStream, Box<TlsStream<TcpStream>>>>,
-    /// Tells the pool what kind of connection this is.
-    connected: fn(Connected) -> Connected,
+    io: TokioIo<Io>,
+    kind: Kind,
+    _descriptor: OwnedSemaphorePermit,
 }
 
 impl Connection for Stream {
     fn connected(&self) -> Connected {
-        (self.connected)(Connected::new())
+        (self.kind)(Connected::new())
     }
 }
 

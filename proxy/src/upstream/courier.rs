@@ -9,8 +9,9 @@ use holdshort_policy::rules::Reach;
 use http::header::CONTENT_TYPE;
 use http::{Request, Response, Uri};
 use http_body_util::{BodyExt as _, Limited};
+use tokio::sync::Semaphore;
 
-use super::{Failure, Protocol, Route, Upstream};
+use super::{Failure, Network, Protocol, Route, Upstream};
 use crate::body::{self, Whole};
 
 pub struct Courier {
@@ -20,11 +21,12 @@ pub struct Courier {
 }
 
 impl Courier {
-    pub fn new(upstream: &Upstream) -> Self {
-        let listeners = || upstream.network.listeners.clone();
+    pub fn new(upstream: &Upstream, most_connections: usize) -> Self {
+        let descriptors = Semaphore::new(most_connections).into();
+        let network = Network { descriptors, ..Network::clone(&upstream.network) };
         Self {
-            direct: upstream.with(listeners(), None),
-            usual: upstream.with(listeners(), upstream.network.parent.clone()),
+            direct: upstream.on(Network { parent: None, ..network.clone() }),
+            usual: upstream.on(network),
         }
     }
 

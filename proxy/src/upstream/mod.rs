@@ -5,6 +5,7 @@ mod connector;
 mod courier;
 mod network;
 mod parent;
+mod turns;
 mod unprocessed;
 
 use std::collections::HashMap;
@@ -23,11 +24,13 @@ use hyper_util::rt::{TokioExecutor, TokioTimer};
 use parking_lot::Mutex;
 use rustls::ClientConfig;
 use tokio::net::TcpStream;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use self::connector::Connector;
 pub use self::courier::Courier;
 use self::network::{DialError, Network};
 use self::parent::Parent;
+pub use self::turns::{Turn, Turns};
 use crate::body::{Body, Whole};
 use crate::ledger::Permit;
 use crate::refusal::{Code, Refusal};
@@ -80,12 +83,13 @@ pub struct Upstream {
 }
 
 impl Upstream {
-    pub fn new(settings: &Settings) -> anyhow::Result<Self> {
+    pub fn new(settings: &Settings, most_connections: usize) -> anyhow::Result<Self> {
         let network = Network {
             hosts: settings.resolve.clone(),
             listeners: Vec::new(),
             parent: settings.parent_proxy.as_deref().map(Parent::new).transpose()?,
             timeout: settings.limits.connect_timeout,
+            descriptors: Semaphore::new(most_connections).into(),
         };
         let roots = tls::roots(settings.upstream_ca.as_deref())?;
         if roots.is_empty() {
@@ -98,13 +102,11 @@ impl Upstream {
 
     /// The same, but never reaching these addresses.
     pub fn avoiding(&self, listeners: Vec<SocketAddr>) -> Self {
-        self.with(listeners, self.network.parent.clone())
+        self.on(Network { listeners, ..Network::clone(&self.network) })
     }
 
-    fn with(&self, listeners: Vec<SocketAddr>, parent: Option<Parent>) -> Self {
-        let (hosts, timeout) = (self.network.hosts.clone(), self.network.timeout);
-        let network = Network { hosts, listeners, parent, timeout }.into();
-        Self { network, tls: self.tls.clone(), pools: Mutex::default() }
+    fn on(&self, network: Network) -> Self {
+        Self { network: network.into(), tls: self.tls.clone(), pools: Mutex::default() }
     }
 
     fn pool(&self, route: Route) -> Arc<Client<Connector, Body>> {
@@ -183,8 +185,8 @@ impl Upstream {
         host: &str,
         port: u16,
         reach: Reach,
-    ) -> Result<TcpStream, Refusal> {
-        let dial = self.network.in_time(self.network.dial(host, port, reach));
+    ) -> Result<(TcpStream, OwnedSemaphorePermit), Refusal> {
+        let dial = self.network.within_limits(self.network.dial(host, port, reach));
         dial.await.map_err(|why| (&why).into())
     }
 }
@@ -200,6 +202,9 @@ impl From<&DialError> for Refusal {
                 Code::PolicyDenied,
                 format!("Nothing was sent: the host leads to {what}."),
             ),
+            DialError::Exhausted => {
+                Self::new(Code::Overloaded, format!("Nothing was sent: {error}. Try again later."))
+            }
             _ => Self::new(
                 Code::UpstreamUnreachable { timed_out: matches!(error, DialError::TimedOut) },
                 format!(

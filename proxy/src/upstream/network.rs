@@ -3,12 +3,15 @@
 use std::convert::Infallible;
 use std::future::ready;
 use std::net::{IpAddr, SocketAddr, UdpSocket};
+use std::sync::Arc;
 use std::time::Duration;
 
 use holdshort_policy::rules::Reach;
 use hyper_util::client::legacy::connect::HttpConnector;
 use hyper_util::client::legacy::connect::dns::Name;
 use tokio::net::{TcpStream, lookup_host};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::timeout;
 use tower::{ServiceExt as _, service_fn};
 
 use super::BoxError;
@@ -16,6 +19,8 @@ use super::address;
 use super::parent::Parent;
 
 const KEEPALIVE: Duration = Duration::from_secs(60);
+/// How long to wait for another connection to close, when no more may be open.
+const FOR_A_DESCRIPTOR: Duration = Duration::from_secs(1);
 
 #[derive(Debug, thiserror::Error)]
 pub enum DialError {
@@ -23,15 +28,19 @@ pub enum DialError {
     OutOfReach(&'static str),
     #[error("no connection was made in time (--connect-timeout)")]
     TimedOut,
+    #[error("too many connections are open (ulimit -n)")]
+    Exhausted,
     #[error(transparent)]
     Failed(#[from] BoxError),
 }
 
+#[derive(Clone)]
 pub struct Network {
     pub hosts: Vec<(String, IpAddr)>,
     pub listeners: Vec<SocketAddr>,
     pub parent: Option<Parent>,
     pub timeout: Duration,
+    pub descriptors: Arc<Semaphore>,
 }
 
 fn is_local(ip: IpAddr) -> bool {
@@ -84,10 +93,13 @@ impl Network {
         Ok(connector.oneshot(uri).await.map_err(BoxError::from)?.into_inner())
     }
 
-    pub async fn in_time<T>(
+    /// The permit must be kept for as long as the connection is.
+    pub async fn within_limits<T>(
         &self,
         dial: impl Future<Output = Result<T, DialError>>,
-    ) -> Result<T, DialError> {
-        tokio::time::timeout(self.timeout, dial).await.unwrap_or(Err(DialError::TimedOut))
+    ) -> Result<(T, OwnedSemaphorePermit), DialError> {
+        let descriptor = timeout(FOR_A_DESCRIPTOR, self.descriptors.clone().acquire_owned()).await;
+        let Ok(Ok(descriptor)) = descriptor else { return Err(DialError::Exhausted) };
+        Ok((timeout(self.timeout, dial).await.map_err(|_| DialError::TimedOut)??, descriptor))
     }
 }

@@ -42,6 +42,12 @@ pub fn decode<'a>(
     Ok(body)
 }
 
+/// False if the body is too large, or grows too large as it is decoded.
+pub fn decodes_within(headers: &HeaderMap, body: &[u8], max_bytes: usize) -> bool {
+    let is_too_large = |refusal: Refusal| refusal.kind == RefusalKind::BodyTooLarge;
+    body.len() <= max_bytes && !decode(headers, body, max_bytes).is_err_and(is_too_large)
+}
+
 fn too_large(max_bytes: usize) -> Refusal {
     let detail = format!("Decoding the body takes more than {max_bytes} bytes (--max-body).");
     Refusal::new(RefusalKind::BodyTooLarge, detail)

@@ -80,6 +80,10 @@ fn unclear(why: &str) -> Refusal {
     Refusal::ambiguous(format!("Servers could read this MCP message in several ways: {why}."))
 }
 
+fn too_many() -> Refusal {
+    Refusal::malformed(format!("A batch that calls a tool has at most {MAX_BATCH} messages."))
+}
+
 fn field<'a>(object: &'a Value, name: &str) -> Result<Option<&'a Value>, Refusal> {
     let mut keys = object.as_object().into_iter().flat_map(Map::keys);
     if keys.any(|key| key != name && same_field(key, name)) {
@@ -177,7 +181,7 @@ pub fn messages(headers: &HeaderMap, documents: &[Document]) -> Result<Vec<Messa
                 messages.push(message);
             }
             if messages.len() > MAX_BATCH {
-                return Err(Refusal::malformed(format!("A batch has at most {MAX_BATCH} calls.")));
+                return Err(too_many());
             }
         }
     }
@@ -216,6 +220,10 @@ pub fn summary(headers: &HeaderMap, documents: &[Document]) -> Result<Option<Mcp
         [_] => return Err(Refusal::malformed("`_meta[\"holdshort/run\"]` must be a string.")),
         _ => return Err(unclear("the calls of a batch name different runs")),
     };
+    // A refusal answers each of them.
+    if batch(body).len() > MAX_BATCH {
+        return Err(too_many());
+    }
     let requests = batch(body).iter().filter(|message| message.get("method").is_some());
     let ids = requests.filter_map(|request| request.get("id")).cloned().collect();
     Ok(Some(McpRequest { run, timeout, tools, ids, batch: body.is_array() }))

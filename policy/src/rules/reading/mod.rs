@@ -1,7 +1,7 @@
 //! The ways in which servers could read one request. The rules judge every one of them.
 
 pub mod body;
-mod encoding;
+pub mod encoding;
 pub mod form;
 pub mod hosted;
 pub mod json;

@@ -15,9 +15,10 @@ use tracing::Level;
 
 use self::signals::Signals;
 use super::logging;
+use crate::descriptors;
 use crate::keyfile;
 use crate::settings::{LogFormat, Settings};
-use crate::sidecar::{Sidecar, raise_descriptor_limit};
+use crate::sidecar::Sidecar;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,7 +45,7 @@ pub async fn run(Args { key, command, settings }: Args) -> Result<ExitCode> {
     let _roots = environment::set(&mut command, &sidecar, &settings, key.as_deref())?;
     let status = match command.args(arguments).spawn() {
         Ok(child) => {
-            raise_descriptor_limit();
+            descriptors::raise_limit();
             signals.pass_on_until_exit(child).await?
         }
         Err(error) => {
