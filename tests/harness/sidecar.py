@@ -59,6 +59,7 @@ class Sidecar:
         self.ca_file = state / "ca.pem"
         self.flags = list(flags)
         self.env = env
+        self.wrapper = []
         self.process = None
         self.log = Journal()
         self._connections = []
@@ -78,7 +79,7 @@ class Sidecar:
                 flags += [listener, "127.0.0.1:0"]
         self.log = Journal()
         self.process = subprocess.Popen(
-            [binary(), "serve", *map(str, flags + self.flags)],
+            [*self.wrapper, binary(), "serve", *map(str, flags + self.flags)],
             env=clean_environment(self.env),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

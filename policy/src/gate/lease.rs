@@ -10,8 +10,11 @@ use super::entry::{Entry, Ruling};
 use super::{Effect, Facts, Gate, Reason, Subject, Ticket};
 use crate::time::Now;
 
-/// The most requests in one lease. A database has room for only so many locks.
+/// The most requests in one lease.
 const MOST_TICKETS: usize = 128;
+/// A lease with this many takes no further request. By default PostgreSQL has room for about 6,400
+/// locks among all its sessions, and a request needs one for each run above it.
+const MOST_LOCKS: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lock {
@@ -88,6 +91,9 @@ impl Gate {
         let mut lease = Lease::default();
         let wanted = self.leases.iter().flat_map(|leases| &leases.wanted);
         for (ticket, needs) in wanted.take(MOST_TICKETS) {
+            if lease.locks.len() >= MOST_LOCKS {
+                break;
+            }
             lease.tickets.push(*ticket);
             for (subject, lock) in needs {
                 let strongest = lease.locks.entry(subject.clone()).or_insert(*lock);

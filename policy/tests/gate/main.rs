@@ -2,6 +2,9 @@
 #![cfg(test)]
 
 mod cases;
+#[path = "../rules/damage.rs"]
+mod damage;
+mod fuzz;
 mod guardrail;
 mod keys;
 mod model;

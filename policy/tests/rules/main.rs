@@ -4,6 +4,8 @@
 mod algebra;
 mod bundles;
 mod conditions;
+mod damage;
+mod fuzz;
 mod matching;
 mod mistakes;
 mod parsers;

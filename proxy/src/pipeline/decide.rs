@@ -14,7 +14,7 @@ use super::identify::clip;
 use super::request::Proxied;
 use super::target::Target;
 use crate::gatekeeper::Brief;
-use crate::heavy::{self, LIGHT_BYTES};
+use crate::heavy::{self, LIGHT_BYTES, Thread};
 use crate::outside::Content;
 use crate::refusal::Refusal;
 use crate::rulebook::Rulebook;
@@ -96,35 +96,14 @@ impl Pipeline {
             let brief = self.gatekeeper.brief(call.case.scope.run.as_ref()).await?;
             let policy = &brief.rulebook.policy;
             call.note(&brief);
-            let (is_heavy, is_new) = (intent.is_heavy(), call.visit.seat.get().is_none());
-            if is_heavy && is_new {
-                heavy::has_room()?;
+            if let Intent::Http(request) = intent
+                && request.unread.is_some()
+                && policy.reads_body(&request.view(), self.limits.body())
+            {
+                self.read_body(call, request).await?;
+                continue;
             }
-            if let Intent::Http(request) = intent {
-                if request.unread.is_some()
-                    && policy.reads_body(&request.view(), self.limits.body())
-                {
-                    self.read_body(call, request).await?;
-                    continue;
-                }
-                if heavy::run_if(is_heavy, || self.read_tool_calls(call, request, policy)).await? {
-                    continue;
-                }
-            }
-            if call.stage == Stage::Request {
-                self.check_breakers(call, policy)?;
-            }
-            let caller = Caller { run: call.case.scope.run.as_deref(), lineage: &brief.lineage };
-            let (action, limits) = (intent.action(), self.limits.body());
-            let quick =
-                if is_heavy { None } else { policy.decide_quickly(&action, &caller, limits) };
-            let decision = match quick {
-                Some(decision) => decision,
-                None => {
-                    heavy::has_room().or_else(|full| if is_new { Err(full) } else { Ok(()) })?;
-                    heavy::run_if(true, || policy.decide(&action, &caller, limits)).await
-                }
-            };
+            let Some(decision) = self.consult_rules(call, intent, &brief).await? else { continue };
             let mut terms = match decision {
                 rules::Decision::Pass(terms) => terms,
                 rules::Decision::Refuse(mut refusal) => {
@@ -146,6 +125,37 @@ impl Pipeline {
             }
             return Ok(Ruling { terms, rulebook: brief.rulebook, basis: brief.basis });
         }
+    }
+
+    /// `None` means that the body has named another run than the one that `brief` is about.
+    async fn consult_rules(
+        &self,
+        call: &mut Call,
+        intent: &Intent<'_>,
+        brief: &Brief,
+    ) -> Result<Option<rules::Decision>, Refusal> {
+        let (policy, limits) = (&brief.rulebook.policy, self.limits.body());
+        let is_new = call.visit.seat.get().is_none();
+        let mut thread =
+            if intent.is_heavy() { Some(Thread::take_for(is_new).await?) } else { None };
+        if let Intent::Http(request) = intent
+            && heavy::run_on(thread.as_ref(), || self.read_tool_calls(call, request, policy))?
+        {
+            return Ok(None);
+        }
+        if call.stage == Stage::Request {
+            self.check_breakers(call, policy)?;
+        }
+        let caller = Caller { run: call.case.scope.run.as_deref(), lineage: &brief.lineage };
+        if thread.is_none() {
+            if let Some(decision) = policy.decide_quickly(&intent.action(), &caller, limits) {
+                return Ok(Some(decision));
+            }
+            thread = Some(Thread::take_for(is_new).await?);
+        }
+        Ok(Some(heavy::run_on(thread.as_ref(), || {
+            policy.decide(&intent.action(), &caller, limits)
+        })))
     }
 
     /// Notes an MCP request's tools, patience and run. Returns whether that has changed its run.

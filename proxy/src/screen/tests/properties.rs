@@ -123,3 +123,62 @@ async fn a_stream_that_breaks_off_never_ends_as_if_whole() {
         assert_eq!(seen.delivered.contains("pay"), !seen.calls().is_empty(), "seed {seed}");
     }
 }
+
+/// Puts an awkward value in place of one of its parts.
+fn damage(value: &mut Value, random: &mut StdRng) {
+    let parts: Vec<_> = match value {
+        Value::Array(items) => items.iter_mut().collect(),
+        Value::Object(members) => members.values_mut().collect(),
+        _ => Vec::new(),
+    };
+    let place = random.random_range(0..=parts.len() * 4);
+    match parts.into_iter().nth(place / 4) {
+        Some(part) => damage(part, random),
+        None => {
+            let awkward =
+                [json!(null), json!(-1), json!(1), json!(u64::MAX), json!("é"), json!({})];
+            *value = awkward
+                .iter()
+                .chain([&json!([value])])
+                .nth(random.random_range(0..7))
+                .unwrap()
+                .clone();
+        }
+    }
+}
+
+#[tokio::test]
+async fn no_damage_to_a_stream_gets_text_past_the_judge() {
+    let cases = std::env::var("PROPTEST_CASES").map_or(400, |cases| cases.parse().unwrap());
+    let mut whole = 0;
+    for seed in 0..cases {
+        let random = &mut StdRng::seed_from_u64(seed);
+        let mut events = SAMPLES.choose(random).unwrap()(&["Ω1", "Ω2", "Ω3"], &["{\"a\":", "1}"]);
+        for _ in 0..random.random_range(1..3) {
+            let [one, other] = [(); 2].map(|()| random.random_range(0..events.len()));
+            match random.random_range(0..6) {
+                0 => events.swap(one, other),
+                1 => events.insert(one, events[other].clone()),
+                2 => drop(events.remove(one)),
+                _ => damage(&mut events[one], random),
+            }
+        }
+        let mut wire = wire(&events);
+        if random.random_bool(0.3) {
+            let at = wire.floor_char_boundary(random.random_range(0..wire.len()));
+            wire.insert_str(
+                at,
+                ["\n", "\n\n", "\ndata:", "\u{feff}", ":", "\0"].choose(random).unwrap(),
+            );
+        }
+
+        let seen = screened(&wire, random).await;
+
+        let (judged, shown) = (seen.text(), read(&seen.delivered));
+        for word in ["Ω1", "Ω2", "Ω3"] {
+            assert!(judged.contains(word) || !shown.contains(word), "seed {seed}: {seen:?}");
+        }
+        whole += u64::from(seen.refusal.is_none());
+    }
+    assert!(0 < whole && whole < cases, "{whole} of {cases} went through");
+}
