@@ -1,6 +1,6 @@
 """A million runs through one sidecar, to see whether its memory and descriptors stay flat.
 
-Of every ten runs, seven are held and allowed, one is held and denied, one hangs up while it is held,
+Of every ten runs, seven are held and allowed, one is held and denied, one hangs up while held,
 and one brings its clearance and an idempotency key. The policy is reloaded amid the holds.
 """
 
