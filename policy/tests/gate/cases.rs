@@ -210,3 +210,20 @@ fn a_deny_reaches_the_end_of_a_chain_that_has_grown_too_deep() {
     assert!(matches!(effects[..], [Effect::Cut(Ticket(1), _)]), "{effects:?}");
     assert!(matches!(desk.tell(Event::Arrive(Ticket(2), read(root)))[..], [Effect::Drop(..)]));
 }
+
+#[test]
+fn a_lease_leaves_room_in_the_databases_table_of_locks() {
+    let limits = holdshort_policy::gate::Limits { holds: 100, held_bytes: usize::MAX, ..LIMITS };
+    let mut desk = Desk { gate: Gate::sharing(limits), ..Desk::new() };
+    desk.tell(Event::Policy(keys().signers().collect()));
+    for chain in 0..40 {
+        let first = chain * 100;
+        for run in first..first + 20 {
+            desk.start(run + 1, run).unwrap();
+        }
+        let read = Request { require: [].into(), ..write(&(first + 20).to_string(), None, 20) };
+        desk.tell(Event::Arrive(Ticket(chain as u64), read));
+    }
+
+    assert!((512..600).contains(&desk.gate.wanted_lease().locks.len()));
+}

@@ -33,8 +33,8 @@ const CONDITIONS: [&str; 8] = [
     r#"body.s.matches("^é.*[a-z]{2}$") ? body.s.startsWith("é") : body.s.contains("\u00e9")"#,
     r#"has(body.m.k) && size(body.m["k"]) == 1u && {"a": 1}.a == int("1") && !(null == body.z)"#,
     r#"timestamp(body.t) - duration("1h30m") < timestamp("2030-01-01T00:00:00Z") + duration(body.d)"#,
-    r#"string(double(body.big)) + string(uint(body.n)) != string(bytes(body.s) + b"\xff")"#,
-    r#"timestamp(body.t).getHours() == -body.least || duration(body.d).getSeconds() > 0"#,
+    r#"string(double(body.big)) + string(duration(body.d)) != body.s.trim().lowerAscii().split("t")[1]"#,
+    r#"int(body.f) == -body.least || string(timestamp(body.t) + duration(body.d)) == string(b"é")"#,
     r#"headers["content-type"].endsWith(query.q) && path != host + method && 'x' in hosted_tools"#,
 ];
 const OPERANDS: &str = r#"{"n": 3, "f": 1e308, "l": [1, 2, 3], "s": "été", "m": {"k": "v"}, "z": null,
