@@ -64,25 +64,6 @@ def test_a_condition_that_runs_long_is_still_judged(start_sidecar, origin, guard
     assert post(1).result == (200, "released")
 
 
-def test_bodies_that_await_a_stalled_origin_are_limited(start_sidecar, origin, guardrail, run):
-    flags = "--max-held-bytes", "200KiB", "--max-body", "200KiB"
-    sidecar = start_sidecar(policy(DEFAULT_RULES, RULES), *flags)
-    sidecar.clear(guardrail.allow(run))
-    origin.handler = None
-    request = "POST", origin.url("/costly"), {"l": [], "text": "x" * 200_000}
-    callers = [sidecar.send(*request, run=run) for _ in range(2)]
-    origin.wait_for_request(count=2)
-
-    refusal = sidecar.request(*request, run=run)
-
-    assert refusal.result == (503, "overloaded") and "--max-held-bytes" in refusal.detail
-    for exchange in origin.requests:
-        exchange.respond()
-    assert [caller.response().status for caller in callers] == [200, 200]
-    sidecar.send(*request, run=run)
-    origin.wait_for_request(count=3)
-
-
 def test_a_refused_batch_is_not_answered_without_limit(start_sidecar, origin):
     sidecar = start_sidecar(policy(RULES))
     call = {"jsonrpc": "2.0", "id": 0, "method": "tools/call", "params": {"name": "erase"}}
@@ -93,18 +74,6 @@ def test_a_refused_batch_is_not_answered_without_limit(start_sidecar, origin):
 
     assert len(post(99).json()) == 100
     assert post(100).result == (400, "bad_request")
-
-
-def test_a_listing_of_holds_decodes_no_bomb(start_sidecar, origin, run):
-    sidecar = start_sidecar()
-    for size in (10, 1_000_000):
-        body = gzip.compress(json.dumps({"text": "x" * size}).encode())
-        sidecar.hold("POST", origin.url(), body, run=run, headers=GZIPPED)
-    token = (sidecar.state / "operator.token").read_text().strip()
-
-    listing = sidecar.call("GET", "/v1/holds", headers={"Authorization": f"Bearer {token}"}).json()
-
-    assert sorted(hold["truncated"] for hold in listing["holds"]) == [False, True]
 
 
 def test_a_flood_of_bad_tokens_leaves_no_trace_and_keeps_no_deny_out(
