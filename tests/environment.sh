@@ -7,6 +7,8 @@ target=$(cd "$target" && pwd)
 venv=$target/test-venv
 export HOLDSHORT_TEST_TOOLS=$target/test-tools
 export PATH=$venv/bin:$HOLDSHORT_TEST_TOOLS/bin:$PATH
+# Without cached bytecode, each process that imports an SDK spends seconds compiling it.
+unset PYTHONDONTWRITEBYTECODE
 
 step() {
   printf '\n== %s (%d s)\n' "$1" "$SECONDS"
