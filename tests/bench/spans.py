@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import random
 import tempfile
 import time
 from pathlib import Path
@@ -31,8 +32,9 @@ def measure(folder, requests, stack):
     dead.close()
 
     times = {name: [] for name in clients}
+    order = random.Random(1)
     for _ in range(requests):
-        for name, client in clients.items():
+        for name, client in order.sample(list(clients.items()), len(clients)):
             started = time.perf_counter()
             assert client.request("GET", origin.url(), TRACED).response().status == 200
             times[name].append((time.perf_counter() - started) * 1000)
