@@ -10,8 +10,8 @@ from harness import eventually, policy
 
 CONFINED = ["--network", "none", "--read-only", "--cap-drop", "ALL"]
 
-# Unoptimised it is over three times as large, so twice the limit still means a release under it.
-MOST_BYTES = 40e6 if PROFILE == "release" else 80e6
+# Unoptimised it is about twice as large, so this limit still means a release under 40 MB.
+MOST_BYTES = 40e6 if PROFILE == "release" else 70e6
 
 
 @pytest.fixture
