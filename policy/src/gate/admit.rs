@@ -88,6 +88,9 @@ impl Gate {
             }
         }
         self.review(affected, now, &mut effects);
+        if let Some((leases, asker)) = self.leases.as_mut().zip(asker) {
+            leases.put_first(asker);
+        }
         Ok(effects)
     }
 

@@ -4,7 +4,7 @@
 //! lease: the store locks the subjects concerned and reads them afresh, the gate decides, and what it
 //! decided is committed before the locks are given up.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::entry::{Entry, Ruling};
 use super::{Effect, Facts, Gate, Reason, Subject, Ticket};
@@ -33,6 +33,9 @@ pub struct Lease {
 #[derive(Debug, Default)]
 pub(super) struct Leases {
     wanted: BTreeMap<Ticket, Vec<(Subject, Lock)>>,
+    /// Those of them that a guardrail has answered. They go first, so that an identical request
+    /// does not spend their answers.
+    answered: BTreeSet<Ticket>,
     /// Empty, but during [`Gate::refresh`].
     held: HashMap<Subject, Lock>,
 }
@@ -40,19 +43,31 @@ pub(super) struct Leases {
 impl Leases {
     /// Whether `ruling` may be acted on now. If not, a lease for it is wanted.
     pub fn permit(&mut self, ticket: Ticket, entry: &mut Entry, ruling: &Ruling) -> bool {
-        self.forget(ticket);
-        let Some(needs) = needs(entry, ruling) else { return true };
-        let covered = needs.iter().all(|(subject, lock)| self.held.get(subject) >= Some(lock));
-        if covered {
+        if let Some(needs) = needs(entry, ruling) {
+            if needs.iter().any(|(subject, lock)| self.held.get(subject) < Some(lock)) {
+                self.wanted.insert(ticket, needs);
+                return false;
+            }
             entry.vetted = true;
-        } else {
-            self.wanted.insert(ticket, needs);
         }
-        covered
+        self.forget(ticket);
+        true
+    }
+
+    pub fn put_first(&mut self, ticket: Ticket) {
+        if self.wanted.contains_key(&ticket) {
+            self.answered.insert(ticket);
+        }
+    }
+
+    fn queue(&self) -> impl Iterator<Item = (&Ticket, &Vec<(Subject, Lock)>)> {
+        let first = self.answered.iter().filter_map(|ticket| self.wanted.get_key_value(ticket));
+        first.chain(self.wanted.iter().filter(|(ticket, _)| !self.answered.contains(ticket)))
     }
 
     pub fn forget(&mut self, ticket: Ticket) {
         self.wanted.remove(&ticket);
+        self.answered.remove(&ticket);
     }
 }
 
@@ -89,7 +104,7 @@ impl Gate {
     /// The locks that the longest-waiting requests need.
     pub fn wanted_lease(&self) -> Lease {
         let mut lease = Lease::default();
-        let wanted = self.leases.iter().flat_map(|leases| &leases.wanted);
+        let wanted = self.leases.iter().flat_map(Leases::queue);
         for (ticket, needs) in wanted.take(MOST_TICKETS) {
             if lease.locks.len() >= MOST_LOCKS {
                 break;
@@ -122,7 +137,8 @@ impl Gate {
                 held.insert(subject, *lock);
             }
         }
-        lease.tickets.sort_unstable();
+        let is_answered = |ticket| self.leases.iter().any(|it| it.answered.contains(&ticket));
+        lease.tickets.sort_unstable_by_key(|ticket| (!is_answered(*ticket), *ticket));
         lease.tickets.dedup();
 
         let mut effects = Vec::new();

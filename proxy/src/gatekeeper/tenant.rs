@@ -5,7 +5,7 @@ use std::sync::Arc;
 use holdshort_policy::gate::{Facts, Lease, Subject};
 
 use super::admit::clearance_record;
-use super::{Desk, Gatekeeper, unreadable};
+use super::{Brief, Desk, Gatekeeper, unreadable};
 use crate::ledger::{Batch, Found, Signature, Tenant, Unavailable};
 
 impl Desk {
@@ -41,11 +41,32 @@ impl Gatekeeper {
         }
         let lineage = self.brief(run).await?.lineage;
         if let Some(unstarted) = lineage.last().map_or(run, |start| start.parent.as_ref()) {
-            let subject = Subject::Run(unstarted.clone());
-            let found = self.reader.facts(&subject, self.now().wall).await.map_err(unreadable)?;
-            self.take(vec![(subject, found)], 0, Lease::default());
+            self.read_again(unstarted).await?;
         }
         Ok(self.brief(run).await?.lineage.len() > known)
+    }
+
+    /// Reads what says whether a body may stream, which too is decided without a lease.
+    pub async fn catch_up(
+        &self,
+        brief: &mut Brief,
+        run: Option<&Arc<str>>,
+    ) -> Result<(), Unavailable> {
+        if self.ledger.is_shared() {
+            brief.digest_matters = self.reader.requests_named().await.map_err(unreadable)?;
+            let parents = brief.lineage.iter().filter_map(|start| start.parent.as_ref());
+            for run in Vec::from_iter(run.into_iter().chain(parents)) {
+                self.read_again(run).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn read_again(&self, run: &Arc<str>) -> Result<(), Unavailable> {
+        let subject = Subject::Run(run.clone());
+        let found = self.reader.facts(&subject, self.now().wall).await.map_err(unreadable)?;
+        self.take(vec![(subject, found)], 0, Lease::default());
+        Ok(())
     }
 
     fn take(&self, found: Vec<(Subject, Found)>, written: u64, lease: Lease) {

@@ -64,7 +64,7 @@ impl Reader {
         Ok(found)
     }
 
-    /// Whether any clearance in a file names a request's digest.
+    /// Whether any clearance names a request's digest.
     pub async fn requests_named(&self) -> Result<bool> {
         let sql = "SELECT EXISTS
                    (SELECT 1 FROM clearances WHERE subject > 'request:' AND subject < 'request;')";

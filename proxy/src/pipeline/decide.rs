@@ -93,7 +93,10 @@ impl Pipeline {
         intent: &mut Intent<'_>,
     ) -> Result<Ruling, Refusal> {
         loop {
-            let brief = self.gatekeeper.brief(call.case.scope.run.as_ref()).await?;
+            let mut brief = self.gatekeeper.brief(call.case.scope.run.as_ref()).await?;
+            if matches!(intent, Intent::Http(request) if request.unread.is_some()) {
+                self.gatekeeper.catch_up(&mut brief, call.case.scope.run.as_ref()).await?;
+            }
             let policy = &brief.rulebook.policy;
             call.note(&brief);
             if let Intent::Http(request) = intent

@@ -99,6 +99,12 @@ impl Pipeline {
                 }
             }
         };
+        // Its time may have run out before anyone was told that it waits.
+        if let Err(Refusal { code: Code::ApprovalPending, missing, .. }) = &result
+            && call.consultation().listing.is_none()
+        {
+            self.list(call, matter, &ruling.rulebook.policy, &wait, missing);
+        }
         let listing = call.consultation.as_mut().and_then(|it| it.listing.take());
         let code = result.as_ref().err().map(|refusal| refusal.code);
         if !matches!(code, Some(Code::ApprovalPending | Code::Abandoned)) {

@@ -26,6 +26,8 @@ pub struct Refusal {
     pub sent: bool,
     /// Whether an earlier request under its idempotency key did.
     pub original_sent: bool,
+    /// For `approval_pending`: the guardrails that had not cleared it.
+    pub missing: Box<[Arc<str>]>,
     /// The commit that has its record, if one has been written.
     pub recorded: Option<Commit>,
 }
@@ -39,6 +41,7 @@ impl Refusal {
             retryable: code.is_retryable(),
             sent: false,
             original_sent: false,
+            missing: Box::default(),
             recorded: None,
         }
     }

@@ -48,7 +48,8 @@ impl Refusal {
                 "A person (\"{person}\") must approve this, and has not yet. {fate}. Send \
                  exactly the same request again later: once approved, it will go through."
             );
-            return Self::new(Code::ApprovalPending, detail);
+            let missing = missing.as_slice().into();
+            return Self { missing, ..Self::new(Code::ApprovalPending, detail) };
         }
         reason.into()
     }

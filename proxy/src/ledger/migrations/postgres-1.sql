@@ -66,7 +66,7 @@ CREATE TABLE pruned_leaves (
 -- The gate's state, written in the same transaction as the records that explain it. A replica
 -- has rows of its own for clearances and charges, so that no two wait for each other's rows.
 CREATE TABLE clearances (
-    subject      TEXT NOT NULL,
+    subject      TEXT COLLATE "C" NOT NULL,
     id           BYTEA NOT NULL,
     clearance    TEXT NOT NULL,
     forget_after BIGINT,
@@ -78,7 +78,7 @@ CREATE TABLE clearances (
 );
 
 CREATE TABLE attempts (
-    subject   TEXT NOT NULL,
+    subject   TEXT COLLATE "C" NOT NULL,
     host      TEXT NOT NULL,
     receipt   TEXT NOT NULL,
     attempt   TEXT NOT NULL,
@@ -93,7 +93,7 @@ CREATE INDEX attempts_in_flight ON attempts (in_flight) WHERE in_flight IS NOT N
 
 -- What has been spent of an allowance, by the time at which it comes back.
 CREATE TABLE charges (
-    subject TEXT NOT NULL,
+    subject TEXT COLLATE "C" NOT NULL,
     expires BIGINT NOT NULL,
     log     BIGINT NOT NULL,
     amount  BIGINT NOT NULL,

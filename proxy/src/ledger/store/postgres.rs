@@ -51,7 +51,8 @@ impl Replica {
         };
         let writer = rand::random();
         let claim = query_scalar(sql).bind(key.to_string()).bind(writer);
-        let log = claim.fetch_optional(&mut connection).await?.context(
+        let log = patiently(async { Ok(claim.fetch_optional(&mut connection).await?) }).await;
+        let log = log.context("cannot use the database")?.context(
             "this state folder's log is not in this database, so its denies may not be either; \
              give the right --database, or a new --state",
         )?;
