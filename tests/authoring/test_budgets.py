@@ -7,6 +7,8 @@ import pytest
 from authoring.agents import start
 from harness import eventually, new_id, policy
 
+pytestmark = pytest.mark.usefixtures("each_store")
+
 RULES = """
     - { name: open, match: { host: 127.0.0.1 }, action: allow }
     - name: held

@@ -5,6 +5,8 @@ import pytest
 from authoring.agents import operate, start
 from harness import eventually
 
+pytestmark = pytest.mark.usefixtures("each_store")
+
 HALTED = (403, "halted")
 
 

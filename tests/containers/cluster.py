@@ -7,11 +7,14 @@ from containers.engine import ROOT, call, docker, inspect, logs
 from harness import Connection, eventually, new_id
 
 DATABASE = "postgres://holdshort@database/postgres"
+# Seconds. A container that is killed may take a connection with it and say nothing.
+PATIENCE = 8
+# A kill loses nothing that the kernel has, so waiting for the disk would only take time.
 SERVE_POSTGRES = """
     [ -d $PGDATA ] || {
         initdb --no-sync --username holdshort --encoding UTF8 --locale C &&
         echo 'host all all all trust' >> $PGDATA/pg_hba.conf
-    } && exec postgres -h 0.0.0.0 -k /tmp
+    } && exec postgres -h 0.0.0.0 -k /tmp -c fsync=off
 """
 
 
@@ -81,7 +84,7 @@ class Cluster:
         """Returns the answer, or None if none came."""
         with (
             contextlib.suppress(KeyError, OSError, EOFError),
-            Connection((self.addresses[replica], port)) as connection,
+            Connection((self.addresses[replica], port), PATIENCE) as connection,
         ):
             return connection.request(*request).response()
 

@@ -13,7 +13,7 @@ RULES = """
       match: { host: origin, method: POST }
       action: hold
       require: [input]
-      timeout: 1s
+      timeout: 4s
 """
 BUDGETS = [{"name": "calls", "match": {"host": "origin"}, "per": "run", "limit": BUDGET}]
 
@@ -32,10 +32,11 @@ class Load:
         for agent in self._agents:
             agent.result()
 
-    def until(self, replica, result, count=1):
-        """Returns once `replica` has given this result so many more times."""
-        before = self.answers.count((replica, result))
-        self.answers.wait(lambda answer: answer == (replica, result), before + count)
+    def until(self, replicas, result, count=1):
+        """Returns once each of `replicas` has given this result so many more times."""
+        before = Counter(self.answers[:])
+        for wanted in ((replica, result) for replica in replicas):
+            self.answers.wait(wanted.__eq__, before[wanted] + count)
 
     def tally(self):
         return Counter(result for _, result in self.answers)

@@ -39,26 +39,24 @@ def do_harm(cluster, load, victim):
     others = [replica for replica in cluster.replicas if replica != victim]
 
     def until_at_work(replicas=cluster.replicas):
-        for replica in replicas:
-            load.until(replica, "released", 10)
+        load.until(replicas, "released", 10)
 
     until_at_work()
     for replica in victim, others[0]:
         cluster.kill(replica)
-        load.until(replica, "no answer")
+        load.until([replica], "no answer")
         until_at_work([others[1]])
         cluster.start(replica)
         until_at_work()
 
     cluster.cut_off(victim)
-    load.until(victim, "ledger_unavailable")
+    load.until([victim], "ledger_unavailable")
     until_at_work(others)
     cluster.reconnect(victim)
     until_at_work()
 
     cluster.kill("database")
-    for replica in cluster.replicas:
-        load.until(replica, "ledger_unavailable")
+    load.until(cluster.replicas, "ledger_unavailable")
     cluster.start("database")
     until_at_work()
 

@@ -7,6 +7,8 @@ import pytest
 
 from harness import Connection, eventually, new_id, policy
 
+pytestmark = pytest.mark.usefixtures("each_store")
+
 
 def reset(connection):
     connection.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))

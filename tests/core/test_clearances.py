@@ -7,6 +7,8 @@ import pytest
 
 from harness import eventually, new_id
 
+pytestmark = pytest.mark.usefixtures("each_store")
+
 RELEASED = (200, "released")
 UNCLEARED = "held"
 

@@ -6,6 +6,8 @@ import pytest
 
 from harness import eventually, new_id, policy
 
+pytestmark = pytest.mark.usefixtures("each_store")
+
 DENIED = (403, "guardrail_denied")
 
 

@@ -6,6 +6,8 @@ import pytest
 
 from harness import DEFAULT_RULES, eventually, policy
 
+pytestmark = pytest.mark.usefixtures("each_store")
+
 UNAVAILABLE = (503, "ledger_unavailable")
 
 
@@ -122,9 +124,10 @@ def test_a_crash_on_a_full_disk_leaves_a_ledger_that_verifies(sidecar, origin, g
     in_hand = {"Holdshort-Clearance": guardrail.allow(run)}
     assert sidecar.request("POST", origin.url(), run=run, headers=in_hand).result == UNAVAILABLE
 
-    sidecar.restart(crash=True)
+    sidecar.kill()
+    sidecar.free_disk()
 
-    sidecar.verify()
+    sidecar.start().verify()
     assert_only_a_new_request_passes(sidecar, origin, guardrail, run)
 
 

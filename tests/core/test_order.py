@@ -6,6 +6,8 @@ import pytest
 
 from harness import eventually, new_id, policy
 
+pytestmark = pytest.mark.usefixtures("each_store")
+
 TWO_GUARDRAILS = """
     - name: writes
       match: { host: 127.0.0.1, method: POST }

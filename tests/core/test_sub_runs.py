@@ -4,6 +4,8 @@ import pytest
 
 from harness import DEFAULT_RULES, new_id, policy
 
+pytestmark = pytest.mark.usefixtures("each_store")
+
 RELEASED = (200, "released")
 
 

@@ -47,8 +47,8 @@ class Response:
 
 
 class Connection(Wire):
-    def __init__(self, address):
-        super().__init__(socket.create_connection(address, PATIENCE))
+    def __init__(self, address, patience=PATIENCE):
+        super().__init__(socket.create_connection(address, patience))
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._method = None
 

@@ -150,9 +150,9 @@ class Sidecar:
     def free_disk(self):
         if self.database:
             postgres.sql(self.database, "ALTER TABLE logs DROP CONSTRAINT room")
-            return
-        _, hard = resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE)
-        resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (hard, hard))
+        elif self.process.returncode is None:
+            _, hard = resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE)
+            resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (hard, hard))
 
     @contextlib.contextmanager
     def stalled_disk(self):

@@ -5,6 +5,8 @@ import pytest
 from harness import Guardrail, eventually, new_id
 from outside.parties import PERSON, Operator, hold, policy
 
+pytestmark = pytest.mark.usefixtures("each_store")
+
 PAYMENT = {"to": "ada", "amount": 40}
 
 

@@ -7,6 +7,8 @@ import pytest
 from harness import PATIENCE, background, eventually, holdshort
 from outside.parties import PERSON, Operator, hold, policy
 
+pytestmark = pytest.mark.usefixtures("each_store")
+
 PAYMENT = {"to": "ada", "amount": 40}
 IMPATIENT = {"Holdshort-Timeout": "0.05"}
 
@@ -241,3 +243,15 @@ def test_an_idempotency_key_does_not_stretch_an_approval_over_two_actions(start_
         (200, "released"),
         (403, "approval_pending"),
     ]
+
+
+def test_a_caller_with_no_patience_at_all_leaves_its_question_open(operator, origin):
+    def send():
+        headers = {"Holdshort-Timeout": 0}
+        return operator.sidecar.request("POST", origin.url(), PAYMENT, headers=headers)
+
+    assert send().code == "approval_pending"
+
+    operator.decide("approve", *operator.wait_for_holds(1))
+
+    assert send().result == (200, "released")

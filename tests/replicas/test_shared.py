@@ -102,6 +102,28 @@ def test_a_start_cannot_be_changed_through_another_replica(one, other, origin, g
     assert other.request("GET", origin.url(), run=run).status == 200
 
 
+def test_an_upload_streams_once_another_replica_has_cleared_it(one, other, origin, guardrail, run):
+    assert other.request("GET", origin.url(), run=run).status == 200
+    heard = []
+    origin.on_head = heard.append
+    one.clear(guardrail.allow(run))
+
+    upload = other.send("POST", origin.url(), run=run, headers={"Transfer-Encoding": "chunked"})
+    upload.send_chunk("unfinished")
+
+    assert eventually(lambda: heard)[0].method == "POST"
+
+
+def test_a_deny_of_one_large_request_counts_on_another_replica(one, other, origin, guardrail, run):
+    body = b"x" * 200_000
+    digest = one.hold("POST", origin.url(), body, run=run).record["request"]
+    one.clear(guardrail.deny(request=digest))
+    one.clear(guardrail.allow(run))
+
+    assert other.request("POST", origin.url(), body, run=run).result == DENIED
+    assert other.request("POST", origin.url(), body + b"y", run=run).result == RELEASED
+
+
 def test_a_single_use_allow_is_spent_once(one, other, origin, guardrail, run):
     held = other.hold("POST", origin.url(), run=run)
     held.close()

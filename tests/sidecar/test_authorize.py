@@ -4,6 +4,8 @@ import pytest
 
 from harness import DEFAULT_RULES, new_id, policy
 
+pytestmark = pytest.mark.usefixtures("each_store")
+
 TOOLS = """
     - { name: lookups, match: { tool: lookup }, action: allow }
     - { name: refunds, match: { tool: refund }, action: hold, require: [input], timeout: 120s }

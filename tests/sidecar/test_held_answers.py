@@ -4,6 +4,8 @@ import pytest
 
 from harness import DEFAULT_RULES, holdshort, new_id, policy
 
+pytestmark = pytest.mark.usefixtures("each_store")
+
 MODEL = """
     - name: model
       match: { host: localhost, method: POST, path: /v1/** }

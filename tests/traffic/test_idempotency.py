@@ -5,7 +5,10 @@ import random
 import pytest
 
 from harness import eventually, new_id
+from harness.postgres import sql
 from traffic.peers import EVERYTHING, READS, WRITES
+
+pytestmark = pytest.mark.usefixtures("each_store")
 
 KEY = "order-1"
 CHARGE = {"amount": 500}
@@ -297,9 +300,16 @@ def test_stored_answers_stay_out_of_the_ledger(cleared, pay, api):
     def stored(prefix):
         return b"".join(file.read_bytes() for file in sidecar.state.glob(f"{prefix}*"))
 
-    assert b"a-customers-address" in stored("answers.db")
-    assert b"a-customers-address" not in stored("ledger.db")
-    assert b"Bearer one" not in stored("")
+    if sidecar.database:
+        answers = sql(
+            sidecar.database, "SELECT encode(headers || body, 'escape') FROM answers"
+        ).encode()
+        ledger = sql(sidecar.database, "TABLE record_groups; TABLE facts").encode()
+    else:
+        answers, ledger = stored("answers.db"), stored("ledger.db")
+    assert b"a-customers-address" in answers
+    assert b"a-customers-address" not in ledger
+    assert b"Bearer one" not in stored("") + answers + ledger
 
 
 def test_an_answer_too_large_to_store_is_delivered_once_and_not_repeated(cleared, pay, api):
