@@ -63,6 +63,7 @@ error_log stderr crit;
 events {{ worker_connections 4096; }}
 http {{
     access_log off;
+    client_max_body_size 0;
     client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .;
     uwsgi_temp_path .; scgi_temp_path .;
     keepalive_requests 1000000000;

@@ -57,7 +57,7 @@ class Trials:
         return self.requests({"external": True, "recipient_count": 1, "messages": messages})
 
     def headers(self, count):
-        headers = {f"X-Field-{number}": "x" * 200 for number in range(count)}
+        headers = {f"X-Field-{number}": "x" * 85 for number in range(count)}
         return self.requests({"external": False}, headers=headers)
 
     def batch(self, calls):
@@ -105,7 +105,7 @@ class Trials:
 SIZES = [
     ("KiB of JSON that a condition reads, 10 requests", Trials.body, 100),
     ("The same", Trials.body, 1000),
-    ("Headers of 200 bytes, 10 requests", Trials.headers, 20),
+    ("Headers of 100 bytes, 10 requests", Trials.headers, 20),
     ("Calls in an MCP batch, 10 requests", Trials.batch, 10),
     ("Runs in a chain, 10 requests", Trials.chain, 6),
     ("Requests held at once, then released", Trials.holds, 500),
