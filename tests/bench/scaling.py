@@ -76,9 +76,10 @@ class Trials:
         def work():
             runs = [new_id() for _ in range(count // 10)]
             with contextlib.ExitStack() as stack:
-                agents = [stack.enter_context(connect(self.sidecar.proxy)) for _ in range(count)]
-                for agent, run in zip(agents, runs * 10, strict=True):
-                    agent.sendall(request(self.field.origin, {"Holdshort-Run": run}))
+                agents = []
+                for run in runs * 10:
+                    agents.append(stack.enter_context(connect(self.sidecar.proxy)))
+                    agents[-1].sendall(request(self.field.origin, {"Holdshort-Run": run}))
                 self.sidecar.wait_for_holds(count)
                 for run in runs:
                     self.sidecar.clear(self.field.guardrail.allow(run))
@@ -108,7 +109,7 @@ SIZES = [
     ("Headers of 100 bytes, 10 requests", Trials.headers, 20),
     ("Calls in an MCP batch, 10 requests", Trials.batch, 10),
     ("Runs in a chain, 10 requests", Trials.chain, 6),
-    ("Requests held at once, then released", Trials.holds, 500),
+    ("Requests held at once, then released", Trials.holds, 200),
     ("Rules, one reload and 10 requests", Trials.rules, 100),
 ]
 

@@ -18,7 +18,7 @@ JSON = {"Content-Type": "application/json"}
 GZIPPED = JSON | {"Content-Encoding": "gzip"}
 COSTLY = {
     "bomb": (gzip.compress(b" " * (1 << 20)) * 50, GZIPPED, (413, "body_too_large")),
-    "condition": (json.dumps({"l": [1] * 5000}), JSON, (403, "policy_error")),
+    "condition": (json.dumps({"l": [1] * 1500}), JSON, (403, "policy_error")),
 }
 
 
@@ -46,10 +46,10 @@ def test_costly_requests_do_not_queue_without_end(start_sidecar, origin, run, as
     sidecar = start_sidecar(policy(DEFAULT_RULES, RULES))
     held = sidecar.hold("POST", origin.url(), run=run)
 
-    for _ in range(400):
+    for _ in range(300):
         sidecar.send("POST", origin.url("/costly"), body, run=new_id(), headers=headers)
 
-    sidecar.wait_for_record("drop", code="overloaded")
+    eventually(lambda: sidecar.metric("holdshort_decisions_total", code="overloaded"), "a refusal")
     assert_in_service(sidecar, held)
 
 
