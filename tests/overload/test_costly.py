@@ -18,7 +18,7 @@ JSON = {"Content-Type": "application/json"}
 GZIPPED = JSON | {"Content-Encoding": "gzip"}
 COSTLY = {
     "bomb": (gzip.compress(b" " * (1 << 20)) * 50, GZIPPED, (413, "body_too_large")),
-    "condition": (json.dumps({"l": [1] * 1500}), JSON, (403, "policy_error")),
+    "condition": (json.dumps({"l": [5] * 200 + [-1]}), JSON, (403, "policy_denied")),
 }
 
 
@@ -42,12 +42,11 @@ def test_a_costly_request_keeps_no_worker_from_the_others(
 
 
 def test_costly_requests_do_not_queue_without_end(start_sidecar, origin, run, assert_in_service):
-    body, headers, _ = COSTLY["condition"]
     sidecar = start_sidecar(policy(DEFAULT_RULES, RULES))
     held = sidecar.hold("POST", origin.url(), run=run)
 
     for _ in range(300):
-        sidecar.send("POST", origin.url("/costly"), body, run=new_id(), headers=headers)
+        sidecar.send("POST", origin.url("/costly"), {"l": [1] * 1000}, run=new_id())
 
     eventually(lambda: sidecar.metric("holdshort_decisions_total", code="overloaded"), "a refusal")
     assert_in_service(sidecar, held)
