@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 
 import pytest
 
@@ -45,8 +46,12 @@ def test_costly_requests_do_not_queue_without_end(start_sidecar, origin, run, as
     sidecar = start_sidecar(policy(DEFAULT_RULES, RULES))
     held = sidecar.hold("POST", origin.url(), run=run)
 
+    url, zstd = origin.url("/costly"), JSON | {"Content-Encoding": "zstd"}
+    for _ in range(10 + os.cpu_count()):
+        sidecar.send("POST", url, {"l": [1] * 1000}, run=new_id())
+    # These are only the header of a frame with a window of 1 GiB, so they queue at little cost.
     for _ in range(300):
-        sidecar.send("POST", origin.url("/costly"), {"l": [1] * 1000}, run=new_id())
+        sidecar.send("POST", url, bytes.fromhex("28b52ffd00a0"), run=new_id(), headers=zstd)
 
     eventually(lambda: sidecar.metric("holdshort_decisions_total", code="overloaded"), "a refusal")
     assert_in_service(sidecar, held)
