@@ -176,7 +176,7 @@ class Field(contextlib.ExitStack):
 
     def nginx_opa(self):
         port = free_port()
-        flags = ["--disable-telemetry", "--log-level=error", f"--addr=127.0.0.1:{port}"]
+        flags = ["--skip-version-check", "--log-level=error", f"--addr=127.0.0.1:{port}"]
         with on_gate_core():
             opa = self._start(port, "opa", "run", "--server", *flags, self._write("g.rego", REGO))
         locations = """

@@ -184,8 +184,9 @@ impl Gatekeeper {
     async fn recall(&self, recall: Recall) -> Result<(), Unavailable> {
         // Another request may have brought the same facts since.
         let Err(recall) = self.desk.lock().gate.knows(&recall.subject) else { return Ok(()) };
-        let found =
-            self.reader.facts(&recall.subject, self.now().wall).await.map_err(unreadable)?;
+        // Boxed, or every request would carry room for a query that few of them make.
+        let found = Box::pin(self.reader.facts(&recall.subject, self.now().wall));
+        let found = found.await.map_err(unreadable)?;
         let mut desk = self.desk.lock();
         let mut batch = self.ledger.batch();
         let facts = desk.learn(found, &mut batch);

@@ -59,7 +59,8 @@ impl Server {
             };
             let _ = stream.set_nodelay(true);
             let (socket, peer) = socket::share(room.admit(stream).await, self.limits.idle_timeout);
-            let (served, tasks) = (serve(socket, peer.clone()), self.tasks.clone());
+            // Boxed, or the task would have room for it twice: as captured, and as awaited.
+            let (served, tasks) = (Box::pin(serve(socket, peer.clone())), self.tasks.clone());
             self.tasks.spawn(async move {
                 if served.await {
                     tokio::select! { biased; () = peer.close() => {}, () = tasks.draining() => {} }
@@ -87,18 +88,19 @@ impl Server {
             }
             answer(request).map(Ok::<_, Infallible>)
         });
-        let connection = http1::Builder::new()
-            .timer(TokioTimer::new())
-            .header_read_timeout(self.limits.client_timeout)
-            .half_close(true)
-            .preserve_header_case(true)
-            .title_case_headers(true)
-            .max_headers(MAX_HEADERS)
-            .max_header_size(most)
-            .max_buf_size(most.max(256 * 1024))
-            .serve_connection(TokioIo::new(io), service)
-            .with_upgrades();
-        let mut connection = pin!(connection);
+        let mut connection = Box::pin(
+            http1::Builder::new()
+                .timer(TokioTimer::new())
+                .header_read_timeout(self.limits.client_timeout)
+                .half_close(true)
+                .preserve_header_case(true)
+                .title_case_headers(true)
+                .max_headers(MAX_HEADERS)
+                .max_header_size(most)
+                .max_buf_size(most.max(256 * 1024))
+                .serve_connection(TokioIo::new(io), service)
+                .with_upgrades(),
+        );
         let result = tokio::select! {
             biased;
             result = &mut connection => result,

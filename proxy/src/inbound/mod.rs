@@ -8,6 +8,7 @@ mod socket;
 use std::sync::Arc;
 
 use ::http::{Method, Request, Response};
+use futures_util::FutureExt as _;
 use hyper::body::Incoming;
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
@@ -44,20 +45,19 @@ impl Proxy {
 
     async fn serve(self: Arc<Self>, socket: Socket, peer: Peer) -> bool {
         let opened = Mutex::new(None);
-        let answer = async |request: Request<Incoming>| {
-            if request.method() != Method::CONNECT {
-                return self.pipeline.clone().proxy(request, peer.clone(), None).await;
-            }
-            match self.pipeline.connect(request, peer.clone()).await {
-                Connect::Answered(response) => response,
-                Connect::Intercept(tunnel, upgrade) => {
-                    *opened.lock() = Some((tunnel, upgrade));
-                    Response::default()
-                }
+        let connect = async |request| match self.pipeline.connect(request, peer.clone()).await {
+            Connect::Answered(response) => response,
+            Connect::Intercept(tunnel, upgrade) => {
+                *opened.lock() = Some((tunnel, upgrade));
+                Response::default()
             }
         };
         // Boxed, so that a connection carries a request's state only while it has a request.
-        let in_order = self.server.http1(socket, &peer, |request| Box::pin(answer(request))).await;
+        let answer = |request: Request<Incoming>| match request.method() == Method::CONNECT {
+            true => connect(request).boxed(),
+            false => self.pipeline.clone().proxy(request, peer.clone(), None).boxed(),
+        };
+        let in_order = self.server.http1(socket, &peer, answer).await;
         match opened.into_inner() {
             Some((tunnel, upgrade)) => Box::pin(self.intercept(tunnel, upgrade, peer)).await,
             None => in_order,

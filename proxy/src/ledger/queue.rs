@@ -118,32 +118,30 @@ impl Queue {
         Err(Unavailable)
     }
 
-    /// The oldest group, as soon as anyone waits for a commit or its records are due.
-    pub async fn next(&self) -> Group {
+    /// Completes as soon as anyone waits for a commit, or records have ridden along long enough.
+    pub async fn until_due(&self) {
         loop {
             let due = {
-                let mut waiting = self.waiting.lock();
-                let urgent = waiting.groups.len() > 1;
-                let ready = |group: &mut Group| {
-                    urgent || group.awaited || group.opened.elapsed() >= RIDE_ALONG
-                };
-                if let Some(mut group) = waiting.groups.pop_front_if(ready) {
-                    if let requests @ 1.. = std::mem::take(&mut waiting.refused) {
-                        group.records.push(Record::now(Event::Refused { requests }));
-                    }
-                    return group;
+                let groups = &self.waiting.lock().groups;
+                if groups.len() > 1 || groups.front().is_some_and(|group| group.awaited) {
+                    return;
                 }
-                waiting.groups.front().map(|group| group.opened + RIDE_ALONG)
+                groups.front().map(|group| group.opened + RIDE_ALONG)
             };
             match due {
-                Some(due) => drop(timeout_at(due, self.wake.notified()).await),
+                Some(due) if timeout_at(due, self.wake.notified()).await.is_err() => return,
+                Some(_) => {}
                 None => self.wake.notified().await,
             }
         }
     }
 
     pub fn take_all(&self) -> VecDeque<Group> {
-        std::mem::take(&mut self.waiting.lock().groups)
+        let Waiting { groups, refused } = &mut *self.waiting.lock();
+        if let Some(last) = groups.back_mut().filter(|_| *refused > 0) {
+            last.records.push(Record::now(Event::Refused { requests: std::mem::take(refused) }));
+        }
+        std::mem::take(groups)
     }
 
     pub async fn lease_wanted(&self) {

@@ -16,7 +16,7 @@ use super::mention::Mention;
 use super::merkle::{Subtree, Tree};
 use super::queue::Group;
 use super::record::{Event, Record};
-use super::store::Store;
+use super::store::{Store, sqlite};
 use super::{Shared, news};
 use crate::metrics::Metrics;
 
@@ -103,21 +103,23 @@ impl Writer {
     async fn next_round(&self, next_poll: &mut Instant) -> Round {
         let queue = &self.shared.queue;
         if self.news.is_none() {
-            return Round { groups: vec![queue.next().await], ..Round::default() };
+            queue.until_due().await;
+            // Requests that are ready to run now join this commit. It waits for nothing else.
+            tokio::task::yield_now().await;
+            return Round { groups: queue.take_all().into(), ..Round::default() };
         }
-        let mut groups = tokio::select! {
-            group = queue.next() => vec![group],
-            () = queue.lease_wanted() => Vec::new(),
-            () = sleep_until(*next_poll) => Vec::new(),
-        };
+        tokio::select! {
+            () = queue.until_due() => {}
+            () = queue.lease_wanted() => {}
+            () = sleep_until(*next_poll) => {}
+        }
         let polls = Instant::now() >= *next_poll;
         if polls {
             *next_poll = Instant::now() + POLL;
         }
         let wanted = self.shared.tenant.get().map(|tenant| tenant.wants(polls));
         let wanted = wanted.filter(|(lease, also)| !lease.locks.is_empty() || !also.is_empty());
-        groups.extend(queue.take_all());
-        Round { groups, wanted, doubtful: None }
+        Round { groups: queue.take_all().into(), wanted, doubtful: None }
     }
 
     fn fail(&self, round: &mut Round) {
@@ -146,6 +148,13 @@ impl Writer {
 
     /// A crash anywhere in here leaves all of the round on disk or none, and has sent nothing.
     async fn write(&mut self, Round { groups, wanted, doubtful }: &mut Round) -> Result<()> {
+        if let (Store::Sqlite(connection), None) = (&mut self.store, &doubtful)
+            && let Some(clearances) = sqlite::only_clearances(&changes(groups))
+            && records(groups).next().is_some()
+        {
+            let sealed = doubtful.insert(seal(groups, &self.tree, &self.signer)?);
+            return sqlite::append(connection, sealed, &clearances).await;
+        }
         self.store.begin(self.tree.size()).await?;
         if let Some(earlier) = doubtful
             && self.store.has(earlier).await?
@@ -179,34 +188,34 @@ impl Writer {
             group.records.push(Record::now(Event::Rollback));
         }
         if records(groups).next().is_some() {
-            self.store.append(doubtful.insert(self.seal(groups)?)).await?;
+            self.store.append(doubtful.insert(seal(groups, &self.tree, &self.signer)?)).await?;
         }
         self.store.commit().await
     }
+}
 
-    fn seal(&self, groups: &[Group]) -> Result<Sealed> {
-        let mut tree = self.tree.clone();
-        let mut lines = Vec::with_capacity(records(groups).count() * 512);
-        let mut nodes = Vec::new();
-        let mut mentions = HashSet::new();
-        for record in records(groups) {
-            let start = lines.len();
-            record.write(&tree, &mut lines)?;
-            let line = lines.get(start..).unwrap_or_default();
-            tree.push(line, |subtree, hash| nodes.push((subtree, hash)));
-            lines.push(b'\n');
-            mentions.extend(record.event.mentions().into_iter().flatten());
-        }
-        let mut terms: Vec<_> = mentions.into_iter().map(Mention::term).collect();
-        terms.sort_unstable();
-        terms.dedup();
-        Ok(Sealed {
-            first_seq: self.tree.size(),
-            records: String::from_utf8(lines)?,
-            checkpoint: self.signer.sign((&tree).into()),
-            nodes,
-            terms,
-            tree,
-        })
+fn seal(groups: &[Group], before: &Tree, signer: &LedgerSigner) -> Result<Sealed> {
+    let mut tree = before.clone();
+    let mut lines = Vec::with_capacity(records(groups).count() * 768);
+    let mut nodes = Vec::new();
+    let mut mentions = HashSet::new();
+    for record in records(groups) {
+        let start = lines.len();
+        record.write(&tree, &mut lines)?;
+        let line = lines.get(start..).unwrap_or_default();
+        tree.push(line, |subtree, hash| nodes.push((subtree, hash)));
+        lines.push(b'\n');
+        mentions.extend(record.event.mentions().into_iter().flatten());
     }
+    let mut terms: Vec<_> = mentions.into_iter().map(Mention::term).collect();
+    terms.sort_unstable();
+    terms.dedup();
+    Ok(Sealed {
+        first_seq: before.size(),
+        records: String::from_utf8(lines)?,
+        checkpoint: signer.sign((&tree).into()),
+        nodes,
+        terms,
+        tree,
+    })
 }

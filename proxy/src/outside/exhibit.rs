@@ -21,7 +21,7 @@ const FIELD_ENDS: [char; 2] = ['&', ';'];
 
 pub enum Content {
     Http {
-        headers: HeaderMap,
+        headers: Box<[(HeaderName, HeaderValue)]>,
         query: Option<Box<str>>,
         body: Bytes,
         is_tool_call: bool,
@@ -78,7 +78,9 @@ impl Exhibit {
     /// The most bytes that it could have once its body is decoded.
     pub fn decoded_size(&self, limits: BodyLimits) -> usize {
         match &*self.content {
-            Content::Http { headers, .. } if headers.contains_key(CONTENT_ENCODING) => {
+            Content::Http { headers, .. }
+                if headers.iter().any(|(name, _)| name == CONTENT_ENCODING) =>
+            {
                 self.size.max(limits.max_bytes)
             }
             _ => self.size,
@@ -89,6 +91,7 @@ impl Exhibit {
         let mut shown = self.summary();
         shown.extend(object(match &*self.content {
             Content::Http { headers, query, body, is_tool_call } => {
+                let headers = &headers.iter().cloned().collect();
                 let value = shown_body(headers, body, limits);
                 let args = value.as_ref().and_then(|it| it.pointer("/params/arguments"));
                 let is_partial = value.is_none() || may_have_files(headers);

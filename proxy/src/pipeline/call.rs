@@ -127,7 +127,7 @@ impl Pipeline {
                 (response, "")
             }
             Err(refusal) => {
-                let refusal = self.record_refusal(&mut call, refusal).await;
+                let refusal = Box::pin(self.record_refusal(&mut call, refusal)).await;
                 let response = match &call.mcp {
                     Some(request) => refusal.tool_result(request),
                     None => refusal.response(),

@@ -20,6 +20,8 @@ use crate::refusal::Refusal;
 use crate::rulebook::Rulebook;
 use crate::screen::Window;
 
+const MCP_HEADERS: [&str; 3] = ["mcp-protocol-version", "mcp-session-id", "mcp-method"];
+
 /// What a caller wants to do.
 pub(super) enum Intent<'a> {
     Http(&'a mut Proxied),
@@ -74,7 +76,12 @@ impl Matter<'_> {
     pub fn content(self, call: &Call) -> Content {
         match self {
             Self::Intent(Intent::Http(request)) => Content::Http {
-                headers: request.head.headers.clone(),
+                headers: request
+                    .head
+                    .headers
+                    .iter()
+                    .map(|(name, value)| (name.clone(), value.clone()))
+                    .collect(),
                 query: request.head.uri.query().map(Box::from),
                 body: request.whole.as_ref().map(|whole| whole.bytes.clone()).unwrap_or_default(),
                 is_tool_call: call.mcp.is_some(),
@@ -188,8 +195,9 @@ impl Pipeline {
         let Some(body) = &request.unread else { return true };
         let length = body.size_hint().exact();
         let fits = length.is_some_and(|length| length <= self.limits.max_body as u64);
-        // A deny may name this very request, and only the body would tell.
-        if terms.response.is_some() || brief.digest_matters && fits {
+        let may_be_mcp = MCP_HEADERS.iter().any(|name| request.head.headers.contains_key(*name));
+        // A deny may name this very request, or its run, and only the body would tell.
+        if terms.response.is_some() || (brief.digest_matters || may_be_mcp) && fits {
             return false;
         }
         let Some(hold) = &terms.request else { return true };

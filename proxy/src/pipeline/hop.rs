@@ -40,7 +40,7 @@ pub fn strip(headers: &mut HeaderMap) {
         return;
     }
     // `HeaderMap::remove` would change the order of the rest.
-    let mut kept = HeaderMap::with_capacity(headers.len() + 3);
+    let mut kept = HeaderMap::with_capacity(headers.len());
     for (name, value) in headers.iter().filter(|(name, _)| !doomed.contains(name)) {
         kept.append(name, value.clone());
     }

@@ -82,7 +82,8 @@ impl Pipeline {
                 let detail = format!("A request may carry {count} clearances. Post the others.");
                 return Err(Refusal::new(Code::ClearanceRefused, detail));
             }
-            result = result.and(self.gatekeeper.admit(token, &Source::default()).await.map(drop));
+            result = result
+                .and(Box::pin(self.gatekeeper.admit(token, &Source::default())).await.map(drop));
         }
         result.map_err(|refusal| match refusal.code {
             Code::Token { .. } | Code::BodyTooLarge => {

@@ -90,15 +90,17 @@ impl Pipeline {
         let (passage, mut ruling) =
             self.clear_request(call, &mut Intent::Http(&mut request)).await?;
 
+        // The later steps are boxed, so that a request does not carry their state while it is held.
         let mut response = match passage.replay {
-            Some(original) => self.replay(passage.permit, &original).await?,
-            None => self.forward(passage.permit, call, &mut request, &ruling).await?,
+            Some(original) => Box::pin(self.replay(passage.permit, &original)).await?,
+            None => Box::pin(self.forward(passage.permit, call, &mut request, &ruling)).await?,
         };
         if ruling.terms.response.is_some() {
-            ruling = self.clear_answer(call, &mut Intent::Http(&mut request), ruling).await?;
+            let mut intent = Intent::Http(&mut request);
+            ruling = Box::pin(self.clear_answer(call, &mut intent, ruling)).await?;
         }
         if let Some(screen) = ruling.terms.screen {
-            return self.screen(call, screen, response).await;
+            return Box::pin(self.screen(call, screen, response)).await;
         }
         self.join_if_upgraded(call, request, &mut response);
         Ok(response)

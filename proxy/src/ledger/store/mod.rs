@@ -2,6 +2,7 @@
 
 mod changes;
 mod postgres;
+pub(super) mod sqlite;
 
 use anyhow::Result;
 use sqlx::{PgConnection, SqliteConnection, query, query_scalar};
@@ -10,9 +11,7 @@ pub(super) use self::postgres::{Replica, lock_id};
 use super::LedgerKey;
 use super::read::stored;
 use super::writer::Sealed;
-use crate::database::{self, Location, patiently};
-
-const SQLITE_MIGRATIONS: &[&str] = &[include_str!("../migrations/sqlite-1.sql")];
+use crate::database::{Location, patiently};
 
 pub(super) enum Store {
     Sqlite(SqliteConnection),
@@ -37,9 +36,7 @@ impl Store {
     /// Makes the store or brings it up to date. `is_new` says that `key` may have no log yet.
     pub async fn open(location: &Location, key: &LedgerKey, is_new: bool) -> Result<Self> {
         Ok(match location {
-            Location::File(path) => {
-                Self::Sqlite(database::open_for_writing(path, SQLITE_MIGRATIONS).await?)
-            }
+            Location::File(path) => Self::Sqlite(sqlite::open(path).await?),
             Location::Postgres(options) => {
                 Self::Postgres(Replica::join(options, key, is_new).await?.into())
             }
@@ -92,34 +89,13 @@ impl Store {
 
     pub async fn append(&mut self, group: &Sealed) -> Result<()> {
         match self {
-            Self::Sqlite(connection) => append_to_file(connection, group).await,
+            Self::Sqlite(connection) => sqlite::append(connection, group, &[]).await,
             Self::Postgres(replica) => {
                 let log = replica.log;
                 patiently(append_to_log(replica.connection().await?, log, group)).await
             }
         }
     }
-}
-
-async fn append_to_file(connection: &mut SqliteConnection, group: &Sealed) -> Result<()> {
-    let sql = "INSERT INTO record_groups VALUES (?1, ?2, ?3);
-               INSERT INTO mentions SELECT value, ?1 FROM json_each(?4)";
-    query(sql)
-        .bind(stored(group.first_seq))
-        .bind(&group.records)
-        .bind(&group.checkpoint)
-        .bind(serde_json::to_string(&group.terms)?)
-        .execute(&mut *connection)
-        .await?;
-    for (subtree, hash) in &group.nodes {
-        query("INSERT INTO tree_nodes VALUES (?, ?, ?)")
-            .bind(subtree.level)
-            .bind(stored(subtree.position))
-            .bind(hash.0.as_slice())
-            .execute(&mut *connection)
-            .await?;
-    }
-    Ok(())
 }
 
 async fn append_to_log(connection: &mut PgConnection, log: i64, group: &Sealed) -> Result<()> {
