@@ -19,6 +19,21 @@ fail() {
   exit 1
 }
 
+# Installs what these files list and the machine lacks. Off Debian, a suite says what it needs.
+install_debian_packages() {
+  command -v apt-get >/dev/null || return 0
+  local package missing=() as_root=(env DEBIAN_FRONTEND=noninteractive)
+  while read -r package; do
+    [[ $(dpkg-query --show --showformat '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done < <(grep --no-filename --no-messages '^[a-z0-9]' "$@" | sort --unique)
+  ((${#missing[@]})) || return 0
+  echo "Installing with apt-get: ${missing[*]}"
+  ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+  "${as_root[@]}" apt-get update --quiet &&
+    "${as_root[@]}" apt-get install --quiet --yes --no-install-recommends "${missing[@]}"
+}
+
 make_venv() {
   [[ ! -f $venv/made ]] || return 0
   rm -rf "$venv"

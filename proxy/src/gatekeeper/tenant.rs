@@ -53,7 +53,8 @@ impl Gatekeeper {
         run: Option<&Arc<str>>,
     ) -> Result<(), Unavailable> {
         if self.ledger.is_shared() {
-            brief.digest_matters = self.reader.requests_named().await.map_err(unreadable)?;
+            brief.digest_matters =
+                Box::pin(self.reader.requests_named()).await.map_err(unreadable)?;
             let parents = brief.lineage.iter().filter_map(|start| start.parent.as_ref());
             for run in Vec::from_iter(run.into_iter().chain(parents)) {
                 self.read_again(run).await?;
@@ -64,7 +65,8 @@ impl Gatekeeper {
 
     async fn read_again(&self, run: &Arc<str>) -> Result<(), Unavailable> {
         let subject = Subject::Run(run.clone());
-        let found = self.reader.facts(&subject, self.now().wall).await.map_err(unreadable)?;
+        let found =
+            Box::pin(self.reader.facts(&subject, self.now().wall)).await.map_err(unreadable)?;
         self.take(vec![(subject, found)], 0, Lease::default());
         Ok(())
     }
