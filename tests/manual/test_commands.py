@@ -70,7 +70,7 @@ def test_reading_and_verifying_the_ledger(shell, start_sidecar, origin, guardrai
     """All but those that never end, or that need other ledgers or 90 days."""
     sidecar = start_sidecar(None, "--publish-checkpoints", tmp_path / "checkpoints.jsonl")
     sidecar.clear(guardrail.allow(run))
-    receipt = sidecar.request("POST", origin.url("/send"), run=run).header("holdshort-receipt")
+    receipt = sidecar.request("POST", origin.url("/send"), run=run).receipt
     sidecar.restart()
     shutil.copy(sidecar.state / "ledger.pub", tmp_path)
     others = ("--follow", " serve ", "a.jsonl", "-q1.jsonl")
