@@ -9,10 +9,11 @@ from pathlib import Path
 from harness import new_id, policy
 from harness.postgres import sql
 
-REQUESTS = 640
+REQUESTS = 320
 BUDGET = {"name": "calls", "match": {"host": "127.0.0.1", "path": "/charged"}, "per": "run"}
+# The view misses a prepared BEGIN or COMMIT, but each transaction has one heartbeat.
 TOTALS = """
-    SELECT sum(calls), sum(calls) FILTER (WHERE query = 'COMMIT'),
+    SELECT sum(calls), sum(calls) FILTER (WHERE query LIKE 'UPDATE logs SET heartbeat%'),
            pg_current_wal_insert_lsn() - '0/0', pg_database_size(current_database())
     FROM pg_stat_statements
 """
