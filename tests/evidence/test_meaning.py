@@ -61,6 +61,13 @@ def the_allow_is_for_another_digest(ledger, input, other, bad):
     ledger.release("run", ledger.says(input, "allow", request=("2" if bad else "1") * 64))
 
 
+@story("does not say what its token says")
+def the_token_has_its_digest_in_capitals(ledger, input, other, bad):
+    digest = ("b" if bad else "a") * 64
+    allow = ledger.clearance(input, input.allow(request="A" * 64), request=digest)
+    ledger.release("run", allow, request=digest)
+
+
 @story("another stage")
 def the_allow_is_for_answers_only(ledger, input, other, bad):
     allow = ledger.says(input, "allow", "run", stage="response")

@@ -25,7 +25,7 @@ _GRACE_SECONDS = 30 + 5
 
 @dataclass(frozen=True)
 class _Clearance:
-    seq: int
+    record: Record
     claims: Record
     signer: Signer | None
 
@@ -81,6 +81,9 @@ class Meaning:
     def _open(self, record: Record) -> _Clearance:
         header, payload, signature = record["token"].split(".")
         claims = json.loads(_decode(payload))
+        # A token may write a digest in either case, and a record has it in lower case.
+        if claims.get("request") is not None:
+            claims["request"] = claims["request"].lower()
         audiences = [claims["aud"]] if isinstance(claims["aud"], str) else claims["aud"]
         pinned = [(self._audience, name, key) for name, key in self._pins]
         # Another replica may have taken it under a key that this one never had.
@@ -110,7 +113,7 @@ class Meaning:
                 signer is not None and signer[1:] in self._pins,
                 f"it is not signed by a key that is pinned for the guardrail {claims['iss']!r}",
             )
-        return _Clearance(record["seq"], claims, signer)
+        return _Clearance(record, claims, signer)
 
     def _with_verdict(self, *verdicts: str) -> Iterator[_Clearance]:
         return (each for each in self._clearances.values() if each.claims["verdict"] in verdicts)
@@ -135,7 +138,7 @@ class Meaning:
         for stop in self._with_verdict(*(["deny", "end"] if record.get("required") else ["deny"])):
             require(
                 _level(stop.claims, record, runs) is None,
-                f"it follows the {stop.claims['verdict']} in record {stop.seq}",
+                f"it follows the {stop.claims['verdict']} in record {stop.record['seq']}",
             )
 
     def _check_allows(self, record: Record) -> None:
@@ -146,6 +149,9 @@ class Meaning:
             allow = self._clearances.get(cited)
             if allow is None or allow.claims["verdict"] != "allow":
                 raise Fault("it rests on a clearance that is no earlier allow")
+            if allow.signer is None:
+                # It was learned from another replica, and its key may have come since.
+                allow = self._open(allow.record)
             claims, level = allow.claims, _level(allow.claims, record, runs)
             but = f"it rests on an allow of {claims['iss']!r}:"
             if level is None:
