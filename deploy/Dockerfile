@@ -31,6 +31,8 @@ USER 7400:7400
 ENV HOLDSHORT_POLICY=/etc/holdshort/holdshort.yaml \
     HOLDSHORT_STATE=/var/lib/holdshort \
     HOLDSHORT_LOG_FORMAT=json
+# `ledger verify` and `archive` need a temporary file, and only the volume can be written.
+ENV TMPDIR=/var/lib/holdshort
 VOLUME /var/lib/holdshort
 EXPOSE 7400 7401
 HEALTHCHECK --interval=5s --timeout=5s --start-period=60s CMD ["holdshort", "health"]

@@ -91,7 +91,7 @@ jobs:
       - run: docker build --tag holdshort-lockdown deploy/lockdown
       - name: Both images work
         run: |
-          docker run --rm --network none --read-only --tmpfs /tmp holdshort demo
+          docker run --rm --network none --read-only holdshort demo
           docker run --rm --network none --cap-drop ALL --cap-add NET_ADMIN holdshort-lockdown
       - uses: docker/login-action@v3
         with:

@@ -60,4 +60,4 @@ def test_its_health_check_fails_where_no_sidecar_runs(image):
 
 
 def test_the_demo_runs_in_it(image):
-    assert "ledger" in docker("run", "--rm", *CONFINED, "--tmpfs", "/tmp", image, "demo").lower()
+    assert "ledger" in docker("run", "--rm", *CONFINED, image, "demo").lower()
