@@ -22,6 +22,7 @@ jobs:
           for manifest in Cargo.toml clients/python/pyproject.toml; do
             grep --fixed-strings --line-regexp "version = \"${GITHUB_REF_NAME#v}\"" "$manifest"
           done
+          grep --fixed-strings "\"holdshort-bin==${GITHUB_REF_NAME#v}\"" clients/python/pyproject.toml
       - uses: actions/setup-python@v5
         with:
           python-version: "3.13"
