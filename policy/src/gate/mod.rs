@@ -10,10 +10,12 @@ mod dossier;
 mod entry;
 mod event;
 mod halt;
+mod holds;
 mod lease;
 mod memory;
 mod once;
 mod passage;
+mod review;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -22,7 +24,7 @@ use std::time::Duration;
 pub use self::admit::{Conflict, MAX_DEPTH, NotAdmitted};
 use self::coverage::Coverage;
 pub use self::dossier::{Facts, Spend, Subject};
-use self::entry::{Conditions, Entry, Ruling, State};
+use self::entry::{Conditions, Entry, State};
 pub use self::event::{Basis, Change, Effect, Event, Grant, Limit, Reason, Request, Ticket};
 pub use self::halt::Halt;
 use self::lease::Leases;
@@ -232,96 +234,5 @@ impl Gate {
             }
         }
         affected
-    }
-
-    /// Moves each of `tickets` on as far as it can go, in the order given.
-    fn review(&mut self, tickets: Vec<Ticket>, now: Now, effects: &mut Vec<Effect>) {
-        for ticket in tickets {
-            let Some(entry) = self.entries.get_mut(&ticket) else { continue };
-            let ruling = entry.rule(ticket, &mut self.memory, &self.conditions, now);
-            entry.missing.clear();
-            if self.leases.as_mut().is_some_and(|leases| !leases.permit(ticket, entry, &ruling)) {
-                effects.push(Effect::Lease);
-                continue;
-            }
-            match ruling {
-                Ruling::Stay => {}
-                Ruling::Recall(recall) => effects.push(Effect::Recall(ticket, recall)),
-                Ruling::Rejudge if entry.rejudging => {}
-                Ruling::Rejudge => {
-                    entry.rejudging = true;
-                    effects.push(Effect::Rejudge(ticket));
-                }
-                Ruling::AwaitClearance(missing) => {
-                    entry.missing = missing;
-                    self.wait(ticket, true, effects);
-                }
-                Ruling::AwaitOriginal => self.wait(ticket, false, effects),
-                Ruling::Pass(pass) => {
-                    let lifetime = self.limits.key_lifetime;
-                    let grant = entry.pass(pass, now.wall, lifetime, &mut self.memory, effects);
-                    effects.push(Effect::Pass(ticket, grant));
-                    self.uncount(ticket);
-                }
-                Ruling::Stop(reason) => self.stop(ticket, reason, effects),
-            }
-        }
-    }
-
-    fn wait(&mut self, ticket: Ticket, for_clearance: bool, effects: &mut Vec<Effect>) {
-        if let Err(limit) = self.count(ticket) {
-            return self.stop(ticket, Reason::Overloaded(limit), effects);
-        }
-        if let Some(entry) = self.entries.get_mut(&ticket)
-            && for_clearance
-            && entry.announced != Some(entry.request.stage)
-        {
-            entry.announced = Some(entry.request.stage);
-            effects.push(Effect::Hold(ticket));
-        }
-    }
-
-    fn stop(&mut self, ticket: Ticket, reason: Reason, effects: &mut Vec<Effect>) {
-        self.uncount(ticket);
-        self.leases.iter_mut().for_each(|leases| leases.forget(ticket));
-        let Some(entry) = self.entries.get_mut(&ticket) else { return };
-        effects.push(match std::mem::replace(&mut entry.state, State::Stopped) {
-            State::Waiting => Effect::Drop(ticket, reason),
-            State::Passing | State::Stopped => Effect::Cut(ticket, reason),
-        });
-    }
-
-    /// Counts a request against the limits on holds, unless it already is.
-    fn count(&mut self, ticket: Ticket) -> Result<(), Limit> {
-        let entry = self.entries.get_mut(&ticket).filter(|entry| entry.counted.is_none());
-        let Some(entry) = entry else { return Ok(()) };
-        let size = entry.request.size;
-        if self.holds >= self.limits.holds {
-            return Err(Limit::Holds);
-        }
-        if self.held_bytes.saturating_add(size) > self.limits.held_bytes {
-            return Err(Limit::HeldBytes);
-        }
-        if let Some(run) = &entry.request.scope.run {
-            let run = self.memory.open(&Subject::Run(run.clone()));
-            if run.waiting >= self.limits.holds_per_run {
-                return Err(Limit::HoldsPerRun);
-            }
-            run.waiting += 1;
-        }
-        self.holds += 1;
-        self.held_bytes += size;
-        entry.counted = Some(size);
-        Ok(())
-    }
-
-    fn uncount(&mut self, ticket: Ticket) {
-        let Some(entry) = self.entries.get_mut(&ticket) else { return };
-        let Some(size) = entry.counted.take() else { return };
-        self.holds -= 1;
-        self.held_bytes -= size;
-        if let Some(run) = &entry.request.scope.run {
-            self.memory.open(&Subject::Run(run.clone())).waiting -= 1;
-        }
     }
 }
