@@ -105,6 +105,25 @@ def a_forged_token_is_passed_off_as_learned(ledger, input, other, bad):
     ledger.release("run", ledger.clearance(input, token, learned=True))
 
 
+@story("not in the policy in force")
+def an_allow_is_learned_before_its_key(ledger, input, other, bad):
+    ledger.records.clear()
+    ledger.policy(other)
+    allow = ledger.clearance(input, input.allow("run"), learned=True)
+    ledger.policy(other if bad else input)
+    ledger.release("run", allow)
+
+
+@story("record")
+def a_deny_is_learned_as_an_allow_before_its_key(ledger, input, other, bad):
+    ledger.records.clear()
+    ledger.policy(other)
+    token = input.sign("deny" if bad else "allow", "run")
+    allow = ledger.clearance(input, token, learned=True, verdict="allow")
+    ledger.policy(input)
+    ledger.release("run", allow)
+
+
 @story("does not say what its token says")
 def a_deny_is_recorded_as_an_allow(ledger, input, other, bad):
     token = input.sign("deny" if bad else "allow", "run")

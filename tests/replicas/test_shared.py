@@ -212,3 +212,18 @@ def test_a_halt_and_its_end_reach_every_replica(start_replica, one, other, origi
 
     order(other, "/v1/resume")
     eventually(lambda: one.request("GET", origin.url()).status == 200)
+
+
+def test_an_allow_counts_once_the_replica_that_learned_it_has_its_key(
+    start_replica, origin, make_guardrail, run
+):
+    second = make_guardrail("second")
+    wider = policy(guardrails=("input", "second"))
+    ahead, behind = start_replica(wider), start_replica()
+    ahead.clear(second.allow(run))
+    assert behind.request("GET", origin.url(), run=run).status == 200
+
+    behind.reload(wider.replace("require: [input]", "require: [second]"))
+
+    assert behind.request("POST", origin.url(), run=run).result == RELEASED
+    behind.verify()

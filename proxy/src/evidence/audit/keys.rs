@@ -35,6 +35,11 @@ impl Keys {
         self.in_force.contains(&signer)
     }
 
+    /// The clearance in a token, if a key that is in force signed it.
+    pub fn open_token(&self, token: &str) -> Option<Clearance> {
+        authenticate(token, self.keyrings.last()?).ok()
+    }
+
     /// The clearance in a record, if its token is signed as it should be and says what the record does.
     pub fn open(&self, entry: &Entry, pins: &Pins) -> Result<Clearance> {
         let present = self.keyrings.last().context("no policy record comes before it")?;
@@ -80,8 +85,8 @@ fn pinned(keyring: &Keyring, pins: &Pins) -> Keyring {
     Keyring { audience: keyring.audience.clone(), guardrails: pins.clone() }
 }
 
-/// A clearance that another replica took under a key which this one never had, as its record tells
-/// it. Its signer is never in force, so it can stop a release but not clear one.
+/// A clearance that another replica took under a key which this one has not had, as its record tells
+/// it. Its signer is never in force, so it can stop a release, but only its token can clear one.
 fn hearsay(entry: &Entry) -> Option<Clearance> {
     let Entry { agent, session, parent, .. } = entry.clone();
     let profile = Profile { agent, session, parent, ..Profile::default() };

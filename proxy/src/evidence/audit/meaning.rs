@@ -90,7 +90,11 @@ impl Meaning {
                 self.keys.entry(log).or_default().enforce(keyring, &self.pins);
             }
             "clearance" => {
-                let clearance = self.keys.entry(log).or_default().open(entry, &self.pins)?;
+                let keys = self.keys.entry(log).or_default();
+                let clearance = keys.open(entry, &self.pins)?;
+                if clearance.verdict == Verdict::Allow && !keys.is_in_force(clearance.signer) {
+                    self.notes.put(own(log, "token", &clearance.id.0), &entry.token).await?;
+                }
                 self.file(log, entry, clearance).await?;
             }
             "allow" => {
@@ -176,8 +180,7 @@ impl Meaning {
     async fn check_allows(&mut self, log: usize, entry: &Entry, chain: &[Link]) -> Result<()> {
         let mut allows = Vec::new();
         for id in entry.clearances.iter().flatten() {
-            let allow: Option<Clearance> = self.notes.get(own(log, "allow", &id.0)).await?;
-            let allow = allow.context("it rests on a clearance that is no earlier allow")?;
+            let allow = self.earlier_allow(log, *id).await?;
             let level = self.check_allow(log, entry, chain, &allow).await;
             let name = allow.guardrail;
             allows
@@ -204,6 +207,15 @@ impl Meaning {
             );
         }
         Ok(())
+    }
+
+    /// A replica may learn an allow before its own policy has the key. Then the token is read now.
+    async fn earlier_allow(&mut self, log: usize, id: Digest) -> Result<Clearance> {
+        let allow: Option<Clearance> = self.notes.get(own(log, "allow", &id.0)).await?;
+        let allow = allow.context("it rests on a clearance that is no earlier allow")?;
+        let token: Option<String> = self.notes.get(own(log, "token", &id.0)).await?;
+        let signed = token.and_then(|token| self.keys.get(&log)?.open_token(&token));
+        Ok(signed.filter(|it| (it.id, it.verdict) == (id, Verdict::Allow)).unwrap_or(allow))
     }
 
     /// Returns the allow's place in `chain`.
