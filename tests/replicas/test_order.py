@@ -93,3 +93,21 @@ def test_a_claim_whose_commit_failed_does_not_displace_another_replicas(
 
     eventually(lambda: failing.request("POST", origin.url(), **pay).status == 200)
     assert len(origin.requests) == 1
+
+
+def test_a_deny_in_an_archived_log_is_held_against_the_other_logs(
+    one, other, database, origin, guardrail, run, tmp_path
+):
+    one.clear(guardrail.allow(run))
+    mend = refuse(database, "denies", "INSERT ON clearances", "NEW.clearance LIKE '%deny%'")
+    assert other.post_clearance(guardrail.deny(run)).result == UNAVAILABLE
+    assert one.request("POST", origin.url(), run=run).result == RELEASED
+    mend()
+    eventually(other.is_ready)
+    assert other.request("GET", origin.url(), run=run).result == DENIED
+    strictly = ["verify", "--tolerance", "0s"]
+    assert "after the deny" in one.ledger(*strictly, check=False).stderr
+
+    assert "Moved" in other.ledger("archive", tmp_path / "archive", "--before", "0s").stdout
+
+    assert "after the deny" in one.ledger(*strictly, check=False).stderr

@@ -93,7 +93,7 @@ pub async fn run(sources: Vec<Source>, trust: &Trust) -> Result<Report> {
 }
 
 impl Audit<'_> {
-    /// Returns the logs that start from their first record, and puts the rest aside.
+    /// Returns the logs that can be read at once, and puts aside files that go on from an archive.
     async fn sort(&mut self, sources: Vec<Source>) -> Result<Vec<Log>> {
         let mut logs = Vec::new();
         for mut source in sources {
@@ -101,7 +101,11 @@ impl Audit<'_> {
                 Some(Line::Frame(Frame::Archived { checkpoint, subtrees })) => {
                     let after = open_archived(&checkpoint, &subtrees, self.trust);
                     let after = after.with_context(|| source.place())?;
-                    self.sequels.push(Sequel { source, after, subtrees });
+                    if source.is_store() {
+                        logs.push(Log::after(source, after, subtrees));
+                    } else {
+                        self.sequels.push(Sequel { source, after, subtrees });
+                    }
                 }
                 first => {
                     source.put_back(first);

@@ -47,6 +47,11 @@ impl Source {
         Ok(Self { name, origin, put_back: None, done: 0, total })
     }
 
+    /// Whether it is all that there is of its log, so that no other source can come before it.
+    pub fn is_store(&self) -> bool {
+        matches!(self.origin, Origin::Store { .. })
+    }
+
     /// Whether it begins as a receipt does, and no export can. It may be a pipe, so this only peeks.
     pub fn is_receipt(&mut self) -> Result<bool> {
         let Origin::File { file, .. } = &mut self.origin else { return Ok(false) };
