@@ -70,6 +70,7 @@ def bad_tokens(guardrail, other, run):
         "request not a digest": (allow(request="abc"), "digest"),
         "unknown stage": (allow(stage="later"), "later"),
         "agent on an allow": (allow(agent="billing"), "start"),
+        "args too deep": (guardrail.start(run, args=json.loads("[" * 65 + "]" * 65)), "nested"),
         "end for a key": (guardrail.end(run, key="k"), "whole run"),
     }
     for claim in ("iss", "aud", "iat", "exp", "jti"):

@@ -12,6 +12,8 @@ use crate::digest::Digest;
 
 /// The longest run id, idempotency key or name, in bytes.
 pub const MAX_NAME: usize = 255;
+/// A stored start is nested deeper than its token, and must still be within the parser's limit.
+const MAX_ARGS_NESTING: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -125,6 +127,14 @@ pub fn is_name(name: &str) -> bool {
         && name.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic())
 }
 
+fn nesting(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(nesting).max().unwrap_or(0),
+        Value::Object(members) => 1 + members.values().map(nesting).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
 impl Claims {
     /// Refuses claims that cover nothing, or that say something which would be ignored.
     pub fn check(&self) -> Result<(), Refused> {
@@ -156,6 +166,9 @@ impl Claims {
         }
         if let Some(claim) = self.others.keys().find(|claim| *claim != "sub") {
             return Err(Refused::UnknownClaim(claim.clone()));
+        }
+        if self.profile.args.as_ref().is_some_and(|args| nesting(args) > MAX_ARGS_NESTING) {
+            return malformed(format!("`args` may be nested {MAX_ARGS_NESTING} levels deep"));
         }
         if self.verdict == Verdict::Allow && self.profile != Profile::default() {
             return malformed(
