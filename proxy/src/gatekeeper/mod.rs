@@ -189,7 +189,9 @@ impl Gatekeeper {
         let found = found.await.map_err(unreadable)?;
         let mut desk = self.desk.lock();
         let mut batch = self.ledger.batch();
-        let facts = desk.learn(found, &mut batch);
+        // The gate passes over facts that come late, and the log must not have a deny that it lacks.
+        let is_awaited = desk.gate.knows(&recall.subject).err().as_ref() == Some(&recall);
+        let facts = if is_awaited { desk.learn(found, &mut batch) } else { found.facts };
         desk.step(gate::Event::Recalled(recall, facts), self.now(), &mut batch);
         Ok(())
     }
