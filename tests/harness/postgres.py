@@ -34,6 +34,11 @@ def sql(url, statement):
     return done.stdout
 
 
+def restore(url, dump):
+    done = subprocess.run([*_psql(url), "--file", dump], capture_output=True, timeout=PATIENCE)
+    assert done.returncode == 0, done.stderr
+
+
 @contextlib.contextmanager
 def holding(url, statement):
     """Keeps the locks that `statement` takes."""
