@@ -146,6 +146,13 @@ pub async fn open_for_writing(
     open.await.with_context(|| format!("cannot open {}", path.display()))
 }
 
+/// Moves what is in a file's write-ahead log into the file, as far as other processes let it.
+pub async fn empty_write_ahead_log(path: &Path) -> Result<()> {
+    let mut connection = file_options(path).busy_timeout(Duration::ZERO).connect().await?;
+    sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)").execute(&mut connection).await?;
+    Ok(connection.close().await?)
+}
+
 /// Applies the `migrations` that a database lacks. One that has been released must never change:
 /// its checksum is stored.
 pub async fn migrate(connection: &mut impl Migrate, migrations: &[&'static str]) -> Result<()> {

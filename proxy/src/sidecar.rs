@@ -39,7 +39,7 @@ pub struct Sidecar {
     pub pipeline: Arc<Pipeline>,
     control_tasks: Tasks,
     outlets: Outlets,
-    _state: State,
+    state: State,
 }
 
 impl Sidecar {
@@ -144,7 +144,7 @@ impl Sidecar {
         tokio::spawn(Control { server, router, tls }.listen(control_listener));
 
         tracing::info!(%proxy, %control, "listening");
-        Ok(Self { proxy, control, ca_file, pipeline, control_tasks, outlets, _state: state })
+        Ok(Self { proxy, control, ca_file, pipeline, control_tasks, outlets, state })
     }
 
     /// Drops every hold, lets what is in flight finish, and writes the last records. The control
@@ -160,6 +160,7 @@ impl Sidecar {
         self.control_tasks.drain(CONTROL_DRAIN).await;
         ledger.flush().await.context("the last records were not written")?;
         self.outlets.finish().await;
+        self.state.close().await;
         tracing::info!("stopped");
         Ok(())
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, bail, ensure};
 use ed25519_dalek::SigningKey;
 
-use crate::database::Location;
+use crate::database::{self, Location};
 use crate::keyfile::{self, PRIVATE, PUBLIC};
 use crate::ledger::{Ledger, LedgerSigner};
 use crate::metrics::Metrics;
@@ -76,6 +76,15 @@ impl State {
             keyfile::create(&public, &key, PUBLIC)?;
         }
         Ok(ledger)
+    }
+
+    /// Leaves each database whole in one file, for whoever copies only that.
+    pub async fn close(self) {
+        for file in [LEDGER, ANSWERS].into_iter().filter(|file| self.path(file).exists()) {
+            if let Err(error) = database::empty_write_ahead_log(&self.path(file)).await {
+                tracing::warn!(error = format!("{error:#}"), "{file} still needs {file}-wal");
+            }
+        }
     }
 
     /// The key with which the sidecar signs for people.

@@ -199,6 +199,13 @@ def test_a_copy_of_the_ledger_verifies_without_the_private_key(history, tmp_path
     assert holdshort("ledger", "verify", "--state", tmp_path / "copy").stdout == history.verify()
 
 
+def test_a_clean_stop_leaves_the_whole_ledger_in_one_file(history, tmp_path):
+    history.stop()
+    shutil.copytree(history.state, tmp_path / "copy", ignore=shutil.ignore_patterns("*.db-*"))
+
+    assert holdshort("ledger", "verify", "--state", tmp_path / "copy").stdout == history.verify()
+
+
 def test_the_ledger_verifies_while_it_is_being_written(sidecar, origin):
     verdicts = background(lambda: [verify_export(sidecar, sidecar.export()) for _ in range(5)])
     with sidecar.connect() as client:
