@@ -75,6 +75,18 @@ def test_a_file_is_replaced_only_by_a_newer_bundle(make, bundle, allowed, unfit)
     assert sidecar.records("allow", path="/new")[0]["policy"] == newest["policy"]
 
 
+def test_a_bundle_that_comes_while_the_disk_is_full_is_taken_later(make, bundle, allowed):
+    sidecar = make(bundle("/old", 5)).start()
+    sidecar.fill_disk()
+    sidecar.write_policy(bundle("/new", 6))
+    sidecar.wait_for_log("policy not reloaded")
+
+    sidecar.free_disk()
+
+    sidecar.wait_for_log("policy reloaded")
+    assert allowed(sidecar) == ["/new"]
+
+
 def test_a_restart_is_no_way_round(make, bundle, allowed, unfit):
     sound = bundle("/old", 5)
     sidecar = make(sound).start()

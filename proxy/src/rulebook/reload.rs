@@ -26,6 +26,7 @@ pub async fn keep_current(
     metrics: Arc<Metrics>,
 ) {
     let pause = loader.interval().map_or(POLL, |every| every.min(POLL));
+    let mut unkept = false;
     loop {
         let told = tokio::select! {
             _ = hangups.recv() => true,
@@ -33,7 +34,15 @@ pub async fn keep_current(
         };
         let fetched = if told || loader.is_due() { loader.fetch().await } else { Ok(false) };
         let loaded = match fetched {
-            Ok(changed) if changed || told || loader.files_changed() => settled(&mut loader).await,
+            Ok(changed) if changed || told || unkept || loader.files_changed() => {
+                let loaded = settled(&mut loader).await;
+                let is_sound = loaded.is_ok();
+                let kept =
+                    loaded.and_then(|it| block_in_place(|| loader.keep(&it.policy)).map(|()| it));
+                // A full disk is no fault of the bundle's, so it is tried again.
+                unkept = is_sound && kept.is_err();
+                kept
+            }
             Ok(_) => continue,
             Err(error) => Err(error),
         };
@@ -60,7 +69,7 @@ async fn settled(loader: &mut Loader) -> Result<Rulebook> {
         let loaded = block_in_place(|| loader.load());
         sleep(SETTLE).await;
         if !loader.files_changed() {
-            return loaded.and_then(|it| block_in_place(|| loader.keep(&it.policy)).map(|()| it));
+            return loaded;
         }
     }
 }
