@@ -15,7 +15,7 @@ from .contenders import Field
 
 def trials(field, seconds):
     """Each thing to measure, by its row and column in the report."""
-    postgres = Postgres().start()
+    postgres = Postgres().start(fsync="on")
     field.callback(postgres.close)
     ours, mitmproxy = field.holdshort("Holdshort"), field.mitmproxy()
     compared = [field.nginx(), field.nginx_auth_request(), ours, field.nginx_opa(), mitmproxy]
