@@ -69,10 +69,12 @@ def make(folder, database=None):
     folder.mkdir(parents=True)
     guardrail = Guardrail(folder)
     sign_policies(folder)
-    with contextlib.closing(Origin()) as origin:
-        with contextlib.closing(serving(folder, origin, database)) as sidecar:
-            use(sidecar.start(), origin, guardrail, folder)
-            assert sidecar.stop() == 0
+    with (
+        contextlib.closing(Origin()) as origin,
+        contextlib.closing(serving(folder, origin, database)) as sidecar,
+    ):
+        use(sidecar.start(), origin, guardrail, folder)
+        assert sidecar.stop() == 0
     (folder / "export.jsonl").write_text(sidecar.export())
     guardrail.key_file.unlink()
     for spare in folder.glob("state/*.db-*"):
