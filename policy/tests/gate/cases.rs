@@ -1,95 +1,16 @@
 //! Orders of events that are too particular for a random script to find.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use holdshort_policy::clearance::{Keyring, Scope, VerifiedClearance, verify};
 use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::{
-    Basis, Conflict, Effect, Event, Gate, MAX_DEPTH, NotAdmitted, Reason, Request, Subject, Ticket,
+    Conflict, Effect, Event, MAX_DEPTH, Reason, Request, Subject, Ticket,
 };
 use holdshort_policy::time::Now;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::guardrail::{after, key, keyring, token};
-use crate::model::LIMITS;
-use crate::store::Store;
-
-/// A gate whose changes are saved, and whose recalls are answered, at once.
-struct Desk {
-    gate: Gate,
-    store: Store,
-    now: Now,
-}
-
-fn keys() -> Keyring {
-    keyring([("input", &key(1))])
-}
-
-fn clearance(changes: Value) -> VerifiedClearance {
-    verify(&token(changes, &key(1)), &keys(), after(0)).unwrap()
-}
-
-fn write(run: &str, key: Option<&str>, starts: usize) -> Request {
-    Request {
-        scope: Scope { run: Some(run.into()), key: key.map(Arc::from), request: None },
-        require: ["input".into()].into(),
-        basis: Basis { policy: 1, starts },
-        ..Request::default()
-    }
-}
-
-impl Desk {
-    fn new() -> Self {
-        let now = Now { wall: after(0), ..Now::default() };
-        let mut desk = Self { gate: Gate::new(LIMITS, false), store: Store::default(), now };
-        desk.tell(Event::Policy(keys().signers().collect()));
-        desk
-    }
-
-    fn tell(&mut self, event: Event) -> Vec<Effect> {
-        let effects = self.gate.step(event, self.now);
-        self.decisions(effects)
-    }
-
-    fn decisions(&mut self, effects: Vec<Effect>) -> Vec<Effect> {
-        let mut decisions = Vec::new();
-        for effect in effects {
-            match effect {
-                Effect::Admit => {}
-                Effect::Save(change) => self.store.save([change]),
-                Effect::Recall(_, recall) => {
-                    let facts = self.store.facts(&recall.subject);
-                    decisions.extend(self.tell(Event::Recalled(recall, facts)));
-                }
-                decision => decisions.push(decision),
-            }
-        }
-        decisions
-    }
-
-    fn post(&mut self, changes: Value) -> Result<Vec<Effect>, Conflict> {
-        match self.gate.admit(&clearance(changes.clone()), self.now) {
-            Ok(effects) => Ok(self.decisions(effects)),
-            Err(NotAdmitted::Conflict(conflict)) => Err(conflict),
-            Err(NotAdmitted::Recall(recall)) => {
-                self.decisions(vec![Effect::Recall(Ticket(0), recall)]);
-                self.post(changes)
-            }
-        }
-    }
-
-    fn start(&mut self, run: usize, parent: usize) -> Result<Vec<Effect>, Conflict> {
-        self.post(json!({"verdict": "start", "run": run.to_string(), "parent": parent.to_string()}))
-    }
-
-    fn forget(&mut self) {
-        for _ in 0..2 {
-            self.tell(Event::Sweep { saved: u64::MAX });
-        }
-        assert_eq!(self.gate.subjects(), 0);
-    }
-}
+use crate::desk::{Desk, clearance, write};
+use crate::guardrail::after;
 
 fn is_denied(effects: &[Effect]) -> bool {
     matches!(effects, [Effect::Drop(_, Reason::Denied(_))])
@@ -209,21 +130,4 @@ fn a_deny_reaches_the_end_of_a_chain_that_has_grown_too_deep() {
 
     assert!(matches!(effects[..], [Effect::Cut(Ticket(1), _)]), "{effects:?}");
     assert!(matches!(desk.tell(Event::Arrive(Ticket(2), read(root)))[..], [Effect::Drop(..)]));
-}
-
-#[test]
-fn a_lease_leaves_room_in_the_databases_table_of_locks() {
-    let limits = holdshort_policy::gate::Limits { holds: 100, held_bytes: usize::MAX, ..LIMITS };
-    let mut desk = Desk { gate: Gate::sharing(limits), ..Desk::new() };
-    desk.tell(Event::Policy(keys().signers().collect()));
-    for chain in 0..40 {
-        let first = chain * 100;
-        for run in first..first + 20 {
-            desk.start(run + 1, run).unwrap();
-        }
-        let read = Request { require: [].into(), ..write(&(first + 20).to_string(), None, 20) };
-        desk.tell(Event::Arrive(Ticket(chain as u64), read));
-    }
-
-    assert!((512..600).contains(&desk.gate.wanted_lease().locks.len()));
 }

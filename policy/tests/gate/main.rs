@@ -4,11 +4,15 @@
 mod cases;
 #[path = "../rules/damage.rs"]
 mod damage;
+mod desk;
+mod forgetting;
 mod fuzz;
 mod guardrail;
 mod keys;
+mod leases;
 mod model;
 mod properties;
+mod questions;
 mod replicas;
 mod script;
 mod store;

@@ -1,6 +1,8 @@
 //! Which tokens are clearances, and what each of the others is told.
 
-use holdshort_policy::clearance::{Refused, Stage, Verdict, VerifiedClearance, verify};
+use holdshort_policy::clearance::{
+    Refused, Stage, Verdict, VerifiedClearance, unverified_claims, verify,
+};
 use holdshort_policy::digest::Digest;
 use holdshort_policy::time::Timestamp;
 use serde_json::{Value, json};
@@ -136,7 +138,7 @@ fn claims_that_are_missing_or_make_no_sense_are_named() {
         (json!({"stage": "later"}), "`later`"),
         (json!({"request": "abc"}), "64 hexadecimal"),
         (json!({"run": null}), "covers nothing"),
-        (json!({"verdict": "start", "key": "k"}), "a whole run"),
+        (json!({"verdict": "start", "key": "k"}), "`start` is about a whole run"),
         (json!({"verdict": "end", "request": Digest::of("")}), "a whole run"),
     ] {
         assert_refused(with(changes), "malformed", words);
@@ -184,4 +186,23 @@ fn the_same_claims_from_the_same_key_are_one_clearance() {
     assert_ne!(with(json!({"jti": "2"})).unwrap().id, id);
     // Were `jti` alone its name, a deny that reused one would pass for a repeat.
     assert_ne!(with(json!({"verdict": "deny"})).unwrap().id, id);
+}
+
+#[test]
+fn a_starts_arguments_may_be_nested_sixty_four_deep() {
+    let wrappers: [fn(Value) -> Value; 2] = [|it| json!([0, it]), |it| json!({"a": 0, "b": it})];
+    for wrap in wrappers {
+        let nested = |depth| (0..depth).fold(json!(0), |inner, _| wrap(inner));
+        let start = |depth| with(json!({"verdict": "start", "args": nested(depth)}));
+        assert!(start(64).is_ok());
+        assert_refused(start(65), "malformed", "nested 64 levels");
+    }
+}
+
+#[test]
+fn a_token_is_kept_as_it_came_and_can_be_read_without_its_key() {
+    let text = token(json!({}), &key(1));
+    assert_eq!(check(&text, after(0)).unwrap().token(), text);
+    assert_eq!(json!(unverified_claims(&text)), claims(json!({})));
+    assert!(unverified_claims("a.b.c").is_none());
 }

@@ -1,0 +1,130 @@
+//! A gate whose changes are saved, and whose recalls are answered, at once.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use holdshort_policy::clearance::{Keyring, Scope, VerifiedClearance, verify};
+use holdshort_policy::digest::Digest;
+use holdshort_policy::gate::{
+    Basis, Conflict, Effect, Event, Gate, Limits, NotAdmitted, Once, Request, Ticket,
+};
+use holdshort_policy::rules::{Charge, Per};
+use holdshort_policy::time::Now;
+use serde_json::{Value, json};
+
+use crate::guardrail::{after, key, keyring, token};
+use crate::model::LIMITS;
+use crate::store::Store;
+
+pub struct Desk {
+    pub gate: Gate,
+    pub store: Store,
+    pub now: Now,
+}
+
+fn keys() -> Keyring {
+    keyring([("input", &key(1))])
+}
+
+pub fn clearance(changes: Value) -> VerifiedClearance {
+    verify(&token(changes, &key(1)), &keys(), after(0)).unwrap()
+}
+
+pub fn write(run: &str, key: Option<&str>, starts: usize) -> Request {
+    Request {
+        scope: Scope { run: Some(run.into()), key: key.map(Arc::from), request: None },
+        require: ["input".into()].into(),
+        basis: Basis { policy: 1, starts },
+        ..Request::default()
+    }
+}
+
+pub fn read(run: &str) -> Request {
+    Request { require: [].into(), ..write(run, None, 0) }
+}
+
+/// It needs no clearance, and takes `key` at the host `pay`.
+pub fn keyed(key: &str) -> Request {
+    let (host, receipt) = ("pay".into(), "receipt".into());
+    let once = Once { host, fingerprint: Digest::of(""), receipt, upstream_honours_keys: false };
+    Request { once: Some(once), require: [].into(), ..write("r", Some(key), 0) }
+}
+
+/// The whole of an allowance, which comes back after `seconds`.
+pub fn charge(seconds: u64) -> Charge {
+    let (budget, subject, window) = ("b".into(), "r".into(), Some(Duration::from_secs(seconds)));
+    Charge { budget, per: Per::Run, subject, amount: 1, limit: 1, window, reason: None }
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        Self::of(Gate::new(LIMITS, false))
+    }
+
+    pub fn sharing() -> Self {
+        Self::of(Gate::sharing(Limits { holds: 100, held_bytes: usize::MAX, ..LIMITS }))
+    }
+
+    pub fn of(gate: Gate) -> Self {
+        let now = Now { wall: after(0), ..Now::default() };
+        let mut desk = Self { gate, store: Store::default(), now };
+        desk.tell(Event::Policy(keys().signers().collect()));
+        desk
+    }
+
+    pub fn tell(&mut self, event: Event) -> Vec<Effect> {
+        let effects = self.gate.step(event, self.now);
+        self.decisions(effects)
+    }
+
+    pub fn arrive(&mut self, ticket: u64, request: Request) -> Vec<Effect> {
+        self.tell(Event::Arrive(Ticket(ticket), request))
+    }
+
+    /// Gives the gate the lease that it wants.
+    pub fn lease(&mut self) -> Vec<Effect> {
+        let lease = self.gate.wanted_lease();
+        let facts: Vec<_> =
+            lease.locks.keys().map(|it| (it.clone(), self.store.facts(it))).collect();
+        let effects = self.gate.refresh(facts, u64::MAX, lease, self.now);
+        self.decisions(effects)
+    }
+
+    pub fn decisions(&mut self, effects: Vec<Effect>) -> Vec<Effect> {
+        let mut decisions = Vec::new();
+        for effect in effects {
+            match effect {
+                Effect::Admit => {}
+                Effect::Save(change) => self.store.save([change]),
+                Effect::Recall(_, recall) => {
+                    let facts = self.store.facts(&recall.subject);
+                    decisions.extend(self.tell(Event::Recalled(recall, facts)));
+                }
+                decision => decisions.push(decision),
+            }
+        }
+        decisions
+    }
+
+    pub fn post(&mut self, changes: Value) -> Result<Vec<Effect>, Conflict> {
+        match self.gate.admit(&clearance(changes.clone()), self.now) {
+            Ok(effects) => Ok(self.decisions(effects)),
+            Err(NotAdmitted::Conflict(conflict)) => Err(conflict),
+            Err(NotAdmitted::Recall(recall)) => {
+                self.decisions(vec![Effect::Recall(Ticket(0), recall)]);
+                self.post(changes)
+            }
+        }
+    }
+
+    pub fn start(&mut self, run: usize, parent: usize) -> Result<Vec<Effect>, Conflict> {
+        self.post(json!({"verdict": "start", "run": run.to_string(), "parent": parent.to_string()}))
+    }
+
+    pub fn forget(&mut self) {
+        for _ in 0..2 {
+            self.tell(Event::Sweep { saved: u64::MAX });
+        }
+        assert_eq!(self.gate.subjects(), 0);
+    }
+}

@@ -1,0 +1,141 @@
+//! What a gate that shares its store asks for, and what it makes of the answer.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use holdshort_policy::clearance::Clearance;
+use holdshort_policy::digest::Digest;
+use holdshort_policy::gate::{
+    Change, Effect, Event, Facts, Lease, Reason, Request, Subject, Ticket,
+};
+use serde_json::{Value, json};
+
+use crate::desk::{Desk, charge, clearance, keyed, read, write};
+
+const SECOND: Duration = Duration::from_secs(1);
+
+fn post_elsewhere(desk: &mut Desk, changes: Value) {
+    let clearance = Arc::new(Clearance::clone(&clearance(changes)));
+    desk.store.save([Change::Clearance(clearance, "".into())]);
+}
+
+fn hear_news(desk: &mut Desk, subject: &Subject) -> Vec<Effect> {
+    let facts = [(subject.clone(), desk.store.facts(subject))];
+    desk.gate.refresh(facts, u64::MAX, Lease::default(), desk.now)
+}
+
+#[test]
+fn a_lease_leaves_room_in_the_databases_table_of_locks() {
+    let mut desk = Desk::sharing();
+    for chain in 0..40 {
+        let first = chain * 100;
+        for run in first..first + 20 {
+            desk.start(run + 1, run).unwrap();
+        }
+        let read = Request { require: [].into(), ..write(&(first + 20).to_string(), None, 20) };
+        desk.tell(Event::Arrive(Ticket(chain as u64), read));
+    }
+
+    assert!((512..600).contains(&desk.gate.wanted_lease().locks.len()));
+}
+
+#[test]
+fn a_request_is_held_only_once_the_store_has_been_asked_for_its_allow() {
+    let mut desk = Desk::sharing();
+    assert_eq!(desk.arrive(1, write("r", None, 0)), [Effect::Lease]);
+    assert_eq!(desk.lease(), [Effect::Hold(Ticket(1))]);
+
+    assert_eq!(desk.tell(Event::Timeout(Ticket(1))), []);
+}
+
+#[test]
+fn an_unreachable_store_drops_what_waits_for_a_lease_and_no_hold() {
+    let mut desk = Desk::sharing();
+    desk.arrive(1, write("r", None, 0));
+    desk.lease();
+    desk.arrive(2, read("r"));
+    desk.arrive(3, read("r"));
+    desk.tell(Event::Abandon(Ticket(3)));
+
+    assert_eq!(desk.gate.refuse_leases(), [Effect::Drop(Ticket(2), Reason::StoreUnavailable)]);
+}
+
+#[test]
+fn another_gates_allow_wakes_a_hold() {
+    let (mut desk, run) = (Desk::sharing(), Subject::Run("r".into()));
+    desk.arrive(1, write("r", None, 0));
+    desk.lease();
+    assert_eq!(hear_news(&mut desk, &run), []);
+
+    post_elsewhere(&mut desk, json!({}));
+
+    assert!(hear_news(&mut desk, &run).contains(&Effect::Lease));
+    assert!(matches!(desk.lease()[..], [Effect::Pass(Ticket(1), _)]));
+}
+
+#[test]
+fn old_news_wakes_nothing() {
+    let (mut desk, run) = (Desk::sharing(), Subject::Run("r".into()));
+    post_elsewhere(&mut desk, json!({"stage": "response"}));
+    desk.arrive(1, Request { deadline: Some(desk.now.uptime + SECOND), ..write("r", None, 0) });
+    desk.lease();
+    desk.now.uptime += SECOND;
+
+    assert_eq!(hear_news(&mut desk, &run), []);
+    assert!(matches!(desk.tell(Event::Timeout(Ticket(1)))[..], [Effect::Drop(..)]));
+}
+
+#[test]
+fn a_read_from_before_a_key_was_taken_does_not_free_it() {
+    let (mut desk, key) = (Desk::sharing(), Subject::Key("k".into()));
+    desk.arrive(1, keyed("k"));
+    assert!(matches!(desk.lease()[..], [Effect::Pass(..)]));
+
+    desk.gate.refresh([(key, Facts::default())], 0, Lease::default(), desk.now);
+
+    assert_eq!(desk.gate.was_sent(&"k".into(), "pay", desk.now.wall), Ok(true));
+}
+
+#[test]
+fn two_starts_that_two_gates_took_stop_the_run_only_if_they_differ() {
+    for (agent, is_stopped) in [("first", false), ("second", true)] {
+        let mut desk = Desk::sharing();
+        desk.post(json!({"verdict": "start", "agent": "first"})).unwrap();
+        post_elsewhere(&mut desk, json!({"verdict": "start", "agent": agent, "jti": "2"}));
+        desk.arrive(1, Request { require: [].into(), ..write("r", None, 1) });
+
+        let effects = desk.lease();
+
+        assert_eq!(effects == [Effect::Drop(Ticket(1), Reason::Contested)], is_stopped);
+        assert_eq!(matches!(effects[..], [Effect::Pass(..)]), !is_stopped);
+    }
+}
+
+#[test]
+fn an_answer_goes_to_the_request_that_asked_before_an_older_twin() {
+    let (mut desk, digest) = (Desk::sharing(), Digest::of("request"));
+    let mut request = Request { asked: ["input".into()].into(), ..write("r", None, 0) };
+    request.scope.request = Some(digest);
+    for ticket in [1, 2] {
+        desk.arrive(ticket, request.clone());
+    }
+    let answer = clearance(json!({"request": digest}));
+    let effects = desk.gate.admit_answer(&answer, Some(Ticket(2)), desk.now).unwrap();
+    desk.decisions(effects);
+
+    assert!(matches!(desk.lease()[..], [Effect::Pass(Ticket(2), _), Effect::Hold(Ticket(1))]));
+}
+
+#[test]
+fn news_is_wanted_of_the_halts_and_of_what_a_request_depends_on() {
+    let mut desk = Desk::sharing();
+    desk.post(json!({"run": "idle"})).unwrap();
+    desk.arrive(1, Request { charges: vec![charge(1)], ..read("r") });
+
+    let watched: HashSet<_> = desk.gate.watched().cloned().collect();
+
+    assert_eq!(watched, [Subject::Halts, Subject::Run("r".into())].into());
+    assert!(desk.gate.remembers(&Subject::Run("idle".into())));
+    assert!(!desk.gate.remembers(&Subject::Run("unheard of".into())));
+}
