@@ -32,7 +32,7 @@ pub use self::lease::{Lease, Lock};
 use self::memory::Memory;
 pub use self::memory::Recall;
 pub use self::once::{Attempt, Fate, Once};
-use crate::clearance::{Profile, Scope};
+use crate::clearance::Profile;
 use crate::time::{Now, Timestamp};
 
 #[derive(Clone, Copy, Debug)]
@@ -166,8 +166,7 @@ impl Gate {
     pub fn has_cleared(&mut self, run: &Arc<str>, require: &[Arc<str>], now: Timestamp) -> bool {
         let Ok(chain) = self.memory.chain(Some(run)) else { return false };
         let runs: Vec<_> = chain.iter().map(|link| Subject::Run(link.run.clone())).collect();
-        let scope = Scope { run: Some(run.clone()), ..Scope::default() };
-        let request = Request { scope, require: require.into(), ..Request::default() };
+        let request = Request { require: require.into(), ..Request::default() };
         let coverage = Coverage::new(&self.memory, &runs, &request.scope, &chain, &[]);
         coverage.allows(&request, &[], &self.conditions.signers, now).is_ok()
     }

@@ -10,7 +10,7 @@ use holdshort_policy::time::Now;
 use serde_json::json;
 
 use crate::desk::{Desk, clearance, write};
-use crate::guardrail::after;
+use crate::guardrail::{T0, after};
 
 fn is_denied(effects: &[Effect]) -> bool {
     matches!(effects, [Effect::Drop(_, Reason::Denied(_))])
@@ -130,4 +130,17 @@ fn a_deny_reaches_the_end_of_a_chain_that_has_grown_too_deep() {
 
     assert!(matches!(effects[..], [Effect::Cut(Ticket(1), _)]), "{effects:?}");
     assert!(matches!(desk.tell(Event::Arrive(Ticket(2), read(root)))[..], [Effect::Drop(..)]));
+}
+
+#[test]
+fn the_first_deny_stays_the_reason() {
+    let mut desk = Desk::new();
+    for (reason, exp) in [("first", T0 + 60), ("second", T0 + 600)] {
+        desk.post(json!({"verdict": "deny", "reason": reason, "exp": exp})).unwrap();
+    }
+
+    let effects = desk.arrive(1, write("r", None, 0));
+
+    let [Effect::Drop(_, Reason::Denied(deny))] = &effects[..] else { panic!("{effects:?}") };
+    assert_eq!(deny.reason.as_deref(), Some("first"));
 }
