@@ -146,11 +146,15 @@ pub async fn open_for_writing(
     open.await.with_context(|| format!("cannot open {}", path.display()))
 }
 
-/// Moves what is in a file's write-ahead log into the file, as far as other processes let it.
+/// Moves what is in a file's write-ahead log into the file. Another process can prevent it.
 pub async fn empty_write_ahead_log(path: &Path) -> Result<()> {
     let mut connection = file_options(path).busy_timeout(Duration::ZERO).connect().await?;
-    sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)").execute(&mut connection).await?;
-    Ok(connection.close().await?)
+    // Being blocked is no error to SQLite. Both counts are -1 if it could not even begin.
+    let (_busy, pages, moved): (bool, i64, i64) =
+        sqlx::query_as("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(&mut connection).await?;
+    connection.close().await?;
+    ensure!(pages >= 0 && moved == pages, "another process is using it");
+    Ok(())
 }
 
 /// Applies the `migrations` that a database lacks. One that has been released must never change:

@@ -55,8 +55,8 @@ class Figures:
              "+ 0.5 ms", over <= 0.5, "+ 0.2 ms", over <= 0.2),
             ("10,000 holds of 1 KiB", f"{held:.0f} MiB", "300", held <= 300, "150", held <= 150),
             ("Idle memory", f"{idle:.1f} MiB", "30", idle <= 30, "15", idle <= 15),
-            ("1,000 rules against 10", f"{rules - 1:+.0%}",
-             "20%", rules >= 0.8, "5%", rules >= 0.95),
+            ("1,000 rules against 10", f"{rules:.2f} x the rate",
+             "0.8 x", rules >= 0.8, "0.95 x", rules >= 0.95),
         ]
         # fmt: on
 

@@ -192,6 +192,23 @@ def test_a_sidecar_does_not_start_afresh_on_half_a_state_folder(history, lost):
     assert lost in history.refuses_to_start()
 
 
+@pytest.mark.parametrize("is_read", [False, True])
+def test_a_clean_stop_leaves_the_ledger_in_one_file_or_says_so(
+    history, guardrail, tmp_path, is_read
+):
+    copy = tmp_path / "copy"
+    with contextlib.closing(sqlite3.connect(history.state / "ledger.db")) as reader:
+        reader.execute("BEGIN" if is_read else "")
+        reader.execute("SELECT * FROM sqlite_schema").fetchall()
+        history.clear(guardrail.deny("the last word"))
+        history.stop()
+        shutil.copytree(history.state, copy, ignore=shutil.ignore_patterns("*-wal", "*-shm"))
+
+    kept = holdshort("ledger", "export", "--state", copy, check=False).stdout
+    assert ("the last word" in kept) == (not is_read)
+    assert bool(history.logged("ledger.db still needs ledger.db-wal")) == is_read
+
+
 def test_a_copy_of_the_ledger_verifies_without_the_private_key(history, tmp_path):
     history.stop()
     shutil.copytree(history.state, tmp_path / "copy", ignore=shutil.ignore_patterns("*.key"))
