@@ -1,4 +1,7 @@
-"""The address rules are tested in a network namespace, from which nothing real can be reached."""
+"""The address rules are tested in a network namespace, from which nothing real can be reached.
+
+They are in this suite because an ordinary container may not make a namespace.
+"""
 
 import subprocess
 import sys
