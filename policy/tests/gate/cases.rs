@@ -9,7 +9,7 @@ use holdshort_policy::gate::{
 use holdshort_policy::time::Now;
 use serde_json::json;
 
-use crate::desk::{Desk, clearance, write};
+use crate::desk::{Desk, SWEEP, read, write};
 use crate::guardrail::{T0, after};
 
 fn is_denied(effects: &[Effect]) -> bool {
@@ -40,8 +40,7 @@ fn a_deny_on_a_forgotten_grandparent_is_fetched_before_anything_passes() {
     desk.post(json!({"verdict": "deny", "run": "0"})).unwrap();
     desk.forget();
 
-    let read = Request { require: [].into(), ..write("2", None, 2) };
-    assert!(is_denied(&desk.tell(Event::Arrive(Ticket(1), read))));
+    assert!(is_denied(&desk.arrive(1, read("2", 2))));
 }
 
 #[test]
@@ -50,7 +49,7 @@ fn the_oldest_hold_gets_an_allow_that_only_one_can_have() {
     for (ticket, body) in [(1, "a"), (2, "b"), (3, "c")] {
         let mut request = write("r", Some("k"), 0);
         request.scope.request = Some(Digest::of(body));
-        desk.tell(Event::Arrive(Ticket(ticket), request));
+        desk.arrive(ticket, request);
     }
 
     let effects = desk.post(json!({"key": "k"})).unwrap();
@@ -60,17 +59,9 @@ fn the_oldest_hold_gets_an_allow_that_only_one_can_have() {
 
 #[test]
 fn an_answer_goes_to_the_request_that_asked_before_an_older_twin() {
-    let (mut desk, digest) = (Desk::new(), Digest::of("request"));
-    let mut request = Request { asked: ["input".into()].into(), ..write("r", None, 0) };
-    request.scope.request = Some(digest);
-    for ticket in [1, 2] {
-        desk.tell(Event::Arrive(Ticket(ticket), request.clone()));
-    }
+    let effects = Desk::new().answer_the_younger_of_twins();
 
-    let answer = clearance(json!({"request": digest}));
-    let effects = desk.gate.admit_answer(&answer, Some(Ticket(2)), desk.now).unwrap();
-
-    assert!(matches!(desk.decisions(effects)[..], [Effect::Pass(Ticket(2), _)]));
+    assert!(matches!(effects[..], [Effect::Pass(Ticket(2), _)]));
 }
 
 #[test]
@@ -78,7 +69,7 @@ fn setting_the_clock_neither_ends_a_hold_nor_stretches_it() {
     let mut desk = Desk::new();
     let timeout = Duration::from_secs(30);
     let deadline = Some(timeout);
-    desk.tell(Event::Arrive(Ticket(1), Request { deadline, ..write("r", None, 0) }));
+    desk.arrive(1, Request { deadline, ..write("r", None, 0) });
 
     desk.now.wall = after(86_400);
     assert_eq!(desk.tell(Event::Timeout(Ticket(1))), []);
@@ -95,14 +86,14 @@ fn a_clock_set_back_does_not_let_an_allow_be_spent_again() {
     let mut request = write("r", None, 0);
     request.scope.request = Some(digest);
     desk.post(json!({"request": digest})).unwrap();
-    assert!(matches!(desk.tell(Event::Arrive(Ticket(1), request.clone()))[..], [Effect::Pass(..)]));
+    assert!(matches!(desk.arrive(1, request.clone())[..], [Effect::Pass(..)]));
     desk.now.wall = after(86_400);
-    desk.tell(Event::Sweep { saved: u64::MAX });
+    desk.tell(SWEEP);
 
     desk.now.wall = after(0);
     desk.post(json!({"request": digest})).unwrap();
 
-    assert_eq!(desk.tell(Event::Arrive(Ticket(2), request)), [Effect::Hold(Ticket(2))]);
+    assert_eq!(desk.arrive(2, request), [Effect::Hold(Ticket(2))]);
 }
 
 #[test]
@@ -113,23 +104,22 @@ fn a_run_may_have_only_so_many_parents() {
     }
     assert_eq!(desk.start(MAX_DEPTH + 1, MAX_DEPTH), Err(Conflict::TooDeep));
 
-    let read = Request { require: [].into(), ..write(&MAX_DEPTH.to_string(), None, MAX_DEPTH) };
-    assert!(matches!(desk.tell(Event::Arrive(Ticket(1), read))[..], [Effect::Pass(..)]));
+    let deepest = read(&MAX_DEPTH.to_string(), MAX_DEPTH);
+    assert!(matches!(desk.arrive(1, deepest)[..], [Effect::Pass(..)]));
 }
 
 /// No one start shows how deep a chain is that grows at its root.
 #[test]
 fn a_deny_reaches_the_end_of_a_chain_that_has_grown_too_deep() {
     let mut desk = Desk::new();
-    let read = |starts| Request { require: [].into(), ..write("0", None, starts) };
-    assert!(matches!(desk.tell(Event::Arrive(Ticket(1), read(0)))[..], [Effect::Pass(..)]));
+    assert!(matches!(desk.arrive(1, read("0", 0))[..], [Effect::Pass(..)]));
     let root = MAX_DEPTH + 5;
     let mut effects: Vec<_> = (0..root).flat_map(|run| desk.start(run, run + 1).unwrap()).collect();
 
     effects.extend(desk.post(json!({"verdict": "deny", "run": root.to_string()})).unwrap());
 
     assert!(matches!(effects[..], [Effect::Cut(Ticket(1), _)]), "{effects:?}");
-    assert!(matches!(desk.tell(Event::Arrive(Ticket(2), read(root)))[..], [Effect::Drop(..)]));
+    assert!(matches!(desk.arrive(2, read("0", root))[..], [Effect::Drop(..)]));
 }
 
 #[test]

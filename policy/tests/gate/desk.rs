@@ -16,6 +16,8 @@ use crate::guardrail::{after, key, keyring, token};
 use crate::model::LIMITS;
 use crate::store::Store;
 
+pub const SWEEP: Event = Event::Sweep { saved: u64::MAX };
+
 pub struct Desk {
     pub gate: Gate,
     pub store: Store,
@@ -39,8 +41,8 @@ pub fn write(run: &str, key: Option<&str>, starts: usize) -> Request {
     }
 }
 
-pub fn read(run: &str) -> Request {
-    Request { require: [].into(), ..write(run, None, 0) }
+pub fn read(run: &str, starts: usize) -> Request {
+    Request { require: [].into(), ..write(run, None, starts) }
 }
 
 /// It needs no clearance, and takes `key` at the host `pay`.
@@ -65,7 +67,7 @@ impl Desk {
         Self::of(Gate::sharing(Limits { holds: 100, held_bytes: usize::MAX, ..LIMITS }))
     }
 
-    pub fn of(gate: Gate) -> Self {
+    fn of(gate: Gate) -> Self {
         let now = Now { wall: after(0), ..Now::default() };
         let mut desk = Self { gate, store: Store::default(), now };
         desk.tell(Event::Policy(keys().signers().collect()));
@@ -90,7 +92,7 @@ impl Desk {
         self.decisions(effects)
     }
 
-    pub fn decisions(&mut self, effects: Vec<Effect>) -> Vec<Effect> {
+    fn decisions(&mut self, effects: Vec<Effect>) -> Vec<Effect> {
         let mut decisions = Vec::new();
         for effect in effects {
             match effect {
@@ -121,9 +123,22 @@ impl Desk {
         self.post(json!({"verdict": "start", "run": run.to_string(), "parent": parent.to_string()}))
     }
 
+    /// The same request arrives as tickets 1 and 2, and the guardrail that is asked allows the second.
+    pub fn answer_the_younger_of_twins(&mut self) -> Vec<Effect> {
+        let digest = Digest::of("request");
+        let mut request = Request { asked: ["input".into()].into(), ..write("r", None, 0) };
+        request.scope.request = Some(digest);
+        for ticket in [1, 2] {
+            self.arrive(ticket, request.clone());
+        }
+        let answer = clearance(json!({"request": digest}));
+        let effects = self.gate.admit_answer(&answer, Some(Ticket(2)), self.now).unwrap();
+        self.decisions(effects)
+    }
+
     pub fn forget(&mut self) {
         for _ in 0..2 {
-            self.tell(Event::Sweep { saved: u64::MAX });
+            self.tell(SWEEP);
         }
         assert_eq!(self.gate.subjects(), 0);
     }

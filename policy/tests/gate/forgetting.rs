@@ -5,17 +5,15 @@ use holdshort_policy::gate::{Effect, Event, Request, Subject, Ticket};
 use holdshort_policy::time::Timestamp;
 use serde_json::json;
 
-use crate::desk::{Desk, charge, clearance, read, write};
+use crate::desk::{Desk, SWEEP, charge, clearance, read, write};
 use crate::guardrail::after;
-
-const SWEEP: Event = Event::Sweep { saved: u64::MAX };
 
 #[test]
 fn a_busy_run_forgets_each_allow_as_it_expires_and_never_an_end() {
     let mut desk = Desk::new();
     let tokens = [json!({}), json!({"verdict": "end"})];
     tokens.iter().for_each(|changes| _ = desk.post(changes.clone()).unwrap());
-    desk.arrive(1, read("r"));
+    desk.arrive(1, read("r", 0));
 
     for (now, seen) in [(629, [true, true]), (630, [false, true])] {
         desk.now.wall = after(now);
@@ -56,7 +54,7 @@ fn a_charge_comes_back_at_the_end_of_a_thousandth_of_its_window() {
     let mut passes_at = |milliseconds: i64| {
         desk.now.wall = Timestamp(after(0).0 + milliseconds);
         desk.tell(SWEEP);
-        let request = Request { charges: vec![charge(100)], ..read("r") };
+        let request = Request { charges: vec![charge(100)], ..read("r", 0) };
         matches!(desk.arrive(milliseconds.cast_unsigned(), request)[..], [Effect::Pass(..)])
     };
 

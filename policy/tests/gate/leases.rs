@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use holdshort_policy::clearance::Clearance;
-use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::{
     Change, Effect, Event, Facts, Lease, Reason, Request, Subject, Ticket,
 };
@@ -33,8 +32,7 @@ fn a_lease_leaves_room_in_the_databases_table_of_locks() {
         for run in first..first + 20 {
             desk.start(run + 1, run).unwrap();
         }
-        let read = Request { require: [].into(), ..write(&(first + 20).to_string(), None, 20) };
-        desk.tell(Event::Arrive(Ticket(chain as u64), read));
+        desk.arrive(chain as u64, read(&(first + 20).to_string(), 20));
     }
 
     assert!((512..600).contains(&desk.gate.wanted_lease().locks.len()));
@@ -54,8 +52,8 @@ fn an_unreachable_store_drops_what_waits_for_a_lease_and_no_hold() {
     let mut desk = Desk::sharing();
     desk.arrive(1, write("r", None, 0));
     desk.lease();
-    desk.arrive(2, read("r"));
-    desk.arrive(3, read("r"));
+    desk.arrive(2, read("r", 0));
+    desk.arrive(3, read("r", 0));
     desk.tell(Event::Abandon(Ticket(3)));
 
     assert_eq!(desk.gate.refuse_leases(), [Effect::Drop(Ticket(2), Reason::StoreUnavailable)]);
@@ -103,7 +101,7 @@ fn two_starts_that_two_gates_took_stop_the_run_only_if_they_differ() {
         let mut desk = Desk::sharing();
         desk.post(json!({"verdict": "start", "agent": "first"})).unwrap();
         post_elsewhere(&mut desk, json!({"verdict": "start", "agent": agent, "jti": "2"}));
-        desk.arrive(1, Request { require: [].into(), ..write("r", None, 1) });
+        desk.arrive(1, read("r", 1));
 
         let effects = desk.lease();
 
@@ -114,15 +112,8 @@ fn two_starts_that_two_gates_took_stop_the_run_only_if_they_differ() {
 
 #[test]
 fn an_answer_goes_to_the_request_that_asked_before_an_older_twin() {
-    let (mut desk, digest) = (Desk::sharing(), Digest::of("request"));
-    let mut request = Request { asked: ["input".into()].into(), ..write("r", None, 0) };
-    request.scope.request = Some(digest);
-    for ticket in [1, 2] {
-        desk.arrive(ticket, request.clone());
-    }
-    let answer = clearance(json!({"request": digest}));
-    let effects = desk.gate.admit_answer(&answer, Some(Ticket(2)), desk.now).unwrap();
-    desk.decisions(effects);
+    let mut desk = Desk::sharing();
+    desk.answer_the_younger_of_twins();
 
     assert!(matches!(desk.lease()[..], [Effect::Pass(Ticket(2), _), Effect::Hold(Ticket(1))]));
 }
@@ -131,7 +122,7 @@ fn an_answer_goes_to_the_request_that_asked_before_an_older_twin() {
 fn news_is_wanted_of_the_halts_and_of_what_a_request_depends_on() {
     let mut desk = Desk::sharing();
     desk.post(json!({"run": "idle"})).unwrap();
-    desk.arrive(1, Request { charges: vec![charge(1)], ..read("r") });
+    desk.arrive(1, Request { charges: vec![charge(1)], ..read("r", 0) });
 
     let watched: HashSet<_> = desk.gate.watched().cloned().collect();
 
