@@ -22,7 +22,9 @@ def trials(field, seconds):
     others = [
         field.holdshort(report.MANY_RULES, rules=1000),
         field.holdshort("Holdshort, PostgreSQL", "--database", postgres.new_database()),
-        field.holdshort("The same, 3 replicas", "--database", postgres.new_database(), replicas=3),
+        field.holdshort(
+            "Holdshort, PostgreSQL, 3 replicas", "--database", postgres.new_database(), replicas=3
+        ),
     ]
     found = {}
     for gate in compared + others:
