@@ -55,3 +55,12 @@ pub struct Now {
     pub wall: Timestamp,
     pub uptime: Duration,
 }
+
+/// Reads a duration. The upper bound keeps sums of moments and durations from overflowing.
+pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+    const TEN_YEARS: Duration = Duration::from_hours(10 * 366 * 24);
+    let duration = humantime::parse_duration(text.trim()).ok();
+    duration
+        .filter(|duration| *duration <= TEN_YEARS)
+        .ok_or("write a time such as 500ms, 30s or 24h, of ten years at most")
+}

@@ -2,32 +2,20 @@
 //!
 //! `docs/architecture.md` follows one request through these modules.
 
-mod answers;
-mod body;
-mod breakers;
+mod app;
 mod cli;
+mod config;
 mod control;
-mod credentials;
-mod database;
-mod descriptors;
-mod evidence;
-mod gatekeeper;
-mod heavy;
+mod exporters;
+mod gate;
+mod guardrails;
+mod http;
 mod inbound;
 mod keyfile;
-mod ledger;
+mod limits;
 mod metrics;
-mod outside;
+mod net;
 mod pipeline;
-mod refusal;
-mod rulebook;
-mod screen;
-mod settings;
-mod sidecar;
-mod state;
-mod tasks;
-mod tls;
-mod tokens;
 mod upstream;
 
 use std::process::ExitCode;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Change, Effect, Gate, Recall, Subject, Ticket};
+use super::{Change, Effect, Gate, Recall, RequestId, Subject};
 use crate::clearance::{Clearance, Verdict, VerifiedClearance};
 use crate::time::Now;
 
@@ -50,7 +50,7 @@ impl Gate {
     pub fn admit_answer(
         &mut self,
         verified: &VerifiedClearance,
-        asker: Option<Ticket>,
+        asker: Option<RequestId>,
         now: Now,
     ) -> Result<Vec<Effect>, NotAdmitted> {
         let clearance: &Clearance = verified;

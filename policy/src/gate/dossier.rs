@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::account::Account;
-use super::{Attempt, Halt, Ticket};
+use super::{Attempt, Halt, RequestId};
 use crate::clearance::{Clearance, Scope, Verdict};
 use crate::digest::Digest;
 use crate::time::Timestamp;
@@ -75,7 +75,7 @@ pub struct Spend {
 
 /// Everything that the store has on a subject.
 #[derive(Clone, Debug, Default)]
-pub struct Facts {
+pub struct StoredState {
     pub clearances: Vec<(Arc<Clearance>, Option<Spend>)>,
     /// For a key: its attempts, by host.
     pub attempts: Vec<(Arc<str>, Attempt)>,
@@ -107,7 +107,7 @@ pub(super) struct Dossier {
     pub account: Account,
     pub halts: Vec<Arc<Halt>>,
     /// The requests that depend on it, oldest first.
-    pub watchers: BTreeSet<Ticket>,
+    pub watchers: BTreeSet<RequestId>,
     /// For a run: how many of its requests wait.
     pub waiting: usize,
     /// Each clearance seen, and when it may be forgotten.
@@ -167,7 +167,7 @@ impl Dossier {
     }
 
     /// Takes the store's word for everything. Returns whether a waiting request could care.
-    pub fn merge(&mut self, facts: Facts) -> bool {
+    pub fn merge(&mut self, facts: StoredState) -> bool {
         let attempts: HashMap<_, _> = facts.attempts.into_iter().collect();
         let has_news = self.add_clearances(facts.clearances)
             || !self.complete

@@ -8,7 +8,7 @@ use super::dossier::{Filed, says_the_same};
 use super::memory::{Link, Memory};
 use super::once::Turn;
 use super::passage::{Pass, Taken};
-use super::{Attempt, Basis, Reason, Recall, Request, Subject, Ticket};
+use super::{Attempt, Basis, Reason, Recall, Request, RequestId, Subject};
 use crate::clearance::{Clearance, Signer, Stage, Verdict};
 use crate::rules::Charge;
 use crate::time::{Now, Timestamp};
@@ -77,7 +77,7 @@ impl Entry {
         }
     }
 
-    fn watch(&mut self, ticket: Ticket, subject: Subject, memory: &mut Memory) {
+    fn watch(&mut self, ticket: RequestId, subject: Subject, memory: &mut Memory) {
         if !self.watching.contains(&subject) {
             memory.open(&subject).watchers.insert(ticket);
             self.watching.push(subject);
@@ -85,7 +85,7 @@ impl Entry {
     }
 
     /// Starts to watch every subject that bears on the request, and returns its chain of runs.
-    fn gather(&mut self, ticket: Ticket, memory: &mut Memory) -> Result<Vec<Link>, Recall> {
+    fn gather(&mut self, ticket: RequestId, memory: &mut Memory) -> Result<Vec<Link>, Recall> {
         let scope = self.request.scope.clone();
         let names = [
             scope.run.clone().map(Subject::Run),
@@ -115,7 +115,7 @@ impl Entry {
     /// The order of these checks is the order in which reasons to refuse outrank one another.
     pub fn rule(
         &mut self,
-        ticket: Ticket,
+        ticket: RequestId,
         memory: &mut Memory,
         conditions: &Conditions,
         now: Now,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Attempt, Facts, Fate, Halt, Once, Recall, Spend, Subject};
+use super::{Attempt, Fate, Halt, Once, Recall, Spend, StoredState, Subject};
 use crate::clearance::{Clearance, Scope, Signer, Stage};
 use crate::digest::Digest;
 use crate::rules::Charge;
@@ -11,7 +11,7 @@ use crate::time::Timestamp;
 
 /// Names one request for as long as the gate knows of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Ticket(pub u64);
+pub struct RequestId(pub u64);
 
 /// What the rules knew when they judged a request. Once it is out of date they must judge again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,19 +51,19 @@ pub struct Request {
 #[derive(Clone, Debug)]
 pub enum Event {
     /// A request reaches the gate: for the first time, judged again, or with its answer.
-    Arrive(Ticket, Request),
+    Arrive(RequestId, Request),
     /// A waiting request's deadline may have passed.
-    Timeout(Ticket),
+    Timeout(RequestId),
     /// The caller has gone. If the request is waiting, it never goes on.
-    Abandon(Ticket),
+    Abandon(RequestId),
     /// It has been refused for a reason that is not the gate's, and never goes on.
-    Withdraw(Ticket),
+    Withdraw(RequestId),
     /// What became of a request that was let through is known.
-    Settle(Ticket, Fate),
+    Settle(RequestId, Fate),
     /// The request is over, and the gate forgets it.
-    Leave(Ticket),
+    Leave(RequestId),
     /// The store's answer to a [`Recall`].
-    Recalled(Recall, Facts),
+    Recalled(Recall, StoredState),
     /// A policy with these signers is in force.
     Policy(Vec<Signer>),
     Halt(Arc<Halt>),
@@ -82,27 +82,27 @@ pub enum Effect {
     /// A clearance is new, and must be recorded before anything that follows from it.
     Admit,
     /// The ticket waits until the store's facts on a subject are brought to the gate.
-    Recall(Ticket, Recall),
+    Recall(RequestId, Recall),
     /// The ticket waits until the rules have judged it again.
-    Rejudge(Ticket),
+    Rejudge(RequestId),
     /// A request waits for a [lease](super::Gate::wanted_lease).
-    Lease,
+    WantLocks,
     /// The ticket starts to wait for clearances.
-    Hold(Ticket),
+    Hold(RequestId),
     /// The ticket may go on, once this is recorded.
-    Pass(Ticket, Grant),
+    Pass(RequestId, Grant),
     /// The ticket was waiting, and never goes on.
-    Drop(Ticket, Reason),
+    Drop(RequestId, Reason),
     /// The ticket had passed, and must stop now.
-    Cut(Ticket, Reason),
+    Cut(RequestId, Reason),
     /// Must be stored in the same commit as the records of this step.
     Save(Change),
 }
 
 impl Effect {
-    pub fn ticket(&self) -> Option<Ticket> {
+    pub fn ticket(&self) -> Option<RequestId> {
         match self {
-            Self::Admit | Self::Lease | Self::Save(_) => None,
+            Self::Admit | Self::WantLocks | Self::Save(_) => None,
             Self::Recall(ticket, _)
             | Self::Rejudge(ticket)
             | Self::Hold(ticket)

@@ -1,10 +1,10 @@
 //! The limits on requests that wait.
 
-use super::{Gate, Limit, Subject, Ticket};
+use super::{Gate, Limit, RequestId, Subject};
 
 impl Gate {
     /// Counts a request against the limits on holds, unless it already is.
-    pub(super) fn count(&mut self, ticket: Ticket) -> Result<(), Limit> {
+    pub(super) fn count(&mut self, ticket: RequestId) -> Result<(), Limit> {
         let entry = self.entries.get_mut(&ticket).filter(|entry| entry.counted.is_none());
         let Some(entry) = entry else { return Ok(()) };
         let size = entry.request.size;
@@ -27,7 +27,7 @@ impl Gate {
         Ok(())
     }
 
-    pub(super) fn uncount(&mut self, ticket: Ticket) {
+    pub(super) fn uncount(&mut self, ticket: RequestId) {
         let Some(entry) = self.entries.get_mut(&ticket) else { return };
         let Some(size) = entry.counted.take() else { return };
         self.holds -= 1;

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::entry::{Entry, Ruling};
-use super::{Effect, Facts, Gate, Reason, Subject, Ticket};
+use super::{Effect, Gate, Reason, RequestId, StoredState, Subject};
 use crate::time::Now;
 
 /// The most requests in one lease.
@@ -25,24 +25,24 @@ pub enum Lock {
 }
 
 #[derive(Debug, Default)]
-pub struct Lease {
+pub struct LockSet {
     pub locks: HashMap<Subject, Lock>,
-    tickets: Vec<Ticket>,
+    tickets: Vec<RequestId>,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Leases {
-    wanted: BTreeMap<Ticket, Vec<(Subject, Lock)>>,
+    wanted: BTreeMap<RequestId, Vec<(Subject, Lock)>>,
     /// Those of them that a guardrail has answered. They go first, so that an identical request
     /// does not spend their answers.
-    answered: BTreeSet<Ticket>,
+    answered: BTreeSet<RequestId>,
     /// Empty, but during [`Gate::refresh`].
     held: HashMap<Subject, Lock>,
 }
 
 impl Leases {
     /// Whether `ruling` may be acted on now. If not, a lease for it is wanted.
-    pub fn permit(&mut self, ticket: Ticket, entry: &mut Entry, ruling: &Ruling) -> bool {
+    pub fn permit(&mut self, ticket: RequestId, entry: &mut Entry, ruling: &Ruling) -> bool {
         if let Some(needs) = needs(entry, ruling) {
             if needs.iter().any(|(subject, lock)| self.held.get(subject) < Some(lock)) {
                 self.wanted.insert(ticket, needs);
@@ -54,18 +54,18 @@ impl Leases {
         true
     }
 
-    pub fn put_first(&mut self, ticket: Ticket) {
+    pub fn put_first(&mut self, ticket: RequestId) {
         if self.wanted.contains_key(&ticket) {
             self.answered.insert(ticket);
         }
     }
 
-    fn queue(&self) -> impl Iterator<Item = (&Ticket, &Vec<(Subject, Lock)>)> {
+    fn queue(&self) -> impl Iterator<Item = (&RequestId, &Vec<(Subject, Lock)>)> {
         let first = self.answered.iter().filter_map(|ticket| self.wanted.get_key_value(ticket));
         first.chain(self.wanted.iter().filter(|(ticket, _)| !self.answered.contains(ticket)))
     }
 
-    pub fn forget(&mut self, ticket: Ticket) {
+    pub fn forget(&mut self, ticket: RequestId) {
         self.wanted.remove(&ticket);
         self.answered.remove(&ticket);
     }
@@ -102,8 +102,8 @@ impl Gate {
     }
 
     /// The locks that the longest-waiting requests need.
-    pub fn wanted_lease(&self) -> Lease {
-        let mut lease = Lease::default();
+    pub fn wanted_lease(&self) -> LockSet {
+        let mut lease = LockSet::default();
         let wanted = self.leases.iter().flat_map(Leases::queue);
         for (ticket, needs) in wanted.take(MOST_TICKETS) {
             if lease.locks.len() >= MOST_LOCKS {
@@ -122,9 +122,9 @@ impl Gate {
     /// The effects must be committed before its locks are given up.
     pub fn refresh(
         &mut self,
-        facts: impl IntoIterator<Item = (Subject, Facts)>,
+        facts: impl IntoIterator<Item = (Subject, StoredState)>,
         written: u64,
-        mut lease: Lease,
+        mut lease: LockSet,
         now: Now,
     ) -> Vec<Effect> {
         let mut held = HashMap::new();
@@ -146,7 +146,7 @@ impl Gate {
         self.review(lease.tickets, now, &mut effects);
         if let Some(leases) = &mut self.leases {
             leases.held.clear();
-            effects.extend((!leases.wanted.is_empty()).then_some(Effect::Lease));
+            effects.extend((!leases.wanted.is_empty()).then_some(Effect::WantLocks));
         }
         effects
     }

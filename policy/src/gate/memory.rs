@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::dossier::Dossier;
-use super::{Attempt, Change, Effect, Facts, Halt, MAX_DEPTH, Subject, Ticket};
+use super::{Attempt, Change, Effect, Halt, MAX_DEPTH, RequestId, StoredState, Subject};
 use crate::clearance::Clearance;
 use crate::time::Timestamp;
 
@@ -89,7 +89,7 @@ impl Memory {
     }
 
     /// Takes the store's facts, unless they could be older than what has been seen since.
-    pub fn remember(&mut self, recall: &Recall, facts: Facts) {
+    pub fn remember(&mut self, recall: &Recall, facts: StoredState) {
         if let Some(dossier) = self.dossiers.get_mut(&recall.subject)
             && dossier.incarnation == recall.incarnation
             && !dossier.complete
@@ -99,7 +99,12 @@ impl Memory {
     }
 
     /// Takes facts that were read once the first `written` changes were in the store.
-    pub fn refresh(&mut self, subject: &Subject, facts: Facts, written: u64) -> Option<Refreshed> {
+    pub fn refresh(
+        &mut self,
+        subject: &Subject,
+        facts: StoredState,
+        written: u64,
+    ) -> Option<Refreshed> {
         let dossier = self.dossiers.get_mut(subject)?;
         let only_adds_up = matches!(subject, Subject::Run(_) | Subject::Request(_));
         let is_current = only_adds_up || dossier.last_change <= written;
@@ -173,11 +178,11 @@ impl Memory {
         effects.push(Effect::Save(change));
     }
 
-    pub fn watchers(&self, subject: &Subject) -> Vec<Ticket> {
+    pub fn watchers(&self, subject: &Subject) -> Vec<RequestId> {
         self.get(subject).into_iter().flat_map(|dossier| dossier.watchers.iter().copied()).collect()
     }
 
-    pub fn unwatch(&mut self, subject: &Subject, ticket: Ticket) {
+    pub fn unwatch(&mut self, subject: &Subject, ticket: RequestId) {
         let Some(dossier) = self.dossiers.get_mut(subject) else { return };
         dossier.watchers.remove(&ticket);
         // Nearly every request has a digest of its own, which is not worth keeping until a sweep.

@@ -23,12 +23,12 @@ use std::time::Duration;
 
 pub use self::admit::{Conflict, MAX_DEPTH, NotAdmitted};
 use self::coverage::Coverage;
-pub use self::dossier::{Facts, Spend, Subject};
+pub use self::dossier::{Spend, StoredState, Subject};
 use self::entry::{Conditions, Entry, State};
-pub use self::event::{Basis, Change, Effect, Event, Grant, Limit, Reason, Request, Ticket};
+pub use self::event::{Basis, Change, Effect, Event, Grant, Limit, Reason, Request, RequestId};
 pub use self::halt::Halt;
 use self::lease::Leases;
-pub use self::lease::{Lease, Lock};
+pub use self::lease::{Lock, LockSet};
 use self::memory::Memory;
 pub use self::memory::Recall;
 pub use self::once::{Attempt, Fate, Once};
@@ -49,7 +49,7 @@ pub struct Gate {
     limits: Limits,
     conditions: Conditions,
     memory: Memory,
-    entries: BTreeMap<Ticket, Entry>,
+    entries: BTreeMap<RequestId, Entry>,
     holds: usize,
     held_bytes: usize,
     /// Present if other gates share the store.
@@ -152,7 +152,7 @@ impl Gate {
     }
 
     /// The guardrails that a held request still waits for.
-    pub fn missing(&self, ticket: Ticket) -> &[Arc<str>] {
+    pub fn missing(&self, ticket: RequestId) -> &[Arc<str>] {
         let entry = self.entries.get(&ticket).filter(|entry| entry.state == State::Waiting);
         entry.map_or(&[], |entry| &entry.missing)
     }
@@ -180,14 +180,14 @@ impl Gate {
         self.memory.len()
     }
 
-    fn watchers(&self, subject: &Subject) -> Vec<Ticket> {
+    fn watchers(&self, subject: &Subject) -> Vec<RequestId> {
         match subject {
             Subject::Halts => self.entries.keys().copied().collect(),
             _ => self.memory.watchers(subject),
         }
     }
 
-    fn arrive(&mut self, ticket: Ticket, request: Request) {
+    fn arrive(&mut self, ticket: RequestId, request: Request) {
         match self.entries.get_mut(&ticket) {
             None => drop(self.entries.insert(ticket, Entry::new(request))),
             Some(entry) if entry.state == State::Stopped => {}
@@ -206,25 +206,30 @@ impl Gate {
     }
 
     /// Returns the requests that were waiting on this one's idempotency key.
-    fn settle(&mut self, ticket: Ticket, fate: Fate, effects: &mut Vec<Effect>) -> Vec<Ticket> {
+    fn settle(
+        &mut self,
+        ticket: RequestId,
+        fate: Fate,
+        effects: &mut Vec<Effect>,
+    ) -> Vec<RequestId> {
         let entry = self.entries.get_mut(&ticket);
         let key = entry.and_then(|entry| entry.settle(fate, &mut self.memory, effects));
         key.map(|key| self.memory.watchers(&key)).unwrap_or_default()
     }
 
-    fn abandon(&mut self, ticket: Ticket, effects: &mut Vec<Effect>) {
+    fn abandon(&mut self, ticket: RequestId, effects: &mut Vec<Effect>) {
         if self.entries.get(&ticket).is_some_and(|entry| entry.state == State::Waiting) {
             self.stop(ticket, Reason::Abandoned, effects);
         }
     }
 
-    fn withdraw(&mut self, ticket: Ticket) {
+    fn withdraw(&mut self, ticket: RequestId) {
         if self.entries.get(&ticket).is_some_and(|entry| entry.state == State::Waiting) {
             self.stop(ticket, Reason::Abandoned, &mut Vec::new());
         }
     }
 
-    fn leave(&mut self, ticket: Ticket, effects: &mut Vec<Effect>) -> Vec<Ticket> {
+    fn leave(&mut self, ticket: RequestId, effects: &mut Vec<Effect>) -> Vec<RequestId> {
         self.abandon(ticket, effects);
         let affected = self.settle(ticket, Fate::Unknown, effects);
         if let Some(entry) = self.entries.remove(&ticket) {

@@ -1,18 +1,18 @@
 //! Turns each request's ruling into its next state, and into effects.
 
 use super::entry::{Ruling, State};
-use super::{Effect, Gate, Reason, Ticket};
+use super::{Effect, Gate, Reason, RequestId};
 use crate::time::Now;
 
 impl Gate {
     /// Moves each of `tickets` on as far as it can go, in the order given.
-    pub(super) fn review(&mut self, tickets: Vec<Ticket>, now: Now, effects: &mut Vec<Effect>) {
+    pub(super) fn review(&mut self, tickets: Vec<RequestId>, now: Now, effects: &mut Vec<Effect>) {
         for ticket in tickets {
             let Some(entry) = self.entries.get_mut(&ticket) else { continue };
             let ruling = entry.rule(ticket, &mut self.memory, &self.conditions, now);
             entry.missing.clear();
             if self.leases.as_mut().is_some_and(|leases| !leases.permit(ticket, entry, &ruling)) {
-                effects.push(Effect::Lease);
+                effects.push(Effect::WantLocks);
                 continue;
             }
             match ruling {
@@ -39,7 +39,7 @@ impl Gate {
         }
     }
 
-    fn wait(&mut self, ticket: Ticket, for_clearance: bool, effects: &mut Vec<Effect>) {
+    fn wait(&mut self, ticket: RequestId, for_clearance: bool, effects: &mut Vec<Effect>) {
         if let Err(limit) = self.count(ticket) {
             return self.stop(ticket, Reason::Overloaded(limit), effects);
         }
@@ -52,7 +52,7 @@ impl Gate {
         }
     }
 
-    pub(super) fn stop(&mut self, ticket: Ticket, reason: Reason, effects: &mut Vec<Effect>) {
+    pub(super) fn stop(&mut self, ticket: RequestId, reason: Reason, effects: &mut Vec<Effect>) {
         self.uncount(ticket);
         self.leases.iter_mut().for_each(|leases| leases.forget(ticket));
         let Some(entry) = self.entries.get_mut(&ticket) else { return };

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::condition::Condition;
-use super::decision::{Refusal, RefusalKind};
+use super::decision::{Rejection, RejectionKind};
 use super::evaluate::{Trial, blame, each_reading};
 use super::facts::Facts;
 use super::judge::is_housekeeping;
@@ -82,8 +82,8 @@ fn amount(
     rules: &[&Rule],
     facts: &Facts<'_>,
     views: &Views<'_>,
-) -> Result<u64, Refusal> {
-    let unknown = || Refusal::new(RefusalKind::PolicyError, "Its `sum` cannot be known.");
+) -> Result<u64, Rejection> {
+    let unknown = || Rejection::new(RejectionKind::PolicyError, "Its `sum` cannot be known.");
     let (mut total, mut trial) = (0u64, Trial::new(rule));
     for message in &views.messages {
         let mut most = 0;
@@ -111,7 +111,7 @@ pub fn charges(
     rules: &[&Rule],
     facts: &Facts<'_>,
     views: &Views<'_>,
-) -> Result<Vec<Charge>, Refusal> {
+) -> Result<Vec<Charge>, Rejection> {
     let Effect::Charge(Budget { per, sum, limit, window }) = &rule.effect else {
         return Ok(Vec::new());
     };

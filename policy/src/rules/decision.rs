@@ -13,7 +13,7 @@ use super::guardrail::{Hold, Screen};
 #[expect(clippy::large_enum_variant, reason = "most actions pass, and a box would cost each one")]
 pub enum Decision {
     Pass(Terms),
-    Refuse(Refusal),
+    Refuse(Rejection),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -61,25 +61,25 @@ pub enum Reach {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Refusal {
-    pub kind: RefusalKind,
+pub struct Rejection {
+    pub kind: RejectionKind,
     pub rule: Option<Arc<str>>,
     /// For a model to act on. Of the request it quotes only the method, host, path and tool.
     pub detail: String,
     pub shadow: Vec<Shadow>,
 }
 
-impl Refusal {
-    pub(super) fn new(kind: RefusalKind, detail: impl Into<String>) -> Self {
+impl Rejection {
+    pub(super) fn new(kind: RejectionKind, detail: impl Into<String>) -> Self {
         Self { kind, rule: None, detail: detail.into(), shadow: Vec::new() }
     }
 
     pub(super) fn malformed(detail: impl Into<String>) -> Self {
-        Self::new(RefusalKind::BadRequest, detail)
+        Self::new(RejectionKind::BadRequest, detail)
     }
 
     pub(super) fn ambiguous(detail: impl Into<String>) -> Self {
-        Self::new(RefusalKind::AmbiguousRequest, detail)
+        Self::new(RejectionKind::AmbiguousRequest, detail)
     }
 
     pub(super) fn by(self, rule: &Arc<str>) -> Self {
@@ -88,7 +88,7 @@ impl Refusal {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RefusalKind {
+pub enum RejectionKind {
     PolicyDenied,
     PolicyError,
     BadRequest,
@@ -97,7 +97,7 @@ pub enum RefusalKind {
     UnsupportedEncoding,
 }
 
-impl RefusalKind {
+impl RejectionKind {
     /// The `code` of the answer.
     pub fn code(self) -> &'static str {
         match self {

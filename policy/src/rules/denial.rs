@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use super::action::Action;
 use super::condition::Variable;
-use super::decision::{Refusal, RefusalKind};
+use super::decision::{Rejection, RejectionKind};
 use super::facts::{Facts, View};
 use super::reading::mcp::Message;
 use super::rule::Rule;
 
 /// `what` is a request, a tool call or a handoff.
-pub fn forbidden(rule: &Arc<str>, what: &str, reason: Option<&str>) -> Refusal {
+pub fn forbidden(rule: &Arc<str>, what: &str, reason: Option<&str>) -> Rejection {
     let advice = reason.map_or("Do not try it again, or by another route.", str::trim);
     let detail = format!("Rule `{rule}` forbids this {what}. {advice}");
-    Refusal::new(RefusalKind::PolicyDenied, detail).by(rule)
+    Rejection::new(RejectionKind::PolicyDenied, detail).by(rule)
 }
 
 /// The caller's own text, short and on one line.
@@ -22,7 +22,7 @@ fn quoted(text: Option<&str>, length: usize) -> String {
 }
 
 /// No rule grants the action under `view`, which may not be the way that it was written.
-pub fn ungranted(rules: &[&Rule], facts: &Facts<'_>, view: &View<'_>, is_first: bool) -> Refusal {
+pub fn ungranted(rules: &[&Rule], facts: &Facts<'_>, view: &View<'_>, is_first: bool) -> Rejection {
     let host = facts.target().map(|(host, _)| host).unwrap_or_default();
     let what = match (view.tool(), facts.action) {
         (Some(_), _) => format!("the tool `{}`", quoted(view.tool(), 100)),
@@ -50,5 +50,5 @@ pub fn ungranted(rules: &[&Rule], facts: &Facts<'_>, view: &View<'_>, is_first: 
         }
         _ => "",
     };
-    Refusal::new(RefusalKind::PolicyDenied, format!("No rule allows {what}{whom}.{hint}"))
+    Rejection::new(RejectionKind::PolicyDenied, format!("No rule allows {what}{whom}.{hint}"))
 }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use serde_json::Value;
 
 use super::condition::{Bindings, Condition, Datum, Failure, Variable};
-use super::decision::{Refusal, RefusalKind};
+use super::decision::{Rejection, RejectionKind};
 use super::facts::{Facts, View};
 use super::pattern::{folded, same_field, without_format};
 use super::reading::body::Document;
@@ -21,7 +21,7 @@ const COPIED_BYTES_A_STEP: usize = 16;
 /// How far a rule applies under one view, and why that could not be settled, if so.
 pub struct Finding {
     pub truth: Truth,
-    pub fault: Option<Refusal>,
+    pub fault: Option<Rejection>,
 }
 
 /// Tests one rule under view after view, and does not evaluate again what it cannot tell apart.
@@ -45,7 +45,7 @@ impl<'a> Trial<'a> {
         };
         self.last.take_if(|(last, _)| tells_apart(when, last, view));
         let (_, finding) = self.last.get_or_insert_with(|| (*view, holds(when, facts, view)));
-        let fault = finding.fault.clone().map(|refusal| blame(rule, refusal));
+        let fault = finding.fault.clone().map(|rejection| blame(rule, rejection));
         Finding { truth: selected.min(finding.truth), fault }
     }
 }
@@ -66,27 +66,27 @@ fn holds(when: &Condition, facts: &Facts<'_>, view: &View<'_>) -> Finding {
         always &= result == Ok(Some(true));
         match result {
             Ok(holds) => ever |= holds != Some(false),
-            Err(refusal) => fault = fault.or(Some(refusal)),
+            Err(rejection) => fault = fault.or(Some(rejection)),
         }
     }
     Finding { truth: Truth::graded(|| always, ever), fault }
 }
 
-pub fn blame(rule: &Rule, refusal: Refusal) -> Refusal {
-    let detail = format!("Rule `{}` cannot judge this. {}", rule.about.name, refusal.detail);
-    Refusal { detail, ..refusal }.by(&rule.about.name)
+pub fn blame(rule: &Rule, rejection: Rejection) -> Rejection {
+    let detail = format!("Rule `{}` cannot judge this. {}", rule.about.name, rejection.detail);
+    Rejection { detail, ..rejection }.by(&rule.about.name)
 }
 
 /// `None` is a value that depends on something unknown, such as the agent of an unsigned run.
-pub fn settle<T>(result: Result<T, Failure>) -> Result<Option<T>, Refusal> {
+pub fn settle<T>(result: Result<T, Failure>) -> Result<Option<T>, Rejection> {
     match result {
         Ok(value) => Ok(Some(value)),
         Err(Failure::Unbound) => Ok(None),
         Err(Failure::Ambiguous(why)) => {
-            Err(Refusal::ambiguous(format!("In its condition, {why}.")))
+            Err(Rejection::ambiguous(format!("In its condition, {why}.")))
         }
         Err(Failure::Error(why)) => {
-            Err(Refusal::new(RefusalKind::PolicyError, format!("In its condition, {why}.")))
+            Err(Rejection::new(RejectionKind::PolicyError, format!("In its condition, {why}.")))
         }
     }
 }
@@ -130,7 +130,9 @@ fn spellings(condition: &Condition, path: &str) -> Vec<String> {
 }
 
 /// The readings of a part of the request, or one that leaves it unbound.
-fn readings<'d>(documents: Option<Result<&'d [Document], &Refusal>>) -> Vec<Option<&'d Document>> {
+fn readings<'d>(
+    documents: Option<Result<&'d [Document], &Rejection>>,
+) -> Vec<Option<&'d Document>> {
     match documents {
         Some(Ok(documents)) => documents.iter().map(Some).collect(),
         _ => vec![None],
@@ -143,7 +145,7 @@ pub fn each_reading<T>(
     facts: &Facts<'_>,
     view: &View<'_>,
     evaluate: impl Fn(&Condition, &Bindings<'_>, &Cell<i64>) -> Result<T, Failure>,
-) -> Vec<Result<Option<T>, Refusal>> {
+) -> Vec<Result<Option<T>, Rejection>> {
     let wants = |variable| condition.uses(variable) && facts.http().is_some();
     let body = (wants(Variable::Body) || wants(Variable::HostedTools)).then(|| facts.body());
     let has_query = facts.http().is_some_and(|request| request.query.is_some());

@@ -7,14 +7,14 @@ use serde_json::{Map, Value};
 
 use super::action::{Action, BodyLimits, Caller, Http};
 use super::condition::{COST_LIMIT, Datum};
-use super::decision::{Refusal, RefusalKind};
+use super::decision::{Rejection, RejectionKind};
 use super::pattern::canonical_host;
 use super::reading::body::{self, Document};
 use super::reading::mcp::Message;
 use super::reading::{form, path};
 use super::truth::Truth;
 
-type Documents = Result<Vec<Document>, Refusal>;
+type Documents = Result<Vec<Document>, Rejection>;
 
 pub struct Facts<'a> {
     pub action: Action<'a>,
@@ -23,7 +23,7 @@ pub struct Facts<'a> {
     /// What the conditions may still spend.
     pub fuel: Cell<i64>,
     target: Option<(Cow<'a, str>, u16)>,
-    paths: OnceCell<Result<Vec<Cow<'a, str>>, Refusal>>,
+    paths: OnceCell<Result<Vec<Cow<'a, str>>, Rejection>>,
     body: OnceCell<Documents>,
     query: OnceCell<Documents>,
     headers: OnceCell<Datum>,
@@ -34,11 +34,11 @@ impl<'a> Facts<'a> {
         action: Action<'a>,
         caller: Caller<'a>,
         limits: BodyLimits,
-    ) -> Result<Self, Refusal> {
+    ) -> Result<Self, Rejection> {
         let target = match action {
             Action::Http(Http { host, port, .. }) | Action::Tunnel { host, port } => {
                 let host = canonical_host(host).ok_or_else(|| {
-                    Refusal::ambiguous("Give the host as a plain name, or an address in full.")
+                    Rejection::ambiguous("Give the host as a plain name, or an address in full.")
                 })?;
                 Some((host, port))
             }
@@ -81,25 +81,25 @@ impl<'a> Facts<'a> {
     }
 
     /// The readings of the path, if the action has one.
-    pub fn paths(&self) -> Option<Result<&[Cow<'a, str>], &Refusal>> {
+    pub fn paths(&self) -> Option<Result<&[Cow<'a, str>], &Rejection>> {
         let request = self.http()?;
         Some(self.paths.get_or_init(|| path::readings(request)).as_deref())
     }
 
-    pub fn body(&self) -> Result<&[Document], &Refusal> {
+    pub fn body(&self) -> Result<&[Document], &Rejection> {
         let read = || match self.http() {
             Some(Http { headers, body: Some(bytes), .. }) => {
                 body::readings(headers, bytes, self.limits)
             }
-            _ => Err(Refusal::new(
-                RefusalKind::PolicyError,
+            _ => Err(Rejection::new(
+                RejectionKind::PolicyError,
                 "A rule needs a body that was not read.",
             )),
         };
         self.body.get_or_init(read).as_deref()
     }
 
-    pub fn query(&self) -> Result<&[Document], &Refusal> {
+    pub fn query(&self) -> Result<&[Document], &Rejection> {
         let text = self.http().and_then(|request| request.query).unwrap_or_default();
         let read = || {
             let readings = form::urlencoded(text.as_bytes(), self.limits.max_nesting)?;

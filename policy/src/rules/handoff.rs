@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::Policy;
 use super::action::Caller;
 use super::condition::{Bindings, COST_LIMIT, Condition, Datum, Variable};
-use super::decision::{Refusal, RefusalKind};
+use super::decision::{Rejection, RejectionKind};
 use super::denial::forbidden;
 use super::evaluate::settle;
 use super::pattern::NamePattern;
@@ -41,7 +41,7 @@ pub struct Handoff {
 }
 
 impl HandoffRule {
-    pub fn test(&self, target: &Profile, source: &Caller<'_>) -> Result<Truth, Refusal> {
+    pub fn test(&self, target: &Profile, source: &Caller<'_>) -> Result<Truth, Rejection> {
         let named = any_of(&self.from, |pattern| pattern.test(source.agent()))
             .and(|| any_of(&self.to, |pattern| pattern.test(target.agent.as_deref())));
         let Some(when) = self.when.as_ref().filter(|_| named != Truth::No) else {
@@ -53,9 +53,9 @@ impl HandoffRule {
             .text(Variable::User, source.user().or(target.user.as_deref()))
             .datum(Variable::Args, Some(&args));
         let name = &self.about.name;
-        let holds = settle(when.test(&bindings, &Cell::new(COST_LIMIT))).map_err(|refusal| {
-            let detail = format!("Rule `{name}` cannot judge this handoff. {}", refusal.detail);
-            Refusal { detail, ..refusal }.by(name)
+        let holds = settle(when.test(&bindings, &Cell::new(COST_LIMIT))).map_err(|rejection| {
+            let detail = format!("Rule `{name}` cannot judge this handoff. {}", rejection.detail);
+            Rejection { detail, ..rejection }.by(name)
         })?;
         Ok(named.min(holds.map_or(Truth::Maybe, Truth::from)))
     }
@@ -73,7 +73,7 @@ impl Policy {
         &self,
         target: &Profile,
         source: &Caller<'_>,
-    ) -> Result<Handoff, Refusal> {
+    ) -> Result<Handoff, Rejection> {
         let (mut granted, mut fault) = (None::<&HandoffRule>, None);
         for rule in &self.handoffs {
             match rule.test(target, source) {
@@ -84,11 +84,11 @@ impl Policy {
                     granted = Some(rule);
                 }
                 Ok(_) => {}
-                Err(refusal) => fault = fault.or(Some(refusal)),
+                Err(rejection) => fault = fault.or(Some(rejection)),
             }
         }
         match (fault, granted) {
-            (Some(refusal), _) => Err(refusal),
+            (Some(rejection), _) => Err(rejection),
             (_, Some(rule)) => {
                 Ok(Handoff { rule: Some(rule.about.name.clone()), widens: rule.widens })
             }
@@ -99,7 +99,7 @@ impl Policy {
                 };
                 let (from, to) = (name(source.agent()), name(target.agent.as_deref()));
                 let detail = format!("No rule allows this handoff from {from} to {to}.");
-                Err(Refusal::new(RefusalKind::PolicyDenied, detail))
+                Err(Rejection::new(RejectionKind::PolicyDenied, detail))
             }
         }
     }

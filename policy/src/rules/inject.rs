@@ -1,6 +1,6 @@
 //! Chooses the credentials that go with a request.
 
-use super::decision::{Injection, Refusal, RefusalKind};
+use super::decision::{Injection, Rejection, RejectionKind};
 use super::facts::{Facts, View};
 use super::rule::Rule;
 
@@ -17,7 +17,7 @@ pub fn is_same(all: &[Injection], left: usize, right: usize) -> bool {
 }
 
 /// Leaves one injection a header, and refuses to choose between two secrets.
-pub fn distinct(all: &[Injection], offered: Vec<usize>) -> Result<Vec<usize>, Refusal> {
+pub fn distinct(all: &[Injection], offered: Vec<usize>) -> Result<Vec<usize>, Rejection> {
     let mut kept: Vec<(usize, &Injection)> = Vec::new();
     for (at, new) in offered.into_iter().filter_map(|at| Some((at, all.get(at)?))) {
         match kept.iter().find(|(_, old)| old.header == new.header) {
@@ -28,7 +28,7 @@ pub fn distinct(all: &[Injection], offered: Vec<usize>) -> Result<Vec<usize>, Re
                     "Rules `{}` and `{}` would put different credentials in `{}`.",
                     old.rule, new.rule, new.header
                 );
-                return Err(Refusal::new(RefusalKind::PolicyError, detail).by(&new.rule));
+                return Err(Rejection::new(RejectionKind::PolicyError, detail).by(&new.rule));
             }
         }
     }

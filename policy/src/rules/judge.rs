@@ -3,7 +3,7 @@
 
 use super::Policy;
 use super::action::Action;
-use super::decision::{Reach, Refusal, Shadow, Terms, Would};
+use super::decision::{Reach, Rejection, Shadow, Terms, Would};
 use super::denial::{forbidden, ungranted};
 use super::evaluate::{Finding, Trial};
 use super::facts::{Facts, View};
@@ -21,7 +21,7 @@ pub struct Part<'r> {
     pub restricts: bool,
     /// The views under which it grants.
     pub grants: Vec<usize>,
-    pub fault: Option<Refusal>,
+    pub fault: Option<Rejection>,
 }
 
 /// Whether `view` is an MCP handshake or list, sent to where the policy says a server is.
@@ -90,7 +90,7 @@ impl Part<'_> {
     }
 }
 
-fn add_waits(terms: &mut Terms, rule: &Rule, action: &Action<'_>) -> Result<(), Refusal> {
+fn add_waits(terms: &mut Terms, rule: &Rule, action: &Action<'_>) -> Result<(), Rejection> {
     if let Effect::Hold { stage, hold } = &rule.effect {
         let slot = if *stage == Stage::Request { &mut terms.request } else { &mut terms.response };
         *slot = Some(slot.as_ref().map_or_else(|| hold.clone(), |sum| sum.and(hold)));
@@ -107,7 +107,7 @@ fn add_waits(terms: &mut Terms, rule: &Rule, action: &Action<'_>) -> Result<(), 
 }
 
 impl Policy {
-    pub(super) fn judge(&self, facts: &Facts<'_>, rules: &[&Rule]) -> Result<Terms, Refusal> {
+    pub(super) fn judge(&self, facts: &Facts<'_>, rules: &[&Rule]) -> Result<Terms, Rejection> {
         let views = Views::new(facts, rules, self.answerable(&facts.caller))?;
         let parts = parts(&self.index.with_kin(rules, facts, &views), facts, &views);
         if let Some(Part { rule, .. }) = parts.iter().find(|part| part.denies()) {

@@ -37,7 +37,7 @@ pub use self::budget::{Breaker, Charge, Counts, Per};
 pub use self::bundle::is_bundle;
 use self::condition::COST_LIMIT;
 pub use self::decision::{
-    Decision, Injection, Reach, Refusal, RefusalKind, SecretSource, Shadow, Terms, Would,
+    Decision, Injection, Reach, Rejection, RejectionKind, SecretSource, Shadow, Terms, Would,
 };
 use self::facts::Facts;
 pub use self::guardrail::{Guardrail, Hold, Screen};
@@ -178,7 +178,7 @@ impl Policy {
         &self,
         request: &Http<'_>,
         limits: BodyLimits,
-    ) -> Result<Option<McpRequest>, Refusal> {
+    ) -> Result<Option<McpRequest>, Rejection> {
         let Some(body) = request.body.filter(|body| !body.is_empty()) else { return Ok(None) };
         let facts = Facts::new(Action::Http(*request), Caller::default(), limits)?;
         let summary =
@@ -206,10 +206,10 @@ impl Policy {
     }
 
     /// The decision, and whether there was enough fuel. Shadow rules run last, on fuel of their own.
-    fn decide_on(&self, fuel: i64, facts: Result<Facts<'_>, Refusal>) -> (Decision, bool) {
+    fn decide_on(&self, fuel: i64, facts: Result<Facts<'_>, Rejection>) -> (Decision, bool) {
         let facts = match facts {
             Ok(facts) => facts,
-            Err(refusal) => return (Decision::Refuse(refusal), true),
+            Err(rejection) => return (Decision::Refuse(rejection), true),
         };
         let (rules, shadows) = self.in_play(&facts);
         facts.fuel.set(fuel);
@@ -218,7 +218,7 @@ impl Policy {
         let shadow = if shadows.is_empty() { Vec::new() } else { self.rehearse(&facts, &shadows) };
         let decision = match verdict {
             Ok(terms) => Decision::Pass(Terms { shadow, ..terms }),
-            Err(refusal) => Decision::Refuse(Refusal { shadow, ..refusal }),
+            Err(rejection) => Decision::Refuse(Rejection { shadow, ..rejection }),
         };
         (decision, left.min(facts.fuel.get()) >= 0)
     }

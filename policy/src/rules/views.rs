@@ -7,7 +7,7 @@ use http::header::CONTENT_LENGTH;
 
 use super::action::{Action, Http};
 use super::condition::Variable;
-use super::decision::Refusal;
+use super::decision::Rejection;
 use super::facts::{Facts, View};
 use super::reading::body::{
     Document, is_called_form, is_called_json, is_called_urlencoded, may_be_form,
@@ -28,7 +28,7 @@ pub struct Views<'a> {
 
 impl<'a> Views<'a> {
     /// The readings that need no body, for a caller who is not known.
-    fn of_address(facts: &Facts<'a>, rules: &[&Rule]) -> Result<Self, Refusal> {
+    fn of_address(facts: &Facts<'a>, rules: &[&Rule]) -> Result<Self, Rejection> {
         let mut views = Self {
             methods: vec![None],
             paths: vec![None],
@@ -52,7 +52,7 @@ impl<'a> Views<'a> {
         facts: &Facts<'a>,
         rules: &[&Rule],
         agents: Vec<Option<&'a str>>,
-    ) -> Result<Self, Refusal> {
+    ) -> Result<Self, Rejection> {
         let mut views = Self::of_address(facts, rules)?;
         match &facts.action {
             Action::Tool { tool, args } => {
@@ -69,13 +69,14 @@ impl<'a> Views<'a> {
                 {
                     let body = facts.body().map_err(Clone::clone);
                     let messages = body.and_then(|body| mcp::messages(request.headers, body));
-                    views.messages = messages.map_err(|refusal| refusal.by(&rule.about.name))?;
+                    views.messages =
+                        messages.map_err(|rejection| rejection.by(&rule.about.name))?;
                 }
             }
             Action::Tunnel { .. } => {}
         }
         if views.all().count().saturating_mul(agents.len()) > MAX_VIEWS {
-            return Err(Refusal::ambiguous("Servers could read this request in too many ways."));
+            return Err(Rejection::ambiguous("Servers could read this request in too many ways."));
         }
         Ok(Self { agents, ..views })
     }

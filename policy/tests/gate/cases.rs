@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::{
-    Conflict, Effect, Event, MAX_DEPTH, Reason, Request, Subject, Ticket,
+    Conflict, Effect, Event, MAX_DEPTH, Reason, Request, RequestId, Subject,
 };
 use holdshort_policy::time::Now;
 use serde_json::json;
@@ -25,7 +25,7 @@ fn a_read_from_before_a_deny_cannot_stand_in_for_it_once_it_has_left_memory() {
     let (slow_recall, old_facts) = (desk.gate.knows(&run).unwrap_err(), desk.store.facts(&run));
     desk.post(json!({"verdict": "deny"})).unwrap();
     desk.forget();
-    let asks = desk.gate.step(Event::Arrive(Ticket(1), write("r", None, 0)), desk.now);
+    let asks = desk.gate.step(Event::Arrive(RequestId(1), write("r", None, 0)), desk.now);
     assert!(matches!(asks[..], [Effect::Recall(..)]));
 
     assert!(is_denied(&desk.tell(Event::Recalled(slow_recall, old_facts))));
@@ -54,14 +54,14 @@ fn the_oldest_hold_gets_an_allow_that_only_one_can_have() {
 
     let effects = desk.post(json!({"key": "k"})).unwrap();
 
-    assert!(matches!(effects[..], [Effect::Pass(Ticket(1), _)]), "{effects:?}");
+    assert!(matches!(effects[..], [Effect::Pass(RequestId(1), _)]), "{effects:?}");
 }
 
 #[test]
 fn an_answer_goes_to_the_request_that_asked_before_an_older_twin() {
     let effects = Desk::new().answer_the_younger_of_twins();
 
-    assert!(matches!(effects[..], [Effect::Pass(Ticket(2), _)]));
+    assert!(matches!(effects[..], [Effect::Pass(RequestId(2), _)]));
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn setting_the_clock_neither_ends_a_hold_nor_stretches_it() {
     desk.arrive(1, Request { deadline, ..write("r", None, 0) });
 
     desk.now.wall = after(86_400);
-    assert_eq!(desk.tell(Event::Timeout(Ticket(1))), []);
+    assert_eq!(desk.tell(Event::Timeout(RequestId(1))), []);
 
     desk.now = Now { wall: after(0), uptime: timeout };
     let effects = desk.post(json!({})).unwrap();
@@ -93,7 +93,7 @@ fn a_clock_set_back_does_not_let_an_allow_be_spent_again() {
     desk.now.wall = after(0);
     desk.post(json!({"request": digest})).unwrap();
 
-    assert_eq!(desk.arrive(2, request), [Effect::Hold(Ticket(2))]);
+    assert_eq!(desk.arrive(2, request), [Effect::Hold(RequestId(2))]);
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn a_deny_reaches_the_end_of_a_chain_that_has_grown_too_deep() {
 
     effects.extend(desk.post(json!({"verdict": "deny", "run": root.to_string()})).unwrap());
 
-    assert!(matches!(effects[..], [Effect::Cut(Ticket(1), _)]), "{effects:?}");
+    assert!(matches!(effects[..], [Effect::Cut(RequestId(1), _)]), "{effects:?}");
     assert!(matches!(desk.arrive(2, read("0", root))[..], [Effect::Drop(..)]));
 }
 

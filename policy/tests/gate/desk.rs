@@ -6,7 +6,7 @@ use std::time::Duration;
 use holdshort_policy::clearance::{Keyring, Scope, VerifiedClearance, verify};
 use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::{
-    Basis, Conflict, Effect, Event, Gate, Limits, NotAdmitted, Once, Request, Ticket,
+    Basis, Conflict, Effect, Event, Gate, Limits, NotAdmitted, Once, Request, RequestId,
 };
 use holdshort_policy::rules::{Charge, Per};
 use holdshort_policy::time::Now;
@@ -80,7 +80,7 @@ impl Desk {
     }
 
     pub fn arrive(&mut self, ticket: u64, request: Request) -> Vec<Effect> {
-        self.tell(Event::Arrive(Ticket(ticket), request))
+        self.tell(Event::Arrive(RequestId(ticket), request))
     }
 
     /// Gives the gate the lease that it wants.
@@ -113,7 +113,7 @@ impl Desk {
             Ok(effects) => Ok(self.decisions(effects)),
             Err(NotAdmitted::Conflict(conflict)) => Err(conflict),
             Err(NotAdmitted::Recall(recall)) => {
-                self.decisions(vec![Effect::Recall(Ticket(0), recall)]);
+                self.decisions(vec![Effect::Recall(RequestId(0), recall)]);
                 self.post(changes)
             }
         }
@@ -132,7 +132,7 @@ impl Desk {
             self.arrive(ticket, request.clone());
         }
         let answer = clearance(json!({"request": digest}));
-        let effects = self.gate.admit_answer(&answer, Some(Ticket(2)), self.now).unwrap();
+        let effects = self.gate.admit_answer(&answer, Some(RequestId(2)), self.now).unwrap();
         self.decisions(effects)
     }
 

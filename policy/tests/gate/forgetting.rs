@@ -1,7 +1,7 @@
 //! What the gate lets go of, and when.
 
 use holdshort_policy::digest::Digest;
-use holdshort_policy::gate::{Effect, Event, Request, Subject, Ticket};
+use holdshort_policy::gate::{Effect, Event, Request, RequestId, Subject};
 use holdshort_policy::time::Timestamp;
 use serde_json::json;
 
@@ -42,7 +42,7 @@ fn a_digest_that_nothing_names_goes_with_its_last_request() {
     }
 
     for (ticket, is_kept) in [(1, true), (2, false)] {
-        desk.tell(Event::Leave(Ticket(ticket)));
+        desk.tell(Event::Leave(RequestId(ticket)));
         assert_eq!(desk.gate.remembers(&Subject::Request(digest)), is_kept);
         assert!(desk.gate.remembers(&Subject::Run("r".into())));
     }

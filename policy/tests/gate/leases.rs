@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use holdshort_policy::clearance::Clearance;
 use holdshort_policy::gate::{
-    Change, Effect, Event, Facts, Lease, Reason, Request, Subject, Ticket,
+    Change, Effect, Event, LockSet, Reason, Request, RequestId, StoredState, Subject,
 };
 use serde_json::{Value, json};
 
@@ -21,7 +21,7 @@ fn post_elsewhere(desk: &mut Desk, changes: Value) {
 
 fn hear_news(desk: &mut Desk, subject: &Subject) -> Vec<Effect> {
     let facts = [(subject.clone(), desk.store.facts(subject))];
-    desk.gate.refresh(facts, u64::MAX, Lease::default(), desk.now)
+    desk.gate.refresh(facts, u64::MAX, LockSet::default(), desk.now)
 }
 
 #[test]
@@ -41,10 +41,10 @@ fn a_lease_leaves_room_in_the_databases_table_of_locks() {
 #[test]
 fn a_request_is_held_only_once_the_store_has_been_asked_for_its_allow() {
     let mut desk = Desk::sharing();
-    assert_eq!(desk.arrive(1, write("r", None, 0)), [Effect::Lease]);
-    assert_eq!(desk.lease(), [Effect::Hold(Ticket(1))]);
+    assert_eq!(desk.arrive(1, write("r", None, 0)), [Effect::WantLocks]);
+    assert_eq!(desk.lease(), [Effect::Hold(RequestId(1))]);
 
-    assert_eq!(desk.tell(Event::Timeout(Ticket(1))), []);
+    assert_eq!(desk.tell(Event::Timeout(RequestId(1))), []);
 }
 
 #[test]
@@ -54,9 +54,9 @@ fn an_unreachable_store_drops_what_waits_for_a_lease_and_no_hold() {
     desk.lease();
     desk.arrive(2, read("r", 0));
     desk.arrive(3, read("r", 0));
-    desk.tell(Event::Abandon(Ticket(3)));
+    desk.tell(Event::Abandon(RequestId(3)));
 
-    assert_eq!(desk.gate.refuse_leases(), [Effect::Drop(Ticket(2), Reason::StoreUnavailable)]);
+    assert_eq!(desk.gate.refuse_leases(), [Effect::Drop(RequestId(2), Reason::StoreUnavailable)]);
 }
 
 #[test]
@@ -68,8 +68,8 @@ fn another_gates_allow_wakes_a_hold() {
 
     post_elsewhere(&mut desk, json!({}));
 
-    assert!(hear_news(&mut desk, &run).contains(&Effect::Lease));
-    assert!(matches!(desk.lease()[..], [Effect::Pass(Ticket(1), _)]));
+    assert!(hear_news(&mut desk, &run).contains(&Effect::WantLocks));
+    assert!(matches!(desk.lease()[..], [Effect::Pass(RequestId(1), _)]));
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn old_news_wakes_nothing() {
     desk.now.uptime += SECOND;
 
     assert_eq!(hear_news(&mut desk, &run), []);
-    assert!(matches!(desk.tell(Event::Timeout(Ticket(1)))[..], [Effect::Drop(..)]));
+    assert!(matches!(desk.tell(Event::Timeout(RequestId(1)))[..], [Effect::Drop(..)]));
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn a_read_from_before_a_key_was_taken_does_not_free_it() {
     desk.arrive(1, keyed("k"));
     assert!(matches!(desk.lease()[..], [Effect::Pass(..)]));
 
-    desk.gate.refresh([(key, Facts::default())], 0, Lease::default(), desk.now);
+    desk.gate.refresh([(key, StoredState::default())], 0, LockSet::default(), desk.now);
 
     assert_eq!(desk.gate.was_sent(&"k".into(), "pay", desk.now.wall), Ok(true));
 }
@@ -105,7 +105,7 @@ fn two_starts_that_two_gates_took_stop_the_run_only_if_they_differ() {
 
         let effects = desk.lease();
 
-        assert_eq!(effects == [Effect::Drop(Ticket(1), Reason::Contested)], is_stopped);
+        assert_eq!(effects == [Effect::Drop(RequestId(1), Reason::Contested)], is_stopped);
         assert_eq!(matches!(effects[..], [Effect::Pass(..)]), !is_stopped);
     }
 }
@@ -115,7 +115,10 @@ fn an_answer_goes_to_the_request_that_asked_before_an_older_twin() {
     let mut desk = Desk::sharing();
     desk.answer_the_younger_of_twins();
 
-    assert!(matches!(desk.lease()[..], [Effect::Pass(Ticket(2), _), Effect::Hold(Ticket(1))]));
+    assert!(matches!(
+        desk.lease()[..],
+        [Effect::Pass(RequestId(2), _), Effect::Hold(RequestId(1))]
+    ));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use holdshort_policy::digest::Digest;
-use holdshort_policy::gate::{Effect, Event, Fate, Gate, Halt, Reason, Subject, Ticket};
+use holdshort_policy::gate::{Effect, Event, Fate, Gate, Halt, Reason, RequestId, Subject};
 use serde_json::json;
 
 use crate::desk::{Desk, clearance, keyed, write};
@@ -18,7 +18,7 @@ fn a_key_was_sent_to_the_host_that_it_went_to_unless_it_never_left() {
     assert_eq!(desk.gate.was_sent(&"k".into(), "mail", after(0)), Ok(false));
     assert!(desk.gate.was_sent(&"not in memory".into(), "pay", after(0)).is_err());
 
-    desk.tell(Event::Settle(Ticket(1), Fate::NotSent));
+    desk.tell(Event::Settle(RequestId(1), Fate::NotSent));
 
     assert_eq!(desk.gate.was_sent(&"k".into(), "pay", after(0)), Ok(false));
 }
@@ -41,12 +41,12 @@ fn it_knows_who_has_cleared_a_run_and_for_whom_a_hold_waits() {
     let mut desk = Desk::new();
     let (run, input) = ("r".into(), ["input".into()]);
     desk.arrive(1, write("r", None, 0));
-    assert_eq!(desk.gate.missing(Ticket(1)), input);
+    assert_eq!(desk.gate.missing(RequestId(1)), input);
     assert!(!desk.gate.has_cleared(&run, &input, after(0)));
 
     desk.post(json!({})).unwrap();
 
-    assert_eq!(desk.gate.missing(Ticket(1)), []);
+    assert_eq!(desk.gate.missing(RequestId(1)), []);
     assert!(desk.gate.has_cleared(&run, &input, after(0)));
     assert!(!desk.gate.has_cleared(&run, &input, after(630)));
     assert!(desk.gate.has_seen(&clearance(json!({}))));
@@ -79,7 +79,7 @@ fn the_store_is_asked_about_a_digest_only_if_it_may_know_and_no_lease_will_ask()
 
 #[test]
 fn an_effect_names_its_request_and_a_reason_says_whether_it_cuts() {
-    assert_eq!(Effect::Hold(Ticket(7)).ticket(), Some(Ticket(7)));
+    assert_eq!(Effect::Hold(RequestId(7)).ticket(), Some(RequestId(7)));
     assert_eq!(Effect::Admit.ticket(), None);
     assert!(Reason::Halted(Arc::default()).cuts() && !Reason::ShuttingDown.cuts());
 }

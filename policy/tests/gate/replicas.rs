@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use holdshort_policy::clearance::verify;
 use holdshort_policy::gate::{
-    Effect, Event, Fate, Gate, Halt, Lease, Limits, Lock, NotAdmitted, Reason, Recall, Subject,
-    Ticket,
+    Effect, Event, Fate, Gate, Halt, Limits, Lock, LockSet, NotAdmitted, Reason, Recall, RequestId,
+    Subject,
 };
 
 use crate::model::{LIMITS, Model, Phase, Posted, Visit};
@@ -24,7 +24,7 @@ pub struct Replicas {
     replicas: [Replica; 2],
     /// Which of them takes the next step.
     turn: usize,
-    homes: BTreeMap<Ticket, usize>,
+    homes: BTreeMap<RequestId, usize>,
     store: Store,
     model: Model,
     calls: Vec<Call>,
@@ -74,7 +74,7 @@ impl Replicas {
     pub fn finish(&mut self) {
         for turn in [0, 1, 0, 1] {
             self.turn = turn;
-            let (mut news, gate) = (Lease::default(), &self.replicas[turn].gate);
+            let (mut news, gate) = (LockSet::default(), &self.replicas[turn].gate);
             news.locks.extend(gate.watched().map(|subject| (subject.clone(), Lock::Shared)));
             self.lease(news);
             self.lease(self.replicas[turn].gate.wanted_lease());
@@ -89,7 +89,7 @@ impl Replicas {
         self.carry_out(effects, None);
     }
 
-    fn lease(&mut self, lease: Lease) {
+    fn lease(&mut self, lease: LockSet) {
         let locks = lease.locks.clone();
         let facts = locks.keys().map(|subject| (subject.clone(), self.store.facts(subject)));
         let Replica { gate, written } = &mut self.replicas[self.turn];
@@ -129,14 +129,14 @@ impl Replicas {
                 }
                 Effect::Recall(_, recall) => recalls.push(recall),
                 Effect::Rejudge(_) => panic!("no policy or start has changed"),
-                Effect::Admit | Effect::Lease | Effect::Hold(_) => {}
+                Effect::Admit | Effect::WantLocks | Effect::Hold(_) => {}
             }
         }
         recalls.into_iter().for_each(|recall| self.recall(recall));
     }
 
     fn request(&mut self, call: Call) {
-        let ticket = Ticket(self.calls.len() as u64);
+        let ticket = RequestId(self.calls.len() as u64);
         self.calls.push(call.clone());
         let (require, deadline) = (call.require.clone(), self.model.now + 60);
         let visit = Visit { call, require, deadline, judged_after: (1, 0), ..Visit::default() };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use holdshort_policy::gate::{Attempt, Change, Facts, Subject};
+use holdshort_policy::gate::{Attempt, Change, StoredState, Subject};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -34,8 +34,8 @@ impl Store {
         self.changes.iter().any(|change| matches!(change.subject(), Subject::Request(_)))
     }
 
-    pub fn facts(&self, subject: &Subject) -> Facts {
-        let (mut facts, mut attempts) = (Facts::default(), BTreeMap::new());
+    pub fn facts(&self, subject: &Subject) -> StoredState {
+        let (mut facts, mut attempts) = (StoredState::default(), BTreeMap::new());
         for change in self.changes.iter().filter(|change| change.subject() == *subject) {
             match change {
                 Change::Clearance(clearance, _) => facts.clearances.push((stored(clearance), None)),

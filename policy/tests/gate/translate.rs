@@ -6,7 +6,7 @@ use std::time::Duration;
 use ed25519_dalek::SigningKey;
 use holdshort_policy::clearance::{Keyring, LEEWAY, Scope, Stage};
 use holdshort_policy::digest::Digest;
-use holdshort_policy::gate::{Basis, Once, Request, Ticket};
+use holdshort_policy::gate::{Basis, Once, Request, RequestId};
 use holdshort_policy::rules::{Charge, Per};
 use holdshort_policy::time::Now;
 use serde_json::json;
@@ -49,7 +49,7 @@ pub fn sign(token: &Token, now: u64, serial: usize) -> String {
     guardrail::token(claims, key(token.guardrail, token.old_key))
 }
 
-pub fn request(ticket: Ticket, visit: &Visit) -> Request {
+pub fn request(ticket: RequestId, visit: &Visit) -> Request {
     let Visit { call, stage, require, judged_after: (policy, starts), .. } = visit;
     let names = |names: &[Name]| names.iter().copied().map(Arc::from).collect();
     let goes_upstream = *stage == Stage::Request;

@@ -123,7 +123,7 @@ proptest! {
             let mut decision = request.decide(&both);
             match &mut decision {
                 Decision::Pass(terms) => terms.shadow.clear(),
-                Decision::Refuse(refusal) => refusal.shadow.clear(),
+                Decision::Refuse(rejection) => rejection.shadow.clear(),
             }
             prop_assert_eq!(decision, request.decide(&alone));
         }

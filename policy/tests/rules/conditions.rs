@@ -122,17 +122,17 @@ fn a_condition_that_would_run_long_is_cut_off_even_inside_an_or() {
     let policy = denying("body.l.exists(a, body.l.exists(b, body.l.exists(c, c < 0))) && false");
     let list = |length| json(&format!(r#"{{"l": {:?}}}"#, vec![1; length]));
     assert_eq!(list(5).word(&policy), FALSE);
-    let Decision::Refuse(refusal) = list(5000).decide(&policy) else { panic!("it passed") };
-    assert!(refusal.detail.contains("steps"), "{refusal:?}");
+    let Decision::Refuse(rejection) = list(5000).decide(&policy) else { panic!("it passed") };
+    assert!(rejection.detail.contains("steps"), "{rejection:?}");
 }
 
 #[test]
 fn an_error_names_the_rule_and_the_field_but_no_value() {
     for when in ["body.card > 5", "int(body.card) > 5", "body.card + 1 > 5", "body.card[0] > 5"] {
         let decision = json(r#"{"card": "s3cret"}"#).decide(&denying(when));
-        let Decision::Refuse(refusal) = decision else { panic!("{when} passed") };
-        assert_eq!(refusal.rule.as_deref(), Some("r1"));
-        assert!(!refusal.detail.contains("s3cret"), "{refusal:?}");
-        assert!(when != "body.card > 5" || refusal.detail.contains("`body.card`"));
+        let Decision::Refuse(rejection) = decision else { panic!("{when} passed") };
+        assert_eq!(rejection.rule.as_deref(), Some("r1"));
+        assert!(!rejection.detail.contains("s3cret"), "{rejection:?}");
+        assert!(when != "body.card > 5" || rejection.detail.contains("`body.card`"));
     }
 }

@@ -102,7 +102,7 @@ proptest! {
     fn a_key_twice_is_refused_at_any_depth(value in json_values(), depth in 0..9usize) {
         let (open, close) = (r#"[{"a":"#.repeat(depth), "}]".repeat(depth));
         let text = format!(r#"{open}{{"k":{value},"\u006b":{value}}}{close}"#);
-        let code = parse_json(text.as_bytes(), 64).map_err(|refusal| refusal.kind.code());
+        let code = parse_json(text.as_bytes(), 64).map_err(|rejection| rejection.kind.code());
         prop_assert_eq!(code, Err("ambiguous_request"));
     }
 

@@ -124,19 +124,19 @@ impl Request {
         policy.decide(&Action::Http(self.http()), &caller, BodyLimits::default())
     }
 
-    /// `allow`, `hold`, or the refusal's code.
+    /// `allow`, `hold`, or the rejection's code.
     pub fn word(&self, policy: &Policy) -> &'static str {
         match self.decide(policy) {
             Decision::Pass(Terms { request: None, response: None, .. }) => "allow",
             Decision::Pass(_) => "hold",
-            Decision::Refuse(refusal) => refusal.kind.code(),
+            Decision::Refuse(rejection) => rejection.kind.code(),
         }
     }
 
     pub fn terms(&self, policy: &Policy) -> Terms {
         match self.decide(policy) {
             Decision::Pass(terms) => terms,
-            Decision::Refuse(refusal) => panic!("{refusal:?}"),
+            Decision::Refuse(rejection) => panic!("{rejection:?}"),
         }
     }
 }

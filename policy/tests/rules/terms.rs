@@ -129,7 +129,7 @@ fn an_mcp_call_says_how_long_its_client_waits() {
         };
         let request = json(&all.iter().map(call).collect::<serde_json::Value>().to_string());
         let call = policy.mcp(&request.http(), BodyLimits::default());
-        call.map(|call| call.unwrap().timeout).map_err(|refusal| refusal.kind.code())
+        call.map(|call| call.unwrap().timeout).map_err(|rejection| rejection.kind.code())
     };
 
     assert_eq!(timeout(&[value!(60), value!(1.5)]), Ok(Some(Duration::from_millis(1500))));

@@ -12,8 +12,8 @@ use holdshort_policy::digest::Digest;
 use http::{Method, Request, Uri};
 
 use super::client;
-use crate::tokens::claims;
-use crate::{keyfile, settings};
+use crate::guardrails::claims::claims;
+use crate::keyfile;
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("covers").required(true).multiple(true)))]
@@ -46,7 +46,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", default_value = "holdshort")]
     audience: String,
     /// How long an allow lasts
-    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = settings::time)]
+    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = holdshort_policy::time::parse_duration)]
     ttl: Duration,
     /// Post it to this control API, in place of printing it
     #[arg(long, value_name = "URL")]

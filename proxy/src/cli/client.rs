@@ -14,7 +14,7 @@ use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 use tokio_util::either::Either;
 
-use crate::tls;
+use crate::net::tls;
 
 pub const DEFAULT_CONTROL: &str = "http://127.0.0.1:7401";
 const PATIENCE: Duration = Duration::from_secs(30);

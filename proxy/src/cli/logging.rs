@@ -8,7 +8,7 @@ use tracing_subscriber::layer::SubscriberExt as _;
 use tracing_subscriber::util::SubscriberInitExt as _;
 use tracing_subscriber::{Layer as _, fmt, registry};
 
-use crate::settings::{LogFormat, Settings};
+use crate::config::settings::{LogFormat, Settings};
 
 pub fn start(settings: &Settings, default_level: Level, default_format: Option<LogFormat>) {
     let on_terminal = stderr().is_terminal();

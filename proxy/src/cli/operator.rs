@@ -8,8 +8,9 @@ use http::{Method, Request, Uri};
 use serde_json::{Value, json};
 
 use super::client;
-use crate::settings::DEFAULT_STATE;
-use crate::{keyfile, state};
+use crate::config::settings::DEFAULT_STATE;
+use crate::config::state;
+use crate::keyfile;
 
 #[derive(clap::Args)]
 pub struct Access {

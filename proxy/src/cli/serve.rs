@@ -5,9 +5,9 @@ use tokio::signal::unix::{SignalKind, signal};
 use tracing::Level;
 
 use super::logging;
-use crate::descriptors;
-pub use crate::settings::Settings as Args;
-use crate::sidecar::Sidecar;
+use crate::app::Sidecar;
+pub use crate::config::settings::Settings as Args;
+use crate::limits::descriptors;
 
 pub async fn run(settings: &Args) -> Result<()> {
     logging::start(settings, Level::INFO, None);

@@ -11,7 +11,7 @@ use http::header::{AUTHORIZATION, CACHE_CONTROL, HOST, ORIGIN};
 use http::uri::Authority;
 use http::{HeaderName, HeaderValue};
 
-use crate::refusal::{Code, Refusal};
+use crate::http::refusal::{Code, Refusal};
 
 #[derive(Clone)]
 pub struct Guard {

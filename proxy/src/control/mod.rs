@@ -1,6 +1,7 @@
 //! The control API: where clearances are posted, and where the sidecar says how it is.
 
 mod console;
+mod evidence;
 mod guard;
 mod operator;
 mod routes;
@@ -21,10 +22,12 @@ use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 use tower::ServiceExt as _;
 
+pub use self::evidence::Archivist;
 pub use self::guard::Guard;
 pub use self::routes::{Context, router};
-use crate::inbound::{Peer, Server, Socket};
+use crate::inbound::Server;
 use crate::keyfile;
+use crate::limits::socket::{Peer, Socket};
 
 pub struct Control {
     pub server: Server,
@@ -35,7 +38,7 @@ pub struct Control {
 pub fn tls(certificate: &Path, key: &Path) -> Result<TlsAcceptor> {
     let private = PrivateKeyDer::from_pem_slice(pem_block(&keyfile::read(key)?).as_bytes()).ok();
     let private = private.with_context(|| format!("{} holds no private key", key.display()))?;
-    let config = crate::tls::server(keyfile::read_certificates(certificate)?, private)
+    let config = crate::net::tls::server(keyfile::read_certificates(certificate)?, private)
         .with_context(|| {
             format!("{} is not the key of {}", key.display(), certificate.display())
         })?;

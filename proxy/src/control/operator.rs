@@ -14,11 +14,11 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::Context;
-use crate::heavy;
-use crate::ledger::Signature;
-use crate::outside::Question;
+use crate::guardrails::Question;
+use crate::http::refusal::{Code, Refusal};
+use crate::limits::cpu;
 use crate::pipeline::{Pipeline, read_whole};
-use crate::refusal::{Code, Refusal};
+use holdshort_ledger::Attribution;
 
 /// The most holds in a list, and the largest whose content is in it. One hold is always shown whole.
 const LISTED: usize = 500;
@@ -56,9 +56,9 @@ struct Order {
     why: Option<Arc<str>>,
 }
 
-fn signature(who: Option<Arc<str>>, why: Option<Arc<str>>) -> Signature {
+fn signature(who: Option<Arc<str>>, why: Option<Arc<str>>) -> Attribution {
     let given = |text: Option<Arc<str>>| text.filter(|text| !text.trim().is_empty());
-    Signature { who: given(who), why: given(why) }
+    Attribution { who: given(who), why: given(why) }
 }
 
 /// The body may be left out.
@@ -81,8 +81,8 @@ fn describe(pipeline: &Pipeline, question: &Question, most_bytes: usize) -> Valu
     let truncated = exhibit.decoded_size(pipeline.limits.body()) > most_bytes;
     let mut hold =
         if truncated { exhibit.summary() } else { exhibit.whole(pipeline.limits.body()) };
-    let missing = ticket.map_or_else(|| people.clone(), |it| pipeline.gatekeeper.missing(it));
-    let rulebook = pipeline.gatekeeper.rulebook();
+    let missing = ticket.map_or_else(|| people.clone(), |it| pipeline.gate.missing(it));
+    let rulebook = pipeline.gate.rulebook();
     let waits_for = missing.iter().map(|guardrail| {
         let kind = match rulebook.policy.guardrail(guardrail) {
             Some(Guardrail::Operator { .. }) => "operator",
@@ -107,19 +107,19 @@ fn describe(pipeline: &Pipeline, question: &Question, most_bytes: usize) -> Valu
 
 fn find(pipeline: &Pipeline, id: &str) -> Result<Question, Refusal> {
     let detail = "No hold has this id. It may have been answered, or have ended.";
-    pipeline.people.docket.get(id).ok_or_else(|| Refusal::new(Code::NotFound, detail))
+    pipeline.people.approvals.get(id).ok_or_else(|| Refusal::new(Code::NotFound, detail))
 }
 
 async fn holds(State(Context { pipeline, .. }): State<Context>) -> Json<Value> {
-    let (questions, total) = pipeline.people.docket.first(LISTED);
+    let (questions, total) = pipeline.people.approvals.first(LISTED);
     let holds: Vec<_> = questions.iter().map(|it| describe(&pipeline, it, LISTED_BYTES)).collect();
     Json(json!({ "holds": holds, "total": total }))
 }
 
 async fn hold(State(Context { pipeline, .. }): State<Context>, Path(id): Path<String>) -> Answer {
     let question = find(&pipeline, &id)?;
-    let is_heavy = question.exhibit.decoded_size(pipeline.limits.body()) > heavy::LIGHT_BYTES;
-    Ok(Json(heavy::run_if(is_heavy, || describe(&pipeline, &question, usize::MAX)).await))
+    let is_heavy = question.exhibit.decoded_size(pipeline.limits.body()) > cpu::LIGHT_BYTES;
+    Ok(Json(cpu::run_if(is_heavy, || describe(&pipeline, &question, usize::MAX)).await))
 }
 
 async fn answer(
@@ -134,14 +134,14 @@ async fn answer(
     let signed = tokio::spawn(async move {
         pipeline.people.answer(&question, guardrail.as_deref(), verdict, by).await
     });
-    let (guardrail, clearance) = signed.await.map_err(|_| crate::ledger::Unavailable)??;
+    let (guardrail, clearance) = signed.await.map_err(|_| holdshort_ledger::Unavailable)??;
     Ok(Json(
         json!({ "id": id, "guardrail": guardrail, "verdict": verdict, "clearance": clearance }),
     ))
 }
 
 async fn halts(State(Context { pipeline, .. }): State<Context>) -> Json<Value> {
-    let halts = pipeline.gatekeeper.halts();
+    let halts = pipeline.gate.halts();
     let halts = halts.iter().map(|halt| {
         let since = SystemTime::UNIX_EPOCH + Duration::from_millis(halt.since.0.unsigned_abs());
         let since = format_rfc3339_millis(since).to_string();
@@ -150,7 +150,10 @@ async fn halts(State(Context { pipeline, .. }): State<Context>) -> Json<Value> {
     Json(json!({ "halts": halts.collect::<Vec<_>>() }))
 }
 
-async fn order(it: &Pipeline, request: Request) -> Result<(Option<Arc<str>>, Signature), Refusal> {
+async fn order(
+    it: &Pipeline,
+    request: Request,
+) -> Result<(Option<Arc<str>>, Attribution), Refusal> {
     let Order { agent, who, why } = read(it, request).await?;
     if agent.as_ref().is_some_and(|agent| !(1..=MAX_NAME).contains(&agent.len())) {
         let detail = format!("`agent` must have 1 to {MAX_NAME} bytes. Leave it out for all.");
@@ -161,18 +164,18 @@ async fn order(it: &Pipeline, request: Request) -> Result<(Option<Arc<str>>, Sig
 
 async fn halt(State(context): State<Context>, request: Request) -> Answer {
     let (agent, by) = order(&context.pipeline, request).await?;
-    context.pipeline.gatekeeper.halt(agent, by).await?;
+    context.pipeline.gate.halt(agent, by).await?;
     Ok(halts(State(context)).await)
 }
 
 async fn resume(State(context): State<Context>, request: Request) -> Answer {
     let (agent, by) = order(&context.pipeline, request).await?;
-    context.pipeline.gatekeeper.resume(agent, by).await?;
+    context.pipeline.gate.resume(agent, by).await?;
     Ok(halts(State(context)).await)
 }
 
 async fn policy(State(Context { pipeline, .. }): State<Context>) -> Json<Value> {
-    let policy = &pipeline.gatekeeper.rulebook().policy;
+    let policy = &pipeline.gate.rulebook().policy;
     Json(json!({
         "digest": policy.digest(),
         "owner": policy.owner(),

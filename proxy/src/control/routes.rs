@@ -13,13 +13,12 @@ use http::StatusCode;
 use http::header::CONTENT_TYPE;
 use serde_json::{Value, json};
 
-use super::{Guard, console, guard, operator};
-use crate::evidence::{self, Archivist};
-use crate::gatekeeper::Source;
-use crate::inbound::Peer;
-use crate::ledger::Unavailable;
+use super::{Archivist, Guard, console, evidence, guard, operator};
+use crate::gate::Source;
+use crate::http::refusal::{Code, Refusal};
+use crate::limits::Peer;
 use crate::pipeline::{Pipeline, read_whole};
-use crate::refusal::{Code, Refusal};
+use holdshort_ledger::Unavailable;
 
 #[derive(Clone)]
 pub struct Context {
@@ -33,8 +32,8 @@ pub fn router(context: Context, guard: Guard) -> Router {
         Refusal::new(Code::NotFound, "This is Holdshort's control API, which has no such route.")
     };
     let for_operators = operator::routes()
-        .route("/v1/records", get(evidence::routes::records))
-        .route("/v1/ledger", get(evidence::routes::ledger))
+        .route("/v1/records", get(evidence::records))
+        .route("/v1/ledger", get(evidence::ledger))
         .fallback(missing)
         .layer(from_fn_with_state(guard.clone(), guard::operator_only))
         .merge(console::routes())
@@ -43,7 +42,7 @@ pub fn router(context: Context, guard: Guard) -> Router {
         .route("/v1/clearances", post(clearances))
         .route("/v1/authorize", post(authorize))
         .route("/v1/checkpoint", get(checkpoint))
-        .route("/v1/receipts/{id}", get(evidence::routes::receipt))
+        .route("/v1/receipts/{id}", get(evidence::receipt))
         .route("/v1/info", get(info))
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(ready))
@@ -61,7 +60,7 @@ async fn clearances(
     let patience = pipeline.limits.client_timeout;
     let token = read_whole(request.into_body(), limit, patience, &pipeline.buffers).await;
     let token = token.inspect_err(|why| pipeline.metrics.refused_clearance(why.code.name()))?;
-    let admitted = pipeline.gatekeeper.accept(&token.bytes, &Source::default()).await?;
+    let admitted = pipeline.gate.accept(&token.bytes, &Source::default()).await?;
     Ok(Json(json!({
         "id": admitted.clearance.id,
         "verdict": admitted.clearance.verdict,
@@ -82,7 +81,7 @@ async fn checkpoint(State(Context { pipeline, .. }): State<Context>) -> String {
 }
 
 async fn info(State(Context { pipeline, proxy, .. }): State<Context>) -> Json<Value> {
-    let policy = &pipeline.gatekeeper.rulebook().policy;
+    let policy = &pipeline.gate.rulebook().policy;
     Json(json!({
         "version": env!("CARGO_PKG_VERSION"),
         "audience": policy.keyring().audience,
@@ -94,7 +93,7 @@ async fn info(State(Context { pipeline, proxy, .. }): State<Context>) -> Json<Va
 }
 
 async fn ready(State(Context { pipeline, .. }): State<Context>) -> Result<&'static str, Refusal> {
-    if pipeline.gatekeeper.is_shutting_down() {
+    if pipeline.gate.is_shutting_down() {
         Err((&Reason::ShuttingDown).into())
     } else if pipeline.ledger.is_available() {
         Ok("ready\n")
@@ -105,7 +104,7 @@ async fn ready(State(Context { pipeline, .. }): State<Context>) -> Result<&'stat
 
 async fn metrics(State(Context { pipeline, .. }): State<Context>) -> Result<Response, StatusCode> {
     const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    pipeline.gatekeeper.measure();
+    pipeline.gate.measure();
     let text = pipeline.metrics.render().map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;
     Ok(([(CONTENT_TYPE, OPENMETRICS)], text).into_response())
 }

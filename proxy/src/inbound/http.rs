@@ -13,14 +13,13 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpListener;
 
-use super::room::Room;
-use super::socket::{self, Peer, Socket};
-use crate::body::Body;
-use crate::settings::Limits;
-use crate::tasks::Tasks;
+use crate::config::settings::Limits;
+use crate::http::MAX_HEADERS;
+use crate::http::body::Body;
+use crate::limits::connections::ConnectionLimiter;
+use crate::limits::socket::{self, Peer, Socket};
+use crate::limits::tasks::Tasks;
 
-/// The most header lines in a request or an answer.
-pub const MAX_HEADERS: usize = 256;
 /// Up to this many times `--max-header-bytes`, a request is read far enough to be told the limit.
 const HEADROOM: usize = 4;
 /// The pause after a failed accept, such as when descriptors have run out.
@@ -43,7 +42,7 @@ impl Server {
         F: Future<Output = bool> + Send + 'static,
     {
         let mut draining = pin!(self.tasks.draining());
-        let mut room = Room::new(self.most_connections);
+        let mut room = ConnectionLimiter::new(self.most_connections);
         loop {
             let accepted = tokio::select! {
                 accepted = listener.accept() => accepted,

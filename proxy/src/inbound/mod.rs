@@ -1,9 +1,6 @@
 //! The way in: the proxy's listener, and the tunnels that end here.
 
-mod authority;
 mod http;
-mod room;
-mod socket;
 
 use std::sync::Arc;
 
@@ -20,11 +17,10 @@ use tokio::time::timeout;
 use tokio_rustls::LazyConfigAcceptor;
 use tokio_rustls::server::TlsStream;
 
-pub use self::authority::Authority;
 use self::http::Io;
-pub use self::http::{MAX_HEADERS, Server};
-pub use self::room::Seat;
-pub use self::socket::{Peer, Socket};
+pub use self::http::Server;
+use crate::limits::socket::{Peer, Socket};
+use crate::net::ca::CertificateAuthority;
 use crate::pipeline::{Connect, Intercepted, Pipeline, canonical_host};
 
 /// The first byte of a TLS handshake.
@@ -34,7 +30,7 @@ const HTTP2_PREFACE: &[u8] = b"PRI * HTTP/2";
 pub struct Proxy {
     pub server: Server,
     pub pipeline: Arc<Pipeline>,
-    pub authority: Authority,
+    pub authority: CertificateAuthority,
 }
 
 impl Proxy {

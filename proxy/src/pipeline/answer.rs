@@ -13,14 +13,14 @@ use http_body::{Body, Frame, SizeHint};
 use tokio::time::{Instant, Sleep, sleep};
 use tokio_util::sync::WaitForCancellationFutureOwned;
 
-use super::hop;
-use crate::body::is_spent;
-use crate::gatekeeper::{Report, Visit};
-use crate::ledger::Outcome;
+use crate::gate::{Report, RequestGuard};
+use crate::http::body::is_spent;
+use crate::http::hop;
+use holdshort_ledger::Outcome;
 
 pub(super) struct Watched<B> {
     body: B,
-    visit: Arc<Visit>,
+    guard: Arc<RequestGuard>,
     /// Set if this is the upstream's answer, whose end is the request's outcome.
     answer: Option<Answer>,
     /// Made when first needed: most bodies never have to wait.
@@ -38,53 +38,53 @@ struct Answer {
 type Next = Option<Result<Frame<Bytes>, Error>>;
 
 impl<B: Body<Data = Bytes, Error = Error> + Unpin> Watched<B> {
-    pub fn new(body: B, visit: Arc<Visit>) -> Self {
-        Self { body, visit, answer: None, cut: None, failure: None }
+    pub fn new(body: B, guard: Arc<RequestGuard>) -> Self {
+        Self { body, guard, answer: None, cut: None, failure: None }
     }
 
     pub fn from_upstream(
         body: B,
-        visit: Arc<Visit>,
+        guard: Arc<RequestGuard>,
         status: StatusCode,
         idle_timeout: Duration,
     ) -> Self {
         let is_whole = is_spent(&body) && status != StatusCode::SWITCHING_PROTOCOLS;
         let status = status.as_u16();
-        visit.report(match is_whole {
+        guard.report(match is_whole {
             true => Report::answered(status),
             false => Report::unfinished(Outcome::Cut, Some(status)),
         });
         let answer = Answer { status, idle_timeout, idle: None, waiting: false };
-        Self { answer: Some(answer), ..Self::new(body, visit) }
+        Self { answer: Some(answer), ..Self::new(body, guard) }
     }
 
     fn poll_next(&mut self, context: &mut Context<'_>) -> Poll<Next> {
-        let fail = |visit: &Visit, code: &'static str| {
-            visit.blame(code);
+        let fail = |guard: &RequestGuard, code: &'static str| {
+            guard.blame(code);
             Poll::Ready(Some(Err(Error::msg(code))))
         };
-        if let Some(refusal) = self.visit.cut() {
-            return fail(&self.visit, refusal.code.name());
+        if let Some(refusal) = self.guard.cut() {
+            return fail(&self.guard, refusal.code.name());
         }
         match (Pin::new(&mut self.body).poll_frame(context), &mut self.answer) {
-            (Poll::Ready(Some(Err(_))), Some(_)) => fail(&self.visit, "upstream_failed"),
+            (Poll::Ready(Some(Err(_))), Some(_)) => fail(&self.guard, "upstream_failed"),
             (Poll::Ready(next), Some(answer)) => {
                 answer.waiting = false;
                 let is_last =
                     next.as_ref().is_none_or(|next| next.as_ref().is_ok_and(Frame::is_trailers));
                 if is_last || is_spent(&self.body) {
-                    self.visit.report(Report::answered(answer.status));
+                    self.guard.report(Report::answered(answer.status));
                 }
                 Poll::Ready(next)
             }
             (Poll::Ready(next), None) => Poll::Ready(next),
             (Poll::Pending, answer) => {
                 if answer.as_mut().is_some_and(|answer| answer.poll_idle(context).is_ready()) {
-                    return fail(&self.visit, "idle_timeout");
+                    return fail(&self.guard, "idle_timeout");
                 }
-                let cut = self.cut.get_or_insert_with(|| Box::pin(self.visit.cut_signal()));
+                let cut = self.cut.get_or_insert_with(|| Box::pin(self.guard.cut_signal()));
                 ready!(cut.as_mut().poll(context));
-                fail(&self.visit, self.visit.cut().map_or("cut", |refusal| refusal.code.name()))
+                fail(&self.guard, self.guard.cut().map_or("cut", |refusal| refusal.code.name()))
             }
         }
     }

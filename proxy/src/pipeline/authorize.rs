@@ -10,10 +10,10 @@ use serde_json::{Value, json};
 use super::call::Call;
 use super::decide::Intent;
 use super::{Pipeline, digest, read_whole};
-use crate::body::{self, Body};
-use crate::heavy::{self, LIGHT_BYTES};
-use crate::inbound::Peer;
-use crate::refusal::Refusal;
+use crate::http::body::{self, Body};
+use crate::http::refusal::Refusal;
+use crate::limits::Peer;
+use crate::limits::cpu::{self, LIGHT_BYTES};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -49,7 +49,7 @@ impl Pipeline {
         // The arguments are one level down.
         let parse = || parse_json(&bytes, self.limits.max_nesting.saturating_add(1));
         let is_heavy = bytes.len() > LIGHT_BYTES;
-        let json = heavy::run_if(is_heavy, parse).await?;
+        let json = cpu::run_if(is_heavy, parse).await?;
         // serde would take a list for the fields in their order.
         if !json.is_object() {
             return Err(Refusal::bad_request("The body must be an object: {run, tool, args}."));
@@ -67,7 +67,7 @@ impl Pipeline {
         let args = args.unwrap_or_else(|| json!({}));
         let scope = &mut call.case.scope;
         let digest = || digest::of_tool_call(scope.run.as_deref(), &tool, &args);
-        scope.request = Some(heavy::run_if(is_heavy, digest).await);
+        scope.request = Some(cpu::run_if(is_heavy, digest).await);
 
         self.clear_request(call, &mut Intent::Tool { tool: &tool, args: &args, size: bytes.len() })
             .await?;

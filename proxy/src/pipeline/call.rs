@@ -10,11 +10,11 @@ use http::{HeaderValue, Response};
 use super::Pipeline;
 use super::digest::Digests;
 use super::hold::Consultation;
-use crate::body::Body;
-use crate::gatekeeper::Visit;
-use crate::inbound::Peer;
-use crate::ledger::{Case, Event, Unavailable, new_receipt};
-use crate::refusal::{Code, Refusal};
+use crate::gate::RequestGuard;
+use crate::http::body::Body;
+use crate::http::refusal::{Code, Refusal};
+use crate::limits::Peer;
+use holdshort_ledger::{Event, RequestFields, Unavailable, new_receipt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Decision {
@@ -36,9 +36,9 @@ impl Decision {
 }
 
 pub(super) struct Call {
-    pub case: Case,
+    pub case: RequestFields,
     pub peer: Peer,
-    pub visit: Arc<Visit>,
+    pub guard: Arc<RequestGuard>,
     pub stage: Stage,
     /// How it was last let through. Until it is, it counts as dropped.
     pub decision: Decision,
@@ -58,11 +58,11 @@ pub(super) struct Call {
 }
 
 impl Call {
-    fn new(case: Case, peer: Peer, visit: Arc<Visit>) -> Self {
+    fn new(case: RequestFields, peer: Peer, guard: Arc<RequestGuard>) -> Self {
         Self {
             case,
             peer,
-            visit,
+            guard,
             stage: Stage::Request,
             decision: Decision::Dropped,
             patience: None,
@@ -77,20 +77,20 @@ impl Call {
     }
 
     /// A call for a part of this one's answer, under the same names and receipt.
-    pub fn part(&self, visit: Arc<Visit>) -> Self {
+    pub fn part(&self, guard: Arc<RequestGuard>) -> Self {
         Self {
             stage: Stage::Response,
             user: self.user.clone(),
             parents: self.parents.clone(),
-            ..Self::new(self.case.clone(), self.peer.clone(), visit)
+            ..Self::new(self.case.clone(), self.peer.clone(), guard)
         }
     }
 
     pub fn take_seat(&self) -> Result<(), Refusal> {
-        if self.visit.seat.get().is_none() {
+        if self.guard.seat.get().is_none() {
             let detail = "Too many requests are held or in flight (ulimit -n). Try again later.";
             let seat = self.peer.seat().ok_or_else(|| Refusal::new(Code::Overloaded, detail))?;
-            self.visit.seat.get_or_init(|| seat);
+            self.guard.seat.get_or_init(|| seat);
         }
         Ok(())
     }
@@ -99,7 +99,7 @@ impl Call {
     pub fn withdrawn(&self, refusal: Refusal) -> Refusal {
         match refusal.recorded {
             Some(_) => refusal,
-            None => self.visit.withdraw().unwrap_or(refusal),
+            None => self.guard.withdraw().unwrap_or(refusal),
         }
     }
 }
@@ -109,8 +109,11 @@ impl Pipeline {
         self.ledger.has_room().inspect_err(|_| {
             self.metrics.decided(Decision::Dropped.as_str(), Code::LedgerUnavailable.name());
         })?;
-        let case = Case { receipt: new_receipt(SystemTime::now().into()), ..Case::default() };
-        Ok(Call::new(case, peer, self.gatekeeper.visit().into()))
+        let case = RequestFields {
+            receipt: new_receipt(SystemTime::now().into()),
+            ..RequestFields::default()
+        };
+        Ok(Call::new(case, peer, self.gate.guard().into()))
     }
 
     /// Gives the answer, or the refusal once it is recorded, with the decision and the receipt.
@@ -150,7 +153,7 @@ impl Pipeline {
             let rule = refusal.rule.clone().or_else(|| call.case.rule.clone());
             let mut batch = self.ledger.batch();
             batch.record(Event::Drop {
-                case: Case { rule, ..call.case.clone() }.into(),
+                case: RequestFields { rule, ..call.case.clone() }.into(),
                 stage: call.stage,
                 code: refusal.code.name(),
                 clearance: None,
@@ -163,11 +166,11 @@ impl Pipeline {
 
     async fn record_refusal(&self, call: &mut Call, refusal: Refusal) -> Refusal {
         let mut refusal = call.withdrawn(refusal);
-        call.visit.blame(refusal.code.name());
-        let sent = call.visit.may_have_sent();
+        call.guard.blame(refusal.code.name());
+        let sent = call.guard.may_have_sent();
 
         if refusal.code.is_upstreams() {
-            call.visit.settle();
+            call.guard.settle();
             self.count_fault(call, Counts::Failures);
             tracing::warn!(
                 host = call.case.host.as_deref(),
@@ -179,7 +182,7 @@ impl Pipeline {
             call.decision = Decision::Dropped;
             refusal = self.record_drop(call, refusal);
             if !sent {
-                call.visit.settle();
+                call.guard.settle();
             }
             if matches!(
                 refusal.code,
@@ -199,7 +202,7 @@ impl Pipeline {
         refusal.rule = refusal.rule.or_else(|| case.rule.clone());
         refusal.sent = sent;
         if let (Some(key), Some(host), false) = (&case.scope.key, &call.key_host, sent) {
-            refusal.original_sent = self.gatekeeper.was_sent(key, host).await.unwrap_or(true);
+            refusal.original_sent = self.gate.was_sent(key, host).await.unwrap_or(true);
         }
         if call.decision == Decision::Dropped {
             // The run and the receipt are left out: each is a bearer credential.

@@ -13,12 +13,12 @@ use super::call::Call;
 use super::identify::clip;
 use super::request::Proxied;
 use super::target::Target;
-use crate::gatekeeper::Brief;
-use crate::heavy::{self, LIGHT_BYTES, Thread};
-use crate::outside::Content;
-use crate::refusal::Refusal;
-use crate::rulebook::Rulebook;
-use crate::screen::Window;
+use crate::config::LoadedPolicy;
+use crate::gate::Brief;
+use crate::guardrails::Content;
+use crate::guardrails::screening::Window;
+use crate::http::refusal::Refusal;
+use crate::limits::cpu::{self, LIGHT_BYTES, Thread};
 
 const MCP_HEADERS: [&str; 3] = ["mcp-protocol-version", "mcp-session-id", "mcp-method"];
 
@@ -32,7 +32,7 @@ pub(super) enum Intent<'a> {
 /// The terms on which the rules would let it through.
 pub(super) struct Ruling {
     pub terms: Terms,
-    pub rulebook: Arc<Rulebook>,
+    pub rulebook: Arc<LoadedPolicy>,
     pub basis: Basis,
 }
 
@@ -100,9 +100,9 @@ impl Pipeline {
         intent: &mut Intent<'_>,
     ) -> Result<Ruling, Refusal> {
         loop {
-            let mut brief = self.gatekeeper.brief(call.case.scope.run.as_ref()).await?;
+            let mut brief = self.gate.brief(call.case.scope.run.as_ref()).await?;
             if matches!(intent, Intent::Http(request) if request.unread.is_some()) {
-                self.gatekeeper.catch_up(&mut brief, call.case.scope.run.as_ref()).await?;
+                self.gate.catch_up(&mut brief, call.case.scope.run.as_ref()).await?;
             }
             let policy = &brief.rulebook.policy;
             call.note(&brief);
@@ -118,7 +118,7 @@ impl Pipeline {
                 rules::Decision::Pass(terms) => terms,
                 rules::Decision::Refuse(mut refusal) => {
                     let run = call.case.scope.run.as_ref();
-                    if self.gatekeeper.finds_more_starts(run, brief.lineage.len()).await? {
+                    if self.gate.finds_more_starts(run, brief.lineage.len()).await? {
                         continue;
                     }
                     call.case.shadow = std::mem::take(&mut refusal.shadow);
@@ -145,11 +145,11 @@ impl Pipeline {
         brief: &Brief,
     ) -> Result<Option<rules::Decision>, Refusal> {
         let (policy, limits) = (&brief.rulebook.policy, self.limits.body());
-        let is_new = call.visit.seat.get().is_none();
+        let is_new = call.guard.seat.get().is_none();
         let mut thread =
             if intent.is_heavy() { Some(Thread::take_for(is_new).await?) } else { None };
         if let Intent::Http(request) = intent
-            && heavy::run_on(thread.as_ref(), || self.read_tool_calls(call, request, policy))?
+            && cpu::run_on(thread.as_ref(), || self.read_tool_calls(call, request, policy))?
         {
             return Ok(None);
         }
@@ -163,9 +163,7 @@ impl Pipeline {
             }
             thread = Some(Thread::take_for(is_new).await?);
         }
-        Ok(Some(heavy::run_on(thread.as_ref(), || {
-            policy.decide(&intent.action(), &caller, limits)
-        })))
+        Ok(Some(cpu::run_on(thread.as_ref(), || policy.decide(&intent.action(), &caller, limits))))
     }
 
     /// Notes an MCP request's tools, patience and run. Returns whether that has changed its run.
@@ -205,7 +203,7 @@ impl Pipeline {
         let run = call.case.scope.run.as_ref();
         !is_asked
             && (length.is_some() || !brief.digest_matters)
-            && run.is_some_and(|run| self.gatekeeper.has_cleared(run, &hold.require))
+            && run.is_some_and(|run| self.gate.has_cleared(run, &hold.require))
     }
 }
 

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::request::Proxied;
 use super::target::Target;
-use crate::credentials::is_credential_header;
-use crate::screen::Window;
+use crate::guardrails::screening::Window;
+use crate::http::credentials::is_credential_header;
 
 /// Headers that differ between a request and its retry, or that say again what other fields do.
 const PASSED_OVER: &[&str] = &[

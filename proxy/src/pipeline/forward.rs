@@ -11,19 +11,20 @@ use hyper_util::client::legacy::connect::capture_connection;
 use parking_lot::Mutex;
 use tokio::time::{Instant, sleep_until};
 
+use super::Pipeline;
 use super::answer::Watched;
 use super::call::Call;
 use super::decide::Ruling;
 use super::request::Proxied;
 use super::sever::Severable;
 use super::target::Target;
-use super::{Pipeline, hop};
-use crate::body::{Body, Whole};
-use crate::gatekeeper::{Report, Visit};
-use crate::ledger::{Outcome, Permit};
-use crate::refusal::{Code, Refusal};
-use crate::screen;
+use crate::gate::{Report, RequestGuard};
+use crate::guardrails::screening;
+use crate::http::body::{Body, Whole};
+use crate::http::hop;
+use crate::http::refusal::{Code, Refusal};
 use crate::upstream::{Failure, Route};
+use holdshort_ledger::{Outcome, Permit};
 
 /// A request that is ready to go, with all that sending it needs.
 pub(super) struct Departure {
@@ -32,7 +33,7 @@ pub(super) struct Departure {
     /// A copy of its body, unless that streams.
     whole: Option<Whole>,
     route: Route,
-    pub visit: Arc<Visit>,
+    pub guard: Arc<RequestGuard>,
     /// When the upload last moved.
     progress: Arc<Mutex<Instant>>,
     /// Set if the caller broke off its body, for which the upstream is not to blame.
@@ -49,11 +50,11 @@ impl Pipeline {
         request: &mut Proxied,
         Ruling { terms, rulebook, .. }: &Ruling,
     ) -> Result<Response<Body>, Refusal> {
-        self.take_turn(&call.visit, &request.target).await?;
+        self.take_turn(&call.guard, &request.target).await?;
         let progress = Arc::new(Mutex::new(Instant::now()));
         let broken_upload = Arc::new(OnceLock::new());
         let body = match request.unread.take() {
-            Some(body) => upload(body, call.visit.clone(), progress.clone(), broken_upload.clone()),
+            Some(body) => upload(body, call.guard.clone(), progress.clone(), broken_upload.clone()),
             None => request.whole.clone().unwrap_or_default().into_body(),
         };
         let mut outgoing = request
@@ -61,7 +62,7 @@ impl Pipeline {
             .map_err(|_| Refusal::bad_request("The URL cannot be passed on."))?;
         rulebook.inject(&terms.inject, outgoing.headers_mut());
         if terms.screen.is_some() {
-            screen::prepare(outgoing.headers_mut());
+            screening::prepare(outgoing.headers_mut());
         }
         let keyed = call.key_host.is_some();
         let departure = Departure {
@@ -74,7 +75,7 @@ impl Pipeline {
             request: outgoing,
             whole: request.whole.clone(),
             route: Route { reach: terms.reach, protocol: request.protocol() },
-            visit: call.visit.clone(),
+            guard: call.guard.clone(),
             progress,
             broken_upload,
         };
@@ -85,13 +86,17 @@ impl Pipeline {
         }
     }
 
-    pub(super) async fn take_turn(&self, visit: &Visit, target: &Target) -> Result<(), Refusal> {
+    pub(super) async fn take_turn(
+        &self,
+        guard: &RequestGuard,
+        target: &Target,
+    ) -> Result<(), Refusal> {
         let turn = tokio::select! {
             biased;
             turn = self.turns.take(&target.host, target.port) => turn?,
-            refusal = visit.until_cut() => return Err(refusal),
+            refusal = guard.until_cut() => return Err(refusal),
         };
-        visit.turn.get_or_init(|| turn);
+        guard.turn.get_or_init(|| turn);
         Ok(())
     }
 
@@ -101,7 +106,7 @@ impl Pipeline {
             mut request,
             whole,
             route,
-            visit,
+            guard,
             progress,
             broken_upload,
             repeatable,
@@ -116,18 +121,18 @@ impl Pipeline {
             )
         };
 
-        visit.report(Report::unfinished(Outcome::Unknown, None));
+        guard.report(Report::unfinished(Outcome::Unknown, None));
         let (refusal, sent) = tokio::select! {
             biased;
-            refusal = visit.until_cut() => (refusal, connection.connection_metadata().is_some()),
+            refusal = guard.until_cut() => (refusal, connection.connection_metadata().is_some()),
             result = self.upstream.send(permit, request, whole, route) => match result {
                 Ok(response) => match unfit(&response, wants_upgrade) {
-                    None => return Ok(self.received(response, visit)),
+                    None => return Ok(self.received(response, guard)),
                     Some(why) => (failed(false, why), true),
                 },
                 Err(Failure::NotSent(refusal)) => (refusal, false),
                 Err(Failure::MayHaveSent(why)) => {
-                    let callers_fault = visit.cut().or_else(|| broken_upload.get().cloned());
+                    let callers_fault = guard.cut().or_else(|| broken_upload.get().cloned());
                     (callers_fault.unwrap_or_else(|| failed(false, &why)), true)
                 }
             },
@@ -136,12 +141,12 @@ impl Pipeline {
             }
         };
         let outcome = if sent { Outcome::Unknown } else { Outcome::NotSent };
-        visit.report(Report { outcome, status: None, code: Some(refusal.code.name()) });
+        guard.report(Report { outcome, status: None, code: Some(refusal.code.name()) });
         Err(refusal)
     }
 
     /// Makes the upstream's answer ready for the caller's hop.
-    fn received(&self, response: Response<Incoming>, visit: Arc<Visit>) -> Response<Body> {
+    fn received(&self, response: Response<Incoming>, guard: Arc<RequestGuard>) -> Response<Body> {
         let (mut head, body) = response.into_parts();
         let switched = head.status == StatusCode::SWITCHING_PROTOCOLS;
         let protocol = head.headers.get(UPGRADE).filter(|_| switched).cloned();
@@ -150,8 +155,8 @@ impl Pipeline {
         if let Some(protocol) = protocol {
             hop::ask_upgrade(&mut head.headers, protocol);
         }
-        let body = Severable::new(body, &visit).map_err(anyhow::Error::from);
-        let body = Watched::from_upstream(body, visit, head.status, self.limits.idle_timeout);
+        let body = Severable::new(body, &guard).map_err(anyhow::Error::from);
+        let body = Watched::from_upstream(body, guard, head.status, self.limits.idle_timeout);
         Response::from_parts(head, body.boxed_unsync())
     }
 }
@@ -178,7 +183,7 @@ fn unfit(response: &Response<Incoming>, wants_upgrade: bool) -> Option<&'static 
 /// A body that streams upstream, until its request is cut.
 fn upload(
     body: Incoming,
-    visit: Arc<Visit>,
+    guard: Arc<RequestGuard>,
     progress: Arc<Mutex<Instant>>,
     broken: Arc<OnceLock<Refusal>>,
 ) -> Body {
@@ -190,5 +195,5 @@ fn upload(
     };
     let body =
         body.map_err(blame_the_caller).inspect_frame(move |_| *progress.lock() = Instant::now());
-    Watched::new(body, visit).boxed_unsync()
+    Watched::new(body, guard).boxed_unsync()
 }

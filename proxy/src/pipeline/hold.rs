@@ -15,10 +15,10 @@ use tokio::time::Instant;
 use super::Pipeline;
 use super::call::Call;
 use super::decide::{Matter, Ruling};
-use crate::gatekeeper::{Passage, Step, Wait};
-use crate::ledger::Event;
-use crate::outside::{Content, Exhibit, Failure, Inquiry, Listing};
-use crate::refusal::{Code, Refusal};
+use crate::gate::{Passage, Step, Wait};
+use crate::guardrails::{Content, Failure, Inquiry, Listing, RedactedRequest};
+use crate::http::refusal::{Code, Refusal};
+use holdshort_ledger::Event;
 
 /// What has been done about one request's guardrails. Dropping it ends the calls under way.
 #[derive(Default)]
@@ -49,12 +49,12 @@ impl Call {
         self.consultation.get_or_insert_default()
     }
 
-    fn exhibit(&mut self, matter: Matter<'_>, stage: Stage) -> Exhibit {
+    fn exhibit(&mut self, matter: Matter<'_>, stage: Stage) -> RedactedRequest {
         let content = self.consultation().content.clone();
         let content = content.unwrap_or_else(|| matter.content(self).into());
         self.consultation().content = Some(content.clone());
         let (case, user) = (self.case.clone().into(), self.user.clone());
-        Exhibit { case, user, stage, content, size: matter.size() }
+        RedactedRequest { case, user, stage, content, size: matter.size() }
     }
 
     fn required(&self, hold: Option<&Hold>) -> Arc<[Arc<str>]> {
@@ -76,7 +76,7 @@ impl Pipeline {
         mut request: gate::Request,
     ) -> Result<Option<Passage>, Refusal> {
         request.require = call.required(hold);
-        let mut wait = call.visit.arrive(call.case.clone().into(), request.clone());
+        let mut wait = call.guard.arrive(call.case.clone().into(), request.clone());
         let result = loop {
             let missing = match wait.next(&call.peer).await {
                 Ok(Step::Held(missing)) => missing,
@@ -89,7 +89,7 @@ impl Pipeline {
                 Err(refusal) => break Err(refusal),
                 Ok(Some(service)) => {
                     request.require = call.required(hold);
-                    call.visit.amend(service, call.case.clone().into(), request.clone());
+                    call.guard.amend(service, call.case.clone().into(), request.clone());
                 }
                 Ok(None) => {
                     self.list(call, matter, policy, &wait, &missing);
@@ -144,11 +144,11 @@ impl Pipeline {
         wait: &Wait,
         missing: &[Arc<str>],
     ) {
-        let (exhibit, ticket) = (call.exhibit(matter, call.stage), call.visit.ticket());
+        let (exhibit, ticket) = (call.exhibit(matter, call.stage), call.guard.ticket());
         let listing = call.consultation().listing.get_or_insert_with(|| {
             let left = wait.deadline.map(|it| it.saturating_duration_since(Instant::now()));
             let until = SystemTime::now() + left.unwrap_or_default();
-            self.people.docket.list(exhibit.clone(), ticket, until)
+            self.people.approvals.list(exhibit.clone(), ticket, until)
         });
         let is_person =
             |it: &&Arc<str>| matches!(policy.guardrail(it), Some(Guardrail::Operator { .. }));
@@ -178,17 +178,17 @@ impl Pipeline {
             timeout: *timeout,
             audience: policy.keyring().audience.clone(),
             exhibit: call.exhibit(matter, stage),
-            asker: call.visit.ticket(),
+            asker: call.guard.ticket(),
             parents: call.parents.clone(),
         };
-        let (services, visit) = (self.services.clone(), Arc::downgrade(&call.visit));
+        let (services, guard) = (self.services.clone(), Arc::downgrade(&call.guard));
         let consultation = call.consultation();
         consultation.asked.push((guardrail.clone(), stage));
         let failures = consultation.failures.clone();
         consultation.calls.spawn(async move {
             if let Err(failure) = services.ask(&inquiry).await {
                 failures.lock().insert(inquiry.guardrail, failure);
-                visit.upgrade().into_iter().for_each(|visit| visit.nudge());
+                guard.upgrade().into_iter().for_each(|guard| guard.nudge());
             }
         });
     }

@@ -16,8 +16,8 @@ use super::call::Call;
 use super::request::{Proxied, head_size};
 use super::target::Target;
 use super::{Intercepted, Pipeline};
-use crate::gatekeeper::Source;
-use crate::refusal::{Code, Refusal};
+use crate::gate::Source;
+use crate::http::refusal::{Code, Refusal};
 
 /// How much of a path a record keeps.
 const RECORDED_PATH: usize = 2048;
@@ -82,8 +82,8 @@ impl Pipeline {
                 let detail = format!("A request may carry {count} clearances. Post the others.");
                 return Err(Refusal::new(Code::ClearanceRefused, detail));
             }
-            result = result
-                .and(Box::pin(self.gatekeeper.admit(token, &Source::default())).await.map(drop));
+            result =
+                result.and(Box::pin(self.gate.admit(token, &Source::default())).await.map(drop));
         }
         result.map_err(|refusal| match refusal.code {
             Code::Token { .. } | Code::BodyTooLarge => {

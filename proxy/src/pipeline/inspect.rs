@@ -12,10 +12,11 @@ use tokio::time::{Instant, timeout_at};
 
 use super::call::Call;
 use super::request::Proxied;
-use super::{Pipeline, digest, hop};
-use crate::body::Whole;
-use crate::heavy::{self, LIGHT_BYTES};
-use crate::refusal::{Code, Refusal};
+use super::{Pipeline, digest};
+use crate::http::body::Whole;
+use crate::http::hop;
+use crate::http::refusal::{Code, Refusal};
+use crate::limits::cpu::{self, LIGHT_BYTES};
 
 /// A body up to this size is always read, so that its request has a digest. It is also how much
 /// of a larger one a client must send within each `--client-timeout`.
@@ -142,7 +143,7 @@ impl Pipeline {
         let limit = (self.limits.max_body, "--max-body");
         let room = request.room.insert(self.buffers.reserve(0)?);
         request.whole = Some(read_into(body, limit, self.limits.client_timeout, room).await?);
-        heavy::run_if(request.size() > LIGHT_BYTES, || call.take_digests(request)).await;
+        cpu::run_if(request.size() > LIGHT_BYTES, || call.take_digests(request)).await;
         Ok(())
     }
 }

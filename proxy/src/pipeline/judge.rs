@@ -11,8 +11,8 @@ use tokio::time::Instant;
 use super::Pipeline;
 use super::call::{Call, Decision};
 use super::decide::{Intent, Matter, Ruling, is_asked};
-use crate::gatekeeper::Passage;
-use crate::refusal::Refusal;
+use crate::gate::Passage;
+use crate::http::refusal::Refusal;
 
 /// MCP clients give up after five seconds, and some keep the connection open. A later release would
 /// run a call that the agent believes has failed.
@@ -132,7 +132,7 @@ impl Pipeline {
             scope: call.case.scope.clone(),
             stage: call.stage,
             asked: asked.cloned().collect::<Arc<[_]>>(),
-            deadline: timeout.map(|it| self.gatekeeper.uptime_at(since).saturating_add(it)),
+            deadline: timeout.map(|it| self.gate.uptime_at(since).saturating_add(it)),
             size: matter.size(),
             basis: ruling.basis,
             ..gate::Request::default()

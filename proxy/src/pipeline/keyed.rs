@@ -15,11 +15,11 @@ use tokio::sync::{mpsc, oneshot};
 use super::Pipeline;
 use super::answer::Watched;
 use super::forward::Departure;
-use crate::answers::Stored;
-use crate::body::{Body, Whole, is_spent};
-use crate::gatekeeper::Visit;
-use crate::ledger::Permit;
-use crate::refusal::{Code, Refusal};
+use crate::gate::RequestGuard;
+use crate::http::body::{Body, Whole, is_spent};
+use crate::http::refusal::{Code, Refusal};
+use holdshort_ledger::Permit;
+use holdshort_ledger::answers::Stored;
 
 /// The frames of an answer, and then `None`. If the channel closes before that, the answer was cut.
 type Frames = mpsc::Sender<Option<Frame<Bytes>>>;
@@ -46,13 +46,13 @@ impl Pipeline {
         receipt: Arc<str>,
         to_caller: oneshot::Sender<Result<Response<Body>, Refusal>>,
     ) {
-        let visit = departure.visit.clone();
+        let guard = departure.guard.clone();
         let (head, mut body) = match self.send(departure).await {
             Ok(response) => response.into_parts(),
             Err(refusal) => {
                 // A caller that is told to try again finds the key free, even after a crash.
                 if matches!(refusal.code, Code::UpstreamUnreachable { .. } | Code::Overloaded) {
-                    visit.settle();
+                    guard.settle();
                     let _ = self.ledger.flush().await;
                 }
                 return drop(to_caller.send(Err(refusal)));
@@ -61,10 +61,10 @@ impl Pipeline {
         let (status, headers) = (head.status, head.headers.clone());
         let keep = async |body: Option<Whole>| {
             let did_nothing = Fate::Answered { status: status.as_u16() }.did_nothing();
-            if let Some(body) = body.filter(|_| !did_nothing) {
-                self.answers.put(&receipt, &Stored { status, headers, body }).await;
+            if let Some(Whole { bytes: body, trailers }) = body.filter(|_| !did_nothing) {
+                self.answers.put(&receipt, &Stored { status, headers, body, trailers }).await;
             }
-            visit.settle();
+            guard.settle();
             // The upstream has acted, so its answer goes to the caller even if the disk is full.
             let _ = self.ledger.flush().await;
         };
@@ -73,13 +73,13 @@ impl Pipeline {
             return drop(to_caller.send(Ok(Response::from_parts(head, body))));
         }
 
-        let (frames, relayed) = channel(visit.clone());
+        let (frames, relayed) = channel(guard.clone());
         drop(to_caller.send(Ok(Response::from_parts(head, relayed))));
         let (mut bytes, mut trailers) = (Some(Vec::new()), None);
         let last = loop {
             let frame = match body.frame().await {
                 Some(Ok(frame)) => frame,
-                Some(Err(_)) => return visit.settle(),
+                Some(Err(_)) => return guard.settle(),
                 None => break None,
             };
             if let Some(data) = frame.data_ref() {
@@ -106,7 +106,7 @@ impl Pipeline {
         _: Permit,
         original: &str,
     ) -> Result<Response<Body>, Refusal> {
-        let Stored { status, headers, body } = self.answers.get(original).await?.ok_or_else(|| {
+        let Stored { status, headers, body, trailers } = self.answers.get(original).await?.ok_or_else(|| {
             Refusal::new(
                 Code::AnswerNotKept,
                 "The request with this idempotency key was answered, but the answer was not kept \
@@ -114,18 +114,18 @@ impl Pipeline {
                  service for the result.",
             )
         })?;
-        let mut response = Response::new(body.into_body());
+        let mut response = Response::new(Whole { bytes: body, trailers }.into_body());
         (*response.status_mut(), *response.headers_mut()) = (status, headers);
         Ok(response)
     }
 }
 
-fn channel(visit: Arc<Visit>) -> (Frames, Body) {
+fn channel(guard: Arc<RequestGuard>) -> (Frames, Body) {
     let (frames, mut receiver) = mpsc::channel(4);
     let stream = poll_fn(move |context| match receiver.poll_recv(context) {
         Poll::Ready(Some(frame)) => Poll::Ready(Option::map(frame, Ok)),
         Poll::Ready(None) => Poll::Ready(Some(Err(anyhow::anyhow!("the answer was cut")))),
         Poll::Pending => Poll::Pending,
     });
-    (frames, Watched::new(StreamBody::new(stream), visit).boxed_unsync())
+    (frames, Watched::new(StreamBody::new(stream), guard).boxed_unsync())
 }

@@ -8,7 +8,6 @@ mod decide;
 mod digest;
 mod forward;
 mod hold;
-mod hop;
 mod identify;
 mod inspect;
 mod judge;
@@ -31,24 +30,25 @@ use self::decide::Intent;
 pub use self::inspect::{Buffers, read_whole};
 pub use self::target::canonical_host;
 pub use self::tunnel::{Connect, Intercepted};
-use crate::answers::Answers;
-use crate::body::Body;
-use crate::breakers::Breakers;
-use crate::gatekeeper::Gatekeeper;
-use crate::inbound::Peer;
-use crate::ledger::Ledger;
+use crate::config::settings::Limits;
+use crate::gate::GateHandle;
+use crate::guardrails::{People, Services};
+use crate::http::body::Body;
+use crate::http::refusal::Refusal;
+use crate::limits::OriginLimiter;
+use crate::limits::Peer;
+use crate::limits::breakers::Breakers;
+use crate::limits::tasks::Tasks;
 use crate::metrics::Metrics;
-use crate::outside::{People, Services};
-use crate::refusal::Refusal;
-use crate::settings::Limits;
-use crate::tasks::Tasks;
-use crate::upstream::{Turns, Upstream};
+use crate::upstream::Upstream;
+use holdshort_ledger::Ledger;
+use holdshort_ledger::answers::Answers;
 
 pub struct Pipeline {
-    pub gatekeeper: Arc<Gatekeeper>,
+    pub gate: Arc<GateHandle>,
     pub ledger: Ledger,
     pub upstream: Upstream,
-    pub turns: Arc<Turns>,
+    pub turns: Arc<OriginLimiter>,
     pub answers: Answers,
     pub services: Arc<Services>,
     pub people: People,

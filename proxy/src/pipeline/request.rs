@@ -10,11 +10,11 @@ use http::{HeaderMap, HeaderValue, Method, Request, Uri, Version};
 use hyper::body::Incoming;
 use hyper::upgrade::OnUpgrade;
 
-use super::hop;
 use super::inspect::Reservation;
 use super::target::Target;
-use crate::body::{Body, Whole};
-use crate::refusal::Refusal;
+use crate::http::body::{Body, Whole};
+use crate::http::hop;
+use crate::http::refusal::Refusal;
 use crate::upstream::Protocol;
 
 pub(super) struct Proxied {

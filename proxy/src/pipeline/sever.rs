@@ -9,7 +9,7 @@ use http_body::{Body, Frame, SizeHint};
 use parking_lot::Mutex;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::gatekeeper::Visit;
+use crate::gate::RequestGuard;
 
 /// An answer of a known length up to this fits in the caller's buffers, so it needs no watcher.
 const SMALL: u64 = 16 * 1024;
@@ -20,17 +20,17 @@ pub(super) struct Severable<B> {
 }
 
 impl<B: Body + Send + 'static> Severable<B> {
-    pub fn new(body: B, visit: &Arc<Visit>) -> Self {
+    pub fn new(body: B, guard: &Arc<RequestGuard>) -> Self {
         let may_stall = body.size_hint().upper().is_none_or(|length| length > SMALL);
         let body = Arc::new(Mutex::new(Some(body)));
         let watcher = may_stall.then(|| {
-            let (cut, visit, body) = (visit.cut_signal(), Arc::downgrade(visit), body.clone());
+            let (cut, guard, body) = (guard.cut_signal(), Arc::downgrade(guard), body.clone());
             AbortOnDropHandle::new(tokio::spawn(async move {
                 cut.await;
                 drop(body.lock().take());
-                if let Some(visit) = visit.upgrade() {
-                    visit.blame(visit.cut().map_or("cut", |refusal| refusal.code.name()));
-                    visit.settle();
+                if let Some(guard) = guard.upgrade() {
+                    guard.blame(guard.cut().map_or("cut", |refusal| refusal.code.name()));
+                    guard.settle();
                 }
             }))
         });

@@ -9,7 +9,7 @@ use http::uri::{Authority, Scheme};
 use http::{Method, Version};
 
 use super::Intercepted;
-use crate::refusal::Refusal;
+use crate::http::refusal::Refusal;
 
 const MAX_HOST: usize = 253;
 

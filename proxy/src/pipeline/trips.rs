@@ -7,9 +7,9 @@ use holdshort_policy::rules::{Breaker, Counts, Policy};
 
 use super::Pipeline;
 use super::call::Call;
-use crate::breakers::{Circuit, Trip};
-use crate::ledger::Event;
-use crate::refusal::{Code, Refusal};
+use crate::http::refusal::{Code, Refusal};
+use crate::limits::breakers::{Circuit, Trip};
+use holdshort_ledger::Event;
 
 /// What `breaker` counts this request under. With no session, a run and its sub-runs are one.
 fn circuit(breaker: &Breaker, call: &Call) -> Option<Circuit> {
@@ -44,7 +44,7 @@ impl Pipeline {
     }
 
     pub(super) fn count_fault(&self, call: &Call, counts: Counts) {
-        let rulebook = self.gatekeeper.rulebook();
+        let rulebook = self.gate.rulebook();
         for breaker in rulebook.policy.breakers().iter().filter(|it| it.counts == counts) {
             let trip = Trip { after: breaker.after, window: breaker.window, pause: breaker.pause };
             if circuit(breaker, call).is_some_and(|circuit| self.breakers.count(circuit, trip)) {

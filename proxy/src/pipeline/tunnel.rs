@@ -20,11 +20,11 @@ use super::identify::named_run;
 use super::request::Proxied;
 use super::target::Target;
 use super::{Pipeline, digest};
-use crate::body::Body;
-use crate::gatekeeper::{Report, Visit};
-use crate::inbound::Peer;
-use crate::ledger::Outcome;
-use crate::refusal::Refusal;
+use crate::gate::{Report, RequestGuard};
+use crate::http::body::Body;
+use crate::http::refusal::Refusal;
+use crate::limits::Peer;
+use holdshort_ledger::Outcome;
 
 /// A tunnel that ends here. Nothing is dialled for it: each request inside is judged by itself.
 #[derive(Debug)]
@@ -47,7 +47,7 @@ impl Pipeline {
         let target = Target::of_connect(&head);
         let user = self.proxy_user(&head.headers);
         if let (Ok(target), Ok(user), Ok(run)) = (&target, &user, named_run(&head.headers))
-            && !self.gatekeeper.rulebook().policy.tunnels(&target.host, target.port)
+            && !self.gate.rulebook().policy.tunnels(&target.host, target.port)
         {
             let (target, run) = (target.clone(), run.or_else(|| user.clone()));
             return Connect::Intercept(Intercepted { target, run, server_name: None }, caller);
@@ -75,19 +75,19 @@ impl Pipeline {
         self.read_names(call, head, user).await?;
         call.case.scope.request = Some(digest::of_tunnel(call.case.scope.run.as_deref(), target));
         let (passage, ruling) = self.clear_request(call, &mut Intent::Tunnel(target)).await?;
-        let visit = call.visit.clone();
-        self.take_turn(&visit, target).await?;
+        let guard = call.guard.clone();
+        self.take_turn(&guard, target).await?;
         let dial =
             self.upstream.tunnel(passage.permit, &target.host, target.port, ruling.terms.reach);
         let (upstream, descriptor) = tokio::select! {
             biased;
-            refusal = visit.until_cut() => return Err(refusal),
+            refusal = guard.until_cut() => return Err(refusal),
             upstream = dial => upstream?,
         };
         let idle_timeout = self.limits.idle_timeout;
         self.tasks.spawn(async move {
             if let Ok(caller) = caller.await {
-                relay(&visit, StatusCode::OK, TokioIo::new(caller), upstream, idle_timeout).await;
+                relay(&guard, StatusCode::OK, TokioIo::new(caller), upstream, idle_timeout).await;
             }
             drop(descriptor);
         });
@@ -108,34 +108,34 @@ impl Pipeline {
             return;
         };
         let upstream = hyper::upgrade::on(response);
-        let (visit, idle_timeout) = (call.visit.clone(), self.limits.idle_timeout);
+        let (guard, idle_timeout) = (call.guard.clone(), self.limits.idle_timeout);
         self.tasks.spawn(async move {
             if let Ok((caller, upstream)) = tokio::try_join!(caller, upstream) {
                 let (caller, upstream) = (TokioIo::new(caller), TokioIo::new(upstream));
-                relay(&visit, status, caller, upstream, idle_timeout).await;
+                relay(&guard, status, caller, upstream, idle_timeout).await;
             }
         });
     }
 }
 
 async fn relay(
-    visit: &Visit,
+    guard: &RequestGuard,
     status: StatusCode,
     caller: impl AsyncRead + AsyncWrite + Unpin,
     mut upstream: impl AsyncRead + AsyncWrite + Unpin,
     idle_timeout: Duration,
 ) {
-    visit.report(Report::unfinished(Outcome::Cut, Some(status.as_u16())));
+    guard.report(Report::unfinished(Outcome::Cut, Some(status.as_u16())));
     let progress = Mutex::new(Instant::now());
     let moved = |_: &[u8]| *progress.lock() = Instant::now();
     let mut caller = InspectWriter::new(InspectReader::new(caller, moved), moved);
     tokio::select! {
         biased;
-        refusal = visit.until_cut() => visit.blame(refusal.code.name()),
+        refusal = guard.until_cut() => guard.blame(refusal.code.name()),
         result = copy_bidirectional(&mut caller, &mut upstream) => match result {
-            Ok(_) => visit.report(Report::answered(status.as_u16())),
-            Err(_) => visit.blame("connection_lost"),
+            Ok(_) => guard.report(Report::answered(status.as_u16())),
+            Err(_) => guard.blame("connection_lost"),
         },
-        () = until_idle(&progress, idle_timeout) => visit.blame("idle_timeout"),
+        () = until_idle(&progress, idle_timeout) => guard.blame("idle_timeout"),
     }
 }

@@ -11,9 +11,9 @@ use tokio::time::Instant;
 use super::call::Call;
 use super::decide::{Matter, Ruling};
 use super::{Pipeline, digest};
-use crate::body::Body;
-use crate::refusal::Refusal;
-use crate::screen::{self, Judge, Window};
+use crate::guardrails::screening::{self, Judge, Window};
+use crate::http::body::Body;
+use crate::http::refusal::Refusal;
 
 struct Windows {
     pipeline: Arc<Pipeline>,
@@ -31,8 +31,8 @@ impl Pipeline {
     ) -> Result<Response<Body>, Refusal> {
         call.stage = Stage::Response;
         let hold = Hold { rule, require, timeout, fallbacks: [].into(), timeout_given: true };
-        let judge = Windows { pipeline: self.clone(), whole: call.part(call.visit.clone()), hold };
-        screen::screen(response, window, self.limits.body(), judge).await
+        let judge = Windows { pipeline: self.clone(), whole: call.part(call.guard.clone()), hold };
+        screening::screen(response, window, self.limits.body(), judge).await
     }
 }
 
@@ -40,7 +40,7 @@ impl Windows {
     async fn pass(&self, call: &mut Call, window: &Window) -> Result<(), Refusal> {
         let (pipeline, matter, since) = (&self.pipeline, Matter::Window(window), Instant::now());
         loop {
-            let brief = pipeline.gatekeeper.brief(call.case.scope.run.as_ref()).await?;
+            let brief = pipeline.gate.brief(call.case.scope.run.as_ref()).await?;
             call.case.policy = Some(brief.rulebook.policy.digest());
             let ruling =
                 Ruling { terms: Terms::default(), rulebook: brief.rulebook, basis: brief.basis };
@@ -58,17 +58,17 @@ impl Windows {
 
 impl Judge for Windows {
     async fn clear(&mut self, window: &Window) -> Result<(), Refusal> {
-        let mut call = self.whole.part(self.pipeline.gatekeeper.visit().into());
+        let mut call = self.whole.part(self.pipeline.gate.guard().into());
         call.case.window = Some(window.index);
         call.case.scope.request = Some(digest::of_window(&call.case.receipt, window));
         let result = tokio::select! {
             biased;
-            refusal = self.whole.visit.until_cut() => Err(refusal),
+            refusal = self.whole.guard.until_cut() => Err(refusal),
             result = self.pass(&mut call, window) => result,
         };
         let Err(refusal) = result else { return Ok(()) };
         let refusal = self.pipeline.record_drop(&call, call.withdrawn(refusal));
-        self.whole.visit.blame(refusal.code.name());
+        self.whole.guard.blame(refusal.code.name());
         if let Some(commit) = &refusal.recorded {
             commit.done().await?;
         }
@@ -76,8 +76,8 @@ impl Judge for Windows {
     }
 
     fn cut(&mut self, why: Refusal) -> Refusal {
-        let refusal = self.whole.visit.cut().unwrap_or(why);
-        self.whole.visit.blame(refusal.code.name());
+        let refusal = self.whole.guard.cut().unwrap_or(why);
+        self.whole.guard.blame(refusal.code.name());
         if refusal.code.is_upstreams() {
             refusal
         } else {

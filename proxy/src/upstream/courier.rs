@@ -12,15 +12,15 @@ use http_body_util::{BodyExt as _, Limited};
 use tokio::sync::Semaphore;
 
 use super::{Failure, Network, Protocol, Route, Upstream};
-use crate::body::{self, Whole};
+use crate::http::body::{self, Whole};
 
-pub struct Courier {
+pub struct InternalClient {
     /// For this machine, which a parent proxy would take for its own.
     direct: Upstream,
     usual: Upstream,
 }
 
-impl Courier {
+impl InternalClient {
     pub fn new(upstream: &Upstream, most_connections: usize) -> Self {
         let descriptors = Semaphore::new(most_connections).into();
         let network = Network { descriptors, ..Network::clone(&upstream.network) };

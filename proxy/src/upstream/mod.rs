@@ -5,7 +5,6 @@ mod connector;
 mod courier;
 mod network;
 mod parent;
-mod turns;
 mod unprocessed;
 
 use std::collections::HashMap;
@@ -27,15 +26,14 @@ use tokio::net::TcpStream;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use self::connector::Connector;
-pub use self::courier::Courier;
+pub use self::courier::InternalClient;
 use self::network::{DialError, Network};
 use self::parent::Parent;
-pub use self::turns::{Turn, Turns};
-use crate::body::{Body, Whole};
-use crate::ledger::Permit;
-use crate::refusal::{Code, Refusal};
-use crate::settings::Settings;
-use crate::tls;
+use crate::config::settings::Settings;
+use crate::http::body::{Body, Whole};
+use crate::http::refusal::{Code, Refusal};
+use crate::net::tls;
+use holdshort_ledger::Permit;
 
 type BoxError = Box<dyn Error + Send + Sync>;
 
@@ -116,7 +114,7 @@ impl Upstream {
                 .pool_idle_timeout(POOL_IDLE)
                 .http1_preserve_header_case(true)
                 .http1_title_case_headers(true)
-                .http1_max_headers(crate::inbound::MAX_HEADERS)
+                .http1_max_headers(crate::http::MAX_HEADERS)
                 .http1_allow_obsolete_multiline_headers_in_responses(true)
                 .http1_allow_spaces_after_header_name_in_responses(true)
                 .http2_only(route.protocol == Protocol::Http2)

@@ -9,7 +9,7 @@ use hyper::body::Incoming;
 use hyper_util::client::legacy::{Client, Error};
 
 use super::connector::Connector;
-use crate::body::{Body, Whole};
+use crate::http::body::{Body, Whole};
 
 const MOST_REPEATS: usize = 8;
 

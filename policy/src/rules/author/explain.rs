@@ -11,38 +11,40 @@ use crate::rules::judge::{Part, parts};
 use crate::rules::rule::{About, Effect, Rule};
 use crate::rules::truth::Truth;
 use crate::rules::views::Views;
-use crate::rules::{Action, BodyLimits, Caller, Decision, Handoff, Policy, Refusal, Shadow, Terms};
+use crate::rules::{
+    Action, BodyLimits, Caller, Decision, Handoff, Policy, Rejection, Shadow, Terms,
+};
 
 #[derive(Clone, Debug)]
 #[expect(clippy::large_enum_variant, reason = "it mirrors `Decision`")]
 pub(super) enum Outcome {
     Passed(Terms),
     HandedOff(Handoff),
-    Refused(Refusal),
+    Refused(Rejection),
 }
 
 impl From<Decision> for Outcome {
     fn from(decision: Decision) -> Self {
         match decision {
             Decision::Pass(terms) => Self::Passed(terms),
-            Decision::Refuse(refusal) => Self::Refused(refusal),
+            Decision::Refuse(rejection) => Self::Refused(rejection),
         }
     }
 }
 
 impl Outcome {
-    /// `allow`, `hold`, or a refusal's code.
+    /// `allow`, `hold`, or a rejection's code.
     pub fn word(&self) -> &'static str {
         match self {
             Self::Passed(terms) if terms.request.is_some() || terms.response.is_some() => "hold",
             Self::Passed(_) | Self::HandedOff(_) => "allow",
-            Self::Refused(refusal) => refusal.kind.code(),
+            Self::Refused(rejection) => rejection.kind.code(),
         }
     }
 
     pub fn shadow(&self) -> &[Shadow] {
         match self {
-            Self::Passed(Terms { shadow, .. }) | Self::Refused(Refusal { shadow, .. }) => shadow,
+            Self::Passed(Terms { shadow, .. }) | Self::Refused(Rejection { shadow, .. }) => shadow,
             Self::HandedOff(_) => &[],
         }
     }
@@ -50,7 +52,7 @@ impl Outcome {
     pub fn rule(&self) -> Option<&Arc<str>> {
         match self {
             Self::Passed(terms) => Some(&terms.rule),
-            Self::HandedOff(Handoff { rule, .. }) | Self::Refused(Refusal { rule, .. }) => {
+            Self::HandedOff(Handoff { rule, .. }) | Self::Refused(Rejection { rule, .. }) => {
                 rule.as_ref()
             }
         }
@@ -180,7 +182,7 @@ impl fmt::Display for Outcome {
         write!(out, "{}", self.word())?;
         self.rule().map_or(Ok(()), |rule| write!(out, " ({rule})"))?;
         let terms = match self {
-            Self::Refused(refusal) => return write!(out, "\n  {}", refusal.detail),
+            Self::Refused(rejection) => return write!(out, "\n  {}", rejection.detail),
             Self::HandedOff(Handoff { widens: true, .. }) => {
                 return write!(out, "\n  the target is not bound by what the source may do");
             }

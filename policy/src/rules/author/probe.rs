@@ -100,8 +100,8 @@ impl Probe {
         let explanation = policy.explain(&Action::Http(request), caller);
         Ok(match policy.mcp(&request, BodyLimits::default()) {
             Ok(_) => explanation,
-            Err(refusal) => {
-                Explanation { outcome: Decision::Refuse(refusal).into(), ..explanation }
+            Err(rejection) => {
+                Explanation { outcome: Decision::Refuse(rejection).into(), ..explanation }
             }
         })
     }

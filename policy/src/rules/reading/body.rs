@@ -14,7 +14,7 @@ use super::json::parse_json;
 use super::{encoding, form, multipart};
 use crate::rules::action::BodyLimits;
 use crate::rules::condition::Datum;
-use crate::rules::decision::{Refusal, RefusalKind};
+use crate::rules::decision::{Rejection, RejectionKind};
 
 /// One reading of a body, a query or a tool's arguments.
 #[derive(Debug)]
@@ -74,13 +74,13 @@ pub(super) fn is_utf8(media: &Mime, bytes: &[u8]) -> bool {
     })
 }
 
-fn media_type(headers: &HeaderMap) -> Result<Option<Mime>, Refusal> {
+fn media_type(headers: &HeaderMap) -> Result<Option<Mime>, Rejection> {
     let mut values = headers.get_all(CONTENT_TYPE).iter();
     let Some(first) = values.next() else { return Ok(None) };
     let media = first.to_str().ok().and_then(|text| text.trim_end_matches([';', ' ']).parse().ok());
     match media {
         Some(media) if values.all(|other| other == first) => Ok(Some(media)),
-        _ => Err(Refusal::ambiguous("Content-Type is malformed or given twice. Send one type.")),
+        _ => Err(Rejection::ambiguous("Content-Type is malformed or given twice. Send one type.")),
     }
 }
 
@@ -89,14 +89,16 @@ pub(super) fn looks_like_json(bytes: &[u8]) -> bool {
     matches!(bytes.trim_ascii_start().first(), Some(b'{' | b'['))
 }
 
-fn multipart_readings(media: &Mime, bytes: &[u8], depth: usize) -> Result<Vec<Value>, Refusal> {
+fn multipart_readings(media: &Mime, bytes: &[u8], depth: usize) -> Result<Vec<Value>, Rejection> {
     // Some parsers take the first `boundary=` that they see, even inside another parameter.
     let mentions = media.as_ref().to_ascii_lowercase().matches("boundary=").count();
     match media.get_param(mime::BOUNDARY) {
         Some(boundary) if mentions == 1 && !boundary.as_str().contains([',', ';', '\\']) => {
             form::readings(&multipart::fields(bytes, boundary.as_str())?, depth)
         }
-        _ => Err(Refusal::ambiguous("A multipart Content-Type needs exactly one plain boundary.")),
+        _ => {
+            Err(Rejection::ambiguous("A multipart Content-Type needs exactly one plain boundary."))
+        }
     }
 }
 
@@ -105,7 +107,7 @@ pub fn readings(
     headers: &HeaderMap,
     body: &[u8],
     limits: BodyLimits,
-) -> Result<Vec<Document>, Refusal> {
+) -> Result<Vec<Document>, Rejection> {
     let bytes = encoding::decode(headers, body, limits.max_bytes)?;
     let documents = parse(headers, &bytes, limits)?.into_iter();
     Ok(documents.map(|document| Document { size: bytes.len(), ..document }).collect())
@@ -138,12 +140,16 @@ fn may_be_rounded(json: &Value) -> bool {
     }
 }
 
-fn parse(headers: &HeaderMap, bytes: &[u8], limits: BodyLimits) -> Result<Vec<Document>, Refusal> {
+fn parse(
+    headers: &HeaderMap,
+    bytes: &[u8],
+    limits: BodyLimits,
+) -> Result<Vec<Document>, Rejection> {
     if bytes.is_empty() {
         return Ok(vec![Document::typed(Map::new().into())]);
     }
     let media = media_type(headers)?;
-    let unsupported = |detail| Err(Refusal::new(RefusalKind::UnsupportedEncoding, detail));
+    let unsupported = |detail| Err(Rejection::new(RejectionKind::UnsupportedEncoding, detail));
     if !media.as_ref().is_none_or(|media| is_utf8(media, bytes)) {
         return unsupported("A rule must read this body, and reads only UTF-8. Send it as UTF-8.");
     }
@@ -153,7 +159,9 @@ fn parse(headers: &HeaderMap, bytes: &[u8], limits: BodyLimits) -> Result<Vec<Do
     if looks_like_json(bytes) || essence.is_some_and(|essence| essence.ends_with("json")) {
         let mut documents = vec![Document::typed(parse_json(bytes, limits.max_nesting)?)];
         if essence.is_some_and(|essence| essence.starts_with("multipart/")) {
-            return Err(Refusal::ambiguous("The body is JSON, but its Content-Type is multipart."));
+            return Err(Rejection::ambiguous(
+                "The body is JSON, but its Content-Type is multipart.",
+            ));
         }
         // A string in the JSON can hold `&amount=5000`, which a form parser would find.
         let mut pieces = bytes.split(|byte| b"&;".contains(byte)).skip(1);
@@ -175,8 +183,8 @@ fn parse(headers: &HeaderMap, bytes: &[u8], limits: BodyLimits) -> Result<Vec<Do
         }
         (_, None | Some("application/x-www-form-urlencoded")) if is_form() => as_form()?,
         _ => {
-            return Err(Refusal::new(
-                RefusalKind::PolicyError,
+            return Err(Rejection::new(
+                RejectionKind::PolicyError,
                 "A rule must read this body, which is neither JSON nor a form.",
             ));
         }

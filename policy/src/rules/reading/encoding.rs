@@ -9,7 +9,7 @@ use http::header::CONTENT_ENCODING;
 use ruzstd::decoding::StreamingDecoder;
 use ruzstd::decoding::errors::FrameDecoderError;
 
-use crate::rules::decision::{Refusal, RefusalKind};
+use crate::rules::decision::{Rejection, RejectionKind};
 
 const MAX_LAYERS: usize = 2;
 
@@ -20,7 +20,7 @@ pub fn decode<'a>(
     headers: &HeaderMap,
     body: &'a [u8],
     max_bytes: usize,
-) -> Result<Cow<'a, [u8]>, Refusal> {
+) -> Result<Cow<'a, [u8]>, Rejection> {
     let values = headers.get_all(CONTENT_ENCODING).iter();
     let codings: Vec<_> = values
         .flat_map(|value| value.as_bytes().split(|byte| *byte == b','))
@@ -44,25 +44,25 @@ pub fn decode<'a>(
 
 /// False if the body is too large, or grows too large as it is decoded.
 pub fn decodes_within(headers: &HeaderMap, body: &[u8], max_bytes: usize) -> bool {
-    let is_too_large = |refusal: Refusal| refusal.kind == RefusalKind::BodyTooLarge;
+    let is_too_large = |rejection: Rejection| rejection.kind == RejectionKind::BodyTooLarge;
     body.len() <= max_bytes && !decode(headers, body, max_bytes).is_err_and(is_too_large)
 }
 
-fn too_large(max_bytes: usize) -> Refusal {
+fn too_large(max_bytes: usize) -> Rejection {
     let detail = format!("Decoding the body takes more than {max_bytes} bytes (--max-body).");
-    Refusal::new(RefusalKind::BodyTooLarge, detail)
+    Rejection::new(RejectionKind::BodyTooLarge, detail)
 }
 
-fn unsupported() -> Refusal {
-    Refusal::new(
-        RefusalKind::UnsupportedEncoding,
+fn unsupported() -> Rejection {
+    Rejection::new(
+        RejectionKind::UnsupportedEncoding,
         "A rule must read this body, and cannot undo its Content-Encoding. Send it plain, or \
          with gzip, deflate or zstd.",
     )
 }
 
 /// Stops one byte past `max_bytes`.
-fn undo(coding: &[u8], mut input: &[u8], max_bytes: usize) -> Result<Vec<u8>, Refusal> {
+fn undo(coding: &[u8], mut input: &[u8], max_bytes: usize) -> Result<Vec<u8>, Rejection> {
     let mut output = Vec::new();
     let mut drain = |decoder: &mut dyn Read| {
         let room = max_bytes.saturating_add(1).saturating_sub(output.len());
@@ -90,7 +90,7 @@ fn undo(coding: &[u8], mut input: &[u8], max_bytes: usize) -> Result<Vec<u8>, Re
     match ended {
         // Bytes after the end of the stream would be sent, yet never judged.
         Ok(ended) if !ended || input.is_empty() => Ok(output),
-        _ => Err(Refusal::malformed("The body is not compressed as its Content-Encoding says.")),
+        _ => Err(Rejection::malformed("The body is not compressed as its Content-Encoding says.")),
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::{MAX_VALUES, too_deep, too_many_values};
-use crate::rules::decision::Refusal;
+use crate::rules::decision::Rejection;
 
 /// Whatever the limit that is set, so that the stack is safe. JSON stops here too.
 const DEEPEST: usize = 128;
@@ -37,7 +37,7 @@ pub fn every_pair(text: &[u8]) -> impl Iterator<Item = Field<'_>> {
 }
 
 /// Every reading of URL-encoded text. Older servers split it at semicolons too.
-pub fn urlencoded(text: &[u8], max_nesting: usize) -> Result<Vec<Value>, Refusal> {
+pub fn urlencoded(text: &[u8], max_nesting: usize) -> Result<Vec<Value>, Rejection> {
     let fields = form_urlencoded::parse(text).take(MAX_VALUES + 1);
     let mut all = readings(&fields.collect::<Vec<_>>(), max_nesting)?;
     if text.split(|byte| *byte == b';').skip(1).any(|piece| piece.contains(&b'=')) {
@@ -48,7 +48,7 @@ pub fn urlencoded(text: &[u8], max_nesting: usize) -> Result<Vec<Value>, Refusal
 }
 
 /// One reading; or, if a name comes twice, one each for all its values, its first and its last.
-pub fn readings(fields: &[Field<'_>], max_nesting: usize) -> Result<Vec<Value>, Refusal> {
+pub fn readings(fields: &[Field<'_>], max_nesting: usize) -> Result<Vec<Value>, Rejection> {
     let max_nesting = max_nesting.min(DEEPEST);
     let mut root = Node::default();
     let (mut repeated, mut values) = (false, 0);
@@ -72,7 +72,7 @@ pub fn readings(fields: &[Field<'_>], max_nesting: usize) -> Result<Vec<Value>, 
     ways.into_iter().take(if repeated { 3 } else { 1 }).map(|way| root.object(way)).collect()
 }
 
-fn keys(name: &str, max_nesting: usize) -> Result<Vec<&str>, Refusal> {
+fn keys(name: &str, max_nesting: usize) -> Result<Vec<&str>, Rejection> {
     if !name.contains(['[', ']']) {
         return Ok(vec![name]);
     }
@@ -87,16 +87,16 @@ fn keys(name: &str, max_nesting: usize) -> Result<Vec<&str>, Refusal> {
         {
             Ok(keys)
         }
-        _ => Err(Refusal::ambiguous("A field's name has stray brackets. Write it as a[b][c].")),
+        _ => Err(Rejection::ambiguous("A field's name has stray brackets. Write it as a[b][c].")),
     }
 }
 
 impl Node<'_> {
-    fn object(&self, repeats: Repeats) -> Result<Value, Refusal> {
+    fn object(&self, repeats: Repeats) -> Result<Value, Rejection> {
         self.fields.iter().map(|(key, node)| Ok((*key, node.value(repeats)?))).collect()
     }
 
-    fn value(&self, repeats: Repeats) -> Result<Value, Refusal> {
+    fn value(&self, repeats: Repeats) -> Result<Value, Rejection> {
         match (self.values.as_slice(), self.items.as_slice(), self.fields.is_empty(), repeats) {
             ([value], [], true, _)
             | ([value, ..], [], true, Repeats::First)
@@ -107,7 +107,7 @@ impl Node<'_> {
                 Some(items) => items.values().map(|item| item.value(repeats)).collect(),
                 None => self.object(repeats),
             },
-            _ => Err(Refusal::ambiguous(
+            _ => Err(Rejection::ambiguous(
                 "A field is given in two shapes, as in a=1&a[b]=2. Give it in one.",
             )),
         }

@@ -7,24 +7,24 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
 use super::{MAX_VALUES, too_deep, too_many_values};
-use crate::rules::decision::Refusal;
+use crate::rules::decision::Rejection;
 
 /// Parses JSON, and refuses an object that has a key twice: parsers disagree on which counts.
-pub fn parse_json(bytes: &[u8], max_nesting: usize) -> Result<Value, Refusal> {
+pub fn parse_json(bytes: &[u8], max_nesting: usize) -> Result<Value, Rejection> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let state = State { max_nesting, values: Cell::new(0), refusal: Cell::new(None) };
+    let state = State { max_nesting, values: Cell::new(0), rejection: Cell::new(None) };
     let mut parser = serde_json::Deserializer::from_slice(bytes);
     let value = Level { state: &state, depth: 0 }.deserialize(&mut parser);
     value.and_then(|value| parser.end().map(|()| value)).map_err(|error| {
-        let malformed = || Refusal::malformed(format!("The body is not valid JSON: {error}."));
-        state.refusal.take().unwrap_or_else(malformed)
+        let malformed = || Rejection::malformed(format!("The body is not valid JSON: {error}."));
+        state.rejection.take().unwrap_or_else(malformed)
     })
 }
 
 struct State {
     max_nesting: usize,
     values: Cell<usize>,
-    refusal: Cell<Option<Refusal>>,
+    rejection: Cell<Option<Rejection>>,
 }
 
 #[derive(Clone, Copy)]
@@ -34,8 +34,8 @@ struct Level<'a> {
 }
 
 impl Level<'_> {
-    fn refuse<T, E: de::Error>(self, refusal: Refusal) -> Result<T, E> {
-        self.state.refusal.set(Some(refusal));
+    fn refuse<T, E: de::Error>(self, rejection: Rejection) -> Result<T, E> {
+        self.state.rejection.set(Some(rejection));
         Err(E::custom("refused"))
     }
 
@@ -104,7 +104,7 @@ impl<'de> Visitor<'de> for Level<'_> {
         let mut object = Map::new();
         while let Some(key) = entries.next_key::<String>()? {
             if object.insert(key, entries.next_value_seed(inner)?).is_some() {
-                return self.refuse(Refusal::ambiguous(
+                return self.refuse(Rejection::ambiguous(
                     "An object in the JSON body has the same key twice. Send each key once.",
                 ));
             }

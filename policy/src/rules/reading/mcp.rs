@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 use super::body::{Document, is_called_json, looks_like_json};
 use super::{Sieve, encoding};
 use crate::rules::action::BodyLimits;
-use crate::rules::decision::Refusal;
+use crate::rules::decision::Rejection;
 use crate::rules::pattern::{fold, same_field};
 
 const CALL: &str = "tools/call";
@@ -76,15 +76,15 @@ impl Message {
     }
 }
 
-fn unclear(why: &str) -> Refusal {
-    Refusal::ambiguous(format!("Servers could read this MCP message in several ways: {why}."))
+fn unclear(why: &str) -> Rejection {
+    Rejection::ambiguous(format!("Servers could read this MCP message in several ways: {why}."))
 }
 
-fn too_many() -> Refusal {
-    Refusal::malformed(format!("A batch that calls a tool has at most {MAX_BATCH} messages."))
+fn too_many() -> Rejection {
+    Rejection::malformed(format!("A batch that calls a tool has at most {MAX_BATCH} messages."))
 }
 
-fn field<'a>(object: &'a Value, name: &str) -> Result<Option<&'a Value>, Refusal> {
+fn field<'a>(object: &'a Value, name: &str) -> Result<Option<&'a Value>, Rejection> {
     let mut keys = object.as_object().into_iter().flat_map(Map::keys);
     if keys.any(|key| key != name && same_field(key, name)) {
         return Err(unclear(&format!("`{name}` is given under another spelling")));
@@ -113,7 +113,7 @@ fn is_call(message: &Value) -> bool {
         || message.as_array().is_some_and(|nested| nested.iter().any(is_call))
 }
 
-fn read(message: &Value) -> Result<Message, Refusal> {
+fn read(message: &Value) -> Result<Message, Rejection> {
     let method = message.get("method").and_then(Value::as_str);
     let is_request = is_envelope(message, ["method", "params"]);
     if !is_call(message) {
@@ -130,7 +130,7 @@ fn read(message: &Value) -> Result<Message, Refusal> {
         (Some(Value::String(tool)), args @ Value::Object(_)) => {
             Ok(Message::Call { tool: tool.clone(), args: Document::typed(args.clone()) })
         }
-        _ => Err(Refusal::malformed(
+        _ => Err(Rejection::malformed(
             "A tool call needs a string in `params.name`, and an object in `params.arguments`.",
         )),
     }
@@ -162,7 +162,7 @@ pub fn may_hold_call(headers: &HeaderMap, body: &[u8], limits: BodyLimits) -> bo
 }
 
 /// The messages in a body, of which there is at least one.
-pub fn messages(headers: &HeaderMap, documents: &[Document]) -> Result<Vec<Message>, Refusal> {
+pub fn messages(headers: &HeaderMap, documents: &[Document]) -> Result<Vec<Message>, Rejection> {
     let mut messages = Vec::new();
     for document in documents {
         for json in batch(&document.json) {
@@ -191,19 +191,22 @@ pub fn messages(headers: &HeaderMap, documents: &[Document]) -> Result<Vec<Messa
     Ok(messages)
 }
 
-fn timeout(call: &Value) -> Result<Option<Duration>, Refusal> {
+fn timeout(call: &Value) -> Result<Option<Duration>, Rejection> {
     let given = call.pointer("/params/_meta/holdshort~1timeout").filter(|it| !it.is_null());
     let read = |seconds: &Value| {
         let timeout = seconds.as_f64().and_then(|it| Duration::try_from_secs_f64(it).ok());
         timeout.ok_or_else(|| {
-            Refusal::malformed("`_meta[\"holdshort/timeout\"]` must be a number of seconds.")
+            Rejection::malformed("`_meta[\"holdshort/timeout\"]` must be a number of seconds.")
         })
     };
     given.map(read).transpose()
 }
 
 /// `None` if the body calls no tool.
-pub fn summary(headers: &HeaderMap, documents: &[Document]) -> Result<Option<McpRequest>, Refusal> {
+pub fn summary(
+    headers: &HeaderMap,
+    documents: &[Document],
+) -> Result<Option<McpRequest>, Rejection> {
     let messages = messages(headers, documents)?;
     let tools: Vec<_> = messages.iter().filter_map(Message::tool).map(String::from).collect();
     let Some(Document { json: body, .. }) = documents.first().filter(|_| !tools.is_empty()) else {
@@ -217,10 +220,10 @@ pub fn summary(headers: &HeaderMap, documents: &[Document]) -> Result<Option<Mcp
     let run = match runs.as_slice() {
         [Some(Value::String(run))] => Some(run.clone()),
         [None | Some(Value::Null)] => None,
-        [_] => return Err(Refusal::malformed("`_meta[\"holdshort/run\"]` must be a string.")),
+        [_] => return Err(Rejection::malformed("`_meta[\"holdshort/run\"]` must be a string.")),
         _ => return Err(unclear("the calls of a batch name different runs")),
     };
-    // A refusal answers each of them.
+    // A rejection answers each of them.
     if batch(body).len() > MAX_BATCH {
         return Err(too_many());
     }

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::body::{self, may_be_form};
 use super::{Sieve, encoding, form};
 use crate::rules::action::{BodyLimits, Http};
-use crate::rules::decision::Refusal;
+use crate::rules::decision::Rejection;
 
 const MAX_READINGS: usize = 4;
 
@@ -34,7 +34,7 @@ fn named_in_form(text: &[u8]) -> impl Iterator<Item = String> {
     fields.map(|(_, method)| method.into_owned())
 }
 
-fn named_in_body(request: &Http<'_>, limits: BodyLimits) -> Result<Vec<String>, Refusal> {
+fn named_in_body(request: &Http<'_>, limits: BodyLimits) -> Result<Vec<String>, Rejection> {
     let Some(raw) = request.body.filter(|_| request.method == Method::POST) else {
         return Ok(Vec::new());
     };
@@ -51,7 +51,7 @@ fn named_in_body(request: &Http<'_>, limits: BodyLimits) -> Result<Vec<String>, 
                 let methods = fields.filter(|(field, _)| is_override(field));
                 named.extend(methods.filter_map(|(_, it)| Value::as_str(it)).map(String::from));
             }
-            Err(refusal) if FIELD.finds(&bytes) => return Err(refusal),
+            Err(rejection) if FIELD.finds(&bytes) => return Err(rejection),
             Err(_) => {}
         }
     }
@@ -67,7 +67,10 @@ pub fn own<'a>(request: &Http<'a>) -> Cow<'a, str> {
 }
 
 /// The request's own method and then its overrides, in upper case.
-pub fn readings<'a>(request: &Http<'a>, limits: BodyLimits) -> Result<Vec<Cow<'a, str>>, Refusal> {
+pub fn readings<'a>(
+    request: &Http<'a>,
+    limits: BodyLimits,
+) -> Result<Vec<Cow<'a, str>>, Rejection> {
     let mut named = named_in_body(request, limits)?;
     named.extend(named_in_form(request.query.unwrap_or_default().as_bytes()));
     for (name, value) in request.headers {
@@ -84,7 +87,7 @@ pub fn readings<'a>(request: &Http<'a>, limits: BodyLimits) -> Result<Vec<Cow<'a
             methods.push(method);
         }
         if methods.len() > MAX_READINGS {
-            return Err(Refusal::ambiguous("The request names several methods. Name one."));
+            return Err(Rejection::ambiguous("The request names several methods. Name one."));
         }
     }
     Ok(methods)

@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::decision::{Refusal, RefusalKind};
+use super::decision::{Rejection, RejectionKind};
 
 /// The most values that a body may hold. Parsed, a value takes far more room than its text.
 const MAX_VALUES: usize = 1_000_000;
@@ -28,14 +28,14 @@ impl Sieve {
     }
 }
 
-fn too_many_values() -> Refusal {
+fn too_many_values() -> Rejection {
     let detail =
         format!("The body holds more than {MAX_VALUES} values, which is too many to judge.");
-    Refusal::new(RefusalKind::BodyTooLarge, detail)
+    Rejection::new(RejectionKind::BodyTooLarge, detail)
 }
 
-fn too_deep(max_nesting: usize) -> Refusal {
-    Refusal::malformed(format!(
+fn too_deep(max_nesting: usize) -> Rejection {
+    Rejection::malformed(format!(
         "The request's fields are nested more than {max_nesting} deep (--max-nesting)."
     ))
 }

@@ -8,17 +8,17 @@ use std::borrow::Cow;
 use memchr::memmem;
 
 use super::form::Field;
-use crate::rules::decision::Refusal;
+use crate::rules::decision::Rejection;
 
 const MAX_PARTS: usize = 10_000;
 const MAX_HEADERS: usize = 8;
 
-fn unusual(what: &str) -> Refusal {
-    Refusal::ambiguous(format!("Servers could read this multipart body in several ways: {what}."))
+fn unusual(what: &str) -> Rejection {
+    Rejection::ambiguous(format!("Servers could read this multipart body in several ways: {what}."))
 }
 
 /// A text part gives its text. A file `f` gives `f[filename]`, `f[content_type]` and `f[size]`.
-pub fn fields<'a>(body: &'a [u8], boundary: &str) -> Result<Vec<Field<'a>>, Refusal> {
+pub fn fields<'a>(body: &'a [u8], boundary: &str) -> Result<Vec<Field<'a>>, Rejection> {
     let delimiter = format!("--{boundary}");
     let finder = memmem::Finder::new(&delimiter);
     let framing = || unusual("its boundaries are not each on a line of their own, ended by CRLF");
@@ -37,7 +37,7 @@ pub fn fields<'a>(body: &'a [u8], boundary: &str) -> Result<Vec<Field<'a>>, Refu
     Err(unusual(&format!("it has more than {MAX_PARTS} parts")))
 }
 
-fn read_part<'a>(part: &'a [u8], fields: &mut Vec<Field<'a>>) -> Result<(), Refusal> {
+fn read_part<'a>(part: &'a [u8], fields: &mut Vec<Field<'a>>) -> Result<(), Rejection> {
     let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
     let Ok(httparse::Status::Complete((length, headers))) =
         httparse::parse_headers(part, &mut headers)

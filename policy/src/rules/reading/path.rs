@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use percent_encoding::percent_decode_str;
 
 use crate::rules::action::Http;
-use crate::rules::decision::Refusal;
+use crate::rules::decision::Rejection;
 
 const MAX_READINGS: usize = 64;
 
@@ -96,12 +96,12 @@ fn is_plain(path: &str) -> bool {
 }
 
 /// The first reading is the path as it was written.
-pub fn readings<'a>(request: &Http<'a>) -> Result<Vec<Cow<'a, str>>, Refusal> {
+pub fn readings<'a>(request: &Http<'a>) -> Result<Vec<Cow<'a, str>>, Rejection> {
     let mut paths = vec![canonical(if request.path.is_empty() { "/" } else { request.path })];
     for value in OVERRIDES.iter().flat_map(|name| request.headers.get_all(*name)) {
         let target = value.to_str().ok().and_then(|text| text.parse::<http::Uri>().ok());
         let target = target.ok_or_else(|| {
-            Refusal::ambiguous("A header that overrides the path holds no path. Leave it out.")
+            Rejection::ambiguous("A header that overrides the path holds no path. Leave it out.")
         })?;
         paths.push(canonical(target.path()).into_owned().into());
     }
@@ -117,7 +117,7 @@ pub fn readings<'a>(request: &Http<'a>) -> Result<Vec<Cow<'a, str>>, Refusal> {
             }
         }
         if paths.len() > MAX_READINGS {
-            return Err(Refusal::ambiguous(
+            return Err(Rejection::ambiguous(
                 "Servers could read this path in too many ways. Write it without dot segments, \
                  doubled slashes or needless escapes.",
             ));

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use holdshort_policy::clearance::{Stage, Verdict};
 use holdshort_policy::digest::Digest;
-use holdshort_policy::gate::{Fate, Limits, Ticket};
+use holdshort_policy::gate::{Fate, Limits, RequestId};
 
 use crate::script::{Call, Name, Names, Policy, Token};
 
@@ -33,7 +33,7 @@ pub struct Posted {
 /// A request that was let go upstream.
 #[derive(Clone, Debug)]
 pub struct Departure {
-    pub ticket: Ticket,
+    pub ticket: RequestId,
     pub call: Call,
     pub at: u64,
     pub paid: u64,
@@ -45,7 +45,7 @@ pub struct Departure {
 pub struct History {
     pub posted: Vec<Posted>,
     /// Each allow that a release rested on, and that request.
-    pub uses: Vec<(Digest, Ticket, Names)>,
+    pub uses: Vec<(Digest, RequestId, Names)>,
     pub departures: Vec<Departure>,
     pub halts: Vec<Option<Name>>,
 }
@@ -84,7 +84,7 @@ pub struct Model {
     pub policies: u64,
     pub shutting_down: bool,
     pub history: History,
-    pub visits: BTreeMap<Ticket, Visit>,
+    pub visits: BTreeMap<RequestId, Visit>,
 }
 
 impl Model {
@@ -120,7 +120,7 @@ impl Model {
     }
 
     /// An allow is an answer about `asker`, or else about each request that it names as it comes.
-    pub fn post(&mut self, posted: &Posted, asker: Option<Ticket>) {
+    pub fn post(&mut self, posted: &Posted, asker: Option<RequestId>) {
         let token = &posted.token;
         let is_named = |call: &Call| match token.names {
             Names { content: Some(_), .. } => false,
@@ -145,7 +145,7 @@ impl Model {
         }
     }
 
-    pub fn settle(&mut self, ticket: Ticket, fate: Fate) {
+    pub fn settle(&mut self, ticket: RequestId, fate: Fate) {
         for departure in self.history.departures.iter_mut().filter(|it| it.ticket == ticket) {
             departure.fate.get_or_insert(fate);
         }

@@ -1,7 +1,7 @@
 //! Holds the gate to the model: each effect must be justified, and none that is due may be left out.
 
 use holdshort_policy::clearance::{Stage, Verdict};
-use holdshort_policy::gate::{Effect, Grant, Limit, Reason, Ticket};
+use holdshort_policy::gate::{Effect, Grant, Limit, Reason, RequestId};
 
 use super::standing::Turn;
 use super::{Departure, LIMITS, Model, Phase, Visit};
@@ -45,17 +45,17 @@ impl Model {
                     seen.push(format!("{}: {why}", if is_waiting { "dropped" } else { "cut" }));
                     self.stop(ticket);
                 }
-                Effect::Admit | Effect::Lease | Effect::Save(_) => {}
+                Effect::Admit | Effect::WantLocks | Effect::Save(_) => {}
             }
         }
-        seen.extend(self.seat_all_before(Ticket(u64::MAX)));
+        seen.extend(self.seat_all_before(RequestId(u64::MAX)));
         for ticket in self.visits.keys() {
             self.check_nothing_is_due(*ticket, &UNHURRIED);
         }
         seen
     }
 
-    pub fn check_nothing_is_due(&self, ticket: Ticket, excused: &[&str]) {
+    pub fn check_nothing_is_due(&self, ticket: RequestId, excused: &[&str]) {
         let visit = &self.visits[&ticket];
         if visit.phase == Phase::Stopped || visit.awaits_store && !visit.has_left {
             return;
@@ -72,11 +72,11 @@ impl Model {
         }
     }
 
-    pub fn visit(&mut self, ticket: Ticket) -> &mut Visit {
+    pub fn visit(&mut self, ticket: RequestId) -> &mut Visit {
         self.visits.get_mut(&ticket).unwrap()
     }
 
-    pub fn stop(&mut self, ticket: Ticket) {
+    pub fn stop(&mut self, ticket: RequestId) {
         let visit = self.visit(ticket);
         (visit.phase, visit.takes_a_place) = (Phase::Stopped, false);
     }
@@ -101,12 +101,12 @@ impl Model {
         limits.into_iter().filter(|it| it.1 && !takes_a_place).map(|it| it.0).collect()
     }
 
-    fn seat(&mut self, ticket: Ticket) {
+    fn seat(&mut self, ticket: RequestId) {
         assert_eq!(self.limits_in_the_way(&self.visits[&ticket]), [], "{ticket:?} waits");
         self.visit(ticket).takes_a_place = true;
     }
 
-    fn seat_all_before(&mut self, end: Ticket) -> Vec<String> {
+    fn seat_all_before(&mut self, end: RequestId) -> Vec<String> {
         let standing = self.visits.range(..end).filter(|(_, it)| {
             it.phase == Phase::Waiting && !(it.takes_a_place || it.awaits_rules || it.awaits_store)
         });
@@ -120,7 +120,7 @@ impl Model {
         standing.into_iter().map(seat).collect()
     }
 
-    pub fn check_reason(&self, ticket: Ticket, reason: &Reason) -> String {
+    pub fn check_reason(&self, ticket: RequestId, reason: &Reason) -> String {
         let visit = &self.visits[&ticket];
         let blames = |id, verdict| {
             let token = &self.history.posted.iter().find(|it| it.id == id).unwrap().token;
@@ -164,7 +164,7 @@ impl Model {
         why.into()
     }
 
-    pub fn check_pass(&self, ticket: Ticket, grant: &Grant) -> Vec<String> {
+    pub fn check_pass(&self, ticket: RequestId, grant: &Grant) -> Vec<String> {
         let visit @ Visit { call, stage, require, .. } = &self.visits[&ticket];
         assert_eq!(self.refusals(ticket), [""; 0], "{ticket:?} passed");
         let (mut grounds, mut free) = (self.usable(ticket), self.usable(ticket));
@@ -202,7 +202,7 @@ impl Model {
         kinds.into_iter().filter(|kind| kind.1).map(|kind| kind.0.into()).collect()
     }
 
-    pub fn pass(&mut self, ticket: Ticket, grant: &Grant) {
+    pub fn pass(&mut self, ticket: RequestId, grant: &Grant) {
         let visit = self.visits[&ticket].clone();
         let uses = grant.clearances.iter().map(|id| (*id, ticket, visit.call.names()));
         self.history.uses.extend(uses);

@@ -1,7 +1,7 @@
 //! Where one request stands: what it lacks, and each reason that there is to refuse it.
 
 use holdshort_policy::clearance::{Stage, Verdict};
-use holdshort_policy::gate::{Fate, Ticket};
+use holdshort_policy::gate::{Fate, RequestId};
 
 use super::{ALLOWANCE, Departure, KEY_LIFETIME, Model, Phase, Posted, Visit, WINDOW};
 use crate::script::{Call, Name, Token};
@@ -11,7 +11,7 @@ use crate::script::{Call, Name, Token};
 pub enum Turn {
     Send,
     Wait,
-    Replay(Ticket),
+    Replay(RequestId),
     Mismatch,
     Unknown,
 }
@@ -28,11 +28,11 @@ impl Model {
     }
 
     /// The allows that the request could rest on.
-    pub fn usable(&self, ticket: Ticket) -> Vec<&Posted> {
+    pub fn usable(&self, ticket: RequestId) -> Vec<&Posted> {
         let Visit { call, stage, answers, .. } = &self.visits[&ticket];
         let is_usable = |Posted { id, token, expires }: &&Posted| {
             let uses = || self.history.uses.iter().filter(|(used, ..)| used == id);
-            let is_its_own = |(_, user, names): &(_, Ticket, crate::script::Names)| {
+            let is_its_own = |(_, user, names): &(_, RequestId, crate::script::Names)| {
                 *user == ticket
                     || call.key.is_some()
                         && (names.key, names.content) == (call.key, call.names().content)
@@ -52,7 +52,7 @@ impl Model {
     }
 
     /// The guardrails that the request would still wait for, if it had only `allows`.
-    pub fn missing(&self, ticket: Ticket, allows: &[&Posted]) -> Vec<Name> {
+    pub fn missing(&self, ticket: RequestId, allows: &[&Posted]) -> Vec<Name> {
         let Visit { call, require, .. } = &self.visits[&ticket];
         let starter = |run: Option<Name>| {
             self.start_of(run?).filter(|start| start.parent.is_some()).map(|start| start.guardrail)
@@ -71,7 +71,7 @@ impl Model {
         missing
     }
 
-    pub fn is_cleared(&self, ticket: Ticket) -> bool {
+    pub fn is_cleared(&self, ticket: RequestId) -> bool {
         self.missing(ticket, &self.usable(ticket)).is_empty()
     }
 
@@ -122,7 +122,7 @@ impl Model {
     }
 
     /// Each reason that holds for refusing the request. A deny is given alone, as it outranks all.
-    pub fn refusals(&self, ticket: Ticket) -> Vec<&'static str> {
+    pub fn refusals(&self, ticket: RequestId) -> Vec<&'static str> {
         let visit @ Visit { call, stage, require, .. } = &self.visits[&ticket];
         if visit.has_left && visit.phase == Phase::Waiting {
             return vec!["abandoned"];

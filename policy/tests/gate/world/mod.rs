@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use holdshort_policy::clearance::{Stage, verify};
 use holdshort_policy::gate::{
-    Change, Effect, Event, Facts, Gate, Lease, NotAdmitted, Recall, Subject, Ticket,
+    Change, Effect, Event, Gate, LockSet, NotAdmitted, Recall, RequestId, StoredState, Subject,
 };
 
 use crate::model::{History, LIMITS, Model, Phase, Posted, Visit};
@@ -19,9 +19,9 @@ use crate::translate;
 /// Work that the sidecar does outside the gate's lock, so that other events may come between.
 enum Errand {
     Read(Recall),
-    Bring(Recall, Facts),
-    Judge(Ticket),
-    Arrive(Ticket, Box<Visit>),
+    Bring(Recall, StoredState),
+    Judge(RequestId),
+    Arrive(RequestId, Box<Visit>),
 }
 
 pub struct World {
@@ -32,9 +32,9 @@ pub struct World {
     unsaved: Vec<Change>,
     saved: u64,
     /// The requests whose release is not on disk yet, and then those that have gone.
-    uncommitted: BTreeSet<Ticket>,
-    gone: BTreeSet<Ticket>,
-    recalls: BTreeMap<Ticket, Subject>,
+    uncommitted: BTreeSet<RequestId>,
+    gone: BTreeSet<RequestId>,
+    recalls: BTreeMap<RequestId, Subject>,
     errands: Vec<Errand>,
     lags: bool,
     calls: Vec<Call>,
@@ -87,7 +87,7 @@ impl World {
         }
     }
 
-    fn bring(&mut self, recall: Recall, facts: Facts) {
+    fn bring(&mut self, recall: Recall, facts: StoredState) {
         if !facts.clearances.is_empty() {
             self.seen.push("verdicts read back from the store".into());
         }
@@ -119,7 +119,7 @@ impl World {
     }
 
     /// Plays the rules, which first ask the gate who is running.
-    fn judge(&mut self, ticket: Ticket, mut visit: Visit) {
+    fn judge(&mut self, ticket: RequestId, mut visit: Visit) {
         let run = visit.call.run.map(Arc::from);
         let basis = loop {
             match self.gate.lineage(run.as_ref()) {
@@ -139,7 +139,7 @@ impl World {
         self.errands.push(Errand::Arrive(ticket, visit.into()));
     }
 
-    fn arrive(&mut self, ticket: Ticket, judged: Visit) {
+    fn arrive(&mut self, ticket: RequestId, judged: Visit) {
         let request = translate::request(ticket, &judged);
         let visit = self.model.visits.entry(ticket).or_insert_with(|| judged.clone());
         if visit.phase != Phase::Stopped {
@@ -161,7 +161,7 @@ impl World {
         self.tell(Event::Arrive(ticket, request));
     }
 
-    fn post(&mut self, (token, signed_at, text): (Token, u64, String), asker: Option<Ticket>) {
+    fn post(&mut self, (token, signed_at, text): (Token, u64, String), asker: Option<RequestId>) {
         let now = translate::now(self.model.now);
         let Ok(verified) = verify(&text, &translate::keyring(self.model.policy), now.wall) else {
             return;
@@ -213,7 +213,7 @@ impl World {
         self.store.close_interrupted();
         self.gate = Gate::new(LIMITS, self.store.names_requests());
         let halts = [(Subject::Halts, self.store.facts(&Subject::Halts))];
-        self.gate.refresh(halts, 0, Lease::default(), translate::now(self.model.now));
+        self.gate.refresh(halts, 0, LockSet::default(), translate::now(self.model.now));
         self.reload(self.model.policy);
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use holdshort_policy::clearance::Stage;
-use holdshort_policy::gate::{Event, Fate, Halt, Ticket};
+use holdshort_policy::gate::{Event, Fate, Halt, RequestId};
 
 use super::{Errand, World};
 use crate::model::{Phase, Visit};
@@ -31,12 +31,12 @@ impl World {
         assert_eq!((self.gate.holds(), self.gate.subjects()), (0, 0));
     }
 
-    fn pick(&self, pick: Pick, fits: impl Fn(&Ticket, &Visit) -> bool) -> Option<Ticket> {
+    fn pick(&self, pick: Pick, fits: impl Fn(&RequestId, &Visit) -> bool) -> Option<RequestId> {
         let visits = self.model.visits.iter();
         pick.of(visits.filter(|(ticket, visit)| fits(ticket, visit)).map(|(ticket, _)| *ticket))
     }
 
-    fn waiting(&self, pick: Pick) -> Option<Ticket> {
+    fn waiting(&self, pick: Pick) -> Option<RequestId> {
         self.pick(pick, |_, visit| visit.phase == Phase::Waiting)
     }
 
@@ -121,32 +121,33 @@ impl World {
     }
 
     fn request(&mut self, call: Call) {
-        let (ticket, deadline) = (Ticket(self.calls.len() as u64), self.model.now + call.timeout);
+        let (ticket, deadline) =
+            (RequestId(self.calls.len() as u64), self.model.now + call.timeout);
         self.calls.push(call.clone());
         self.judge(ticket, Visit { call, deadline, ..Visit::default() });
     }
 
-    fn sign_and_post(&mut self, token: Token, asker: Option<Ticket>) {
+    fn sign_and_post(&mut self, token: Token, asker: Option<RequestId>) {
         let text = translate::sign(&token, self.model.now, self.tokens.len());
         self.tokens.push((token.clone(), self.model.now, text.clone()));
         self.post((token, self.model.now, text), asker);
     }
 
-    fn disconnect(&mut self, ticket: Ticket) {
+    fn disconnect(&mut self, ticket: RequestId) {
         self.model.visit(ticket).has_left = true;
         self.tell(Event::Abandon(ticket));
     }
 
-    fn settle(&mut self, ticket: Ticket, fate: Fate) {
+    fn settle(&mut self, ticket: RequestId, fate: Fate) {
         self.model.settle(ticket, fate);
         self.tell(Event::Settle(ticket, fate));
     }
 
-    fn forget_errands(&mut self, ticket: Ticket) {
+    fn forget_errands(&mut self, ticket: RequestId) {
         self.errands.retain(|it| !matches!(it, Errand::Arrive(other, _) if *other == ticket));
     }
 
-    fn leave(&mut self, ticket: Ticket) {
+    fn leave(&mut self, ticket: RequestId) {
         self.disconnect(ticket);
         if !self.gone.contains(&ticket) {
             self.settle(ticket, Fate::NotSent);

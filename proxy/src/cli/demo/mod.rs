@@ -14,10 +14,10 @@ use tokio::time::sleep;
 use self::stage::{Service, Sidecar};
 use super::ledger::verify::read_key;
 use super::{clear, client};
-use crate::database::Location;
-use crate::evidence::audit::{self, Source, Trust};
-use crate::ledger::Reader;
-use crate::state;
+use crate::config::state;
+use holdshort_ledger::Reader;
+use holdshort_ledger::database::Location;
+use holdshort_ledger::evidence::audit::{self, Source, Trust};
 
 const RUNS: usize = 20;
 const GUARDRAIL: Duration = Duration::from_millis(50);
@@ -38,7 +38,8 @@ async fn race(service: &Service, sidecar: Option<&Sidecar>, verdict: Verdict) ->
         let decided = moment(&format!("guardrail  says {verdict}"));
         if let Some(sidecar) = sidecar {
             let scope = Scope { run: Some(id.as_str().into()), ..Scope::default() };
-            let claims = crate::tokens::claims("input", verdict, scope, Duration::from_secs(60));
+            let claims =
+                crate::guardrails::claims::claims("input", verdict, scope, Duration::from_secs(60));
             clear::post(&sidecar.control, sign(&claims, &sidecar.key)?).await?;
         }
         anyhow::Ok(decided)

@@ -19,7 +19,7 @@ use tokio::io::{AsyncBufReadExt as _, BufReader};
 use tokio::net::TcpListener;
 use tokio::process::{Child, Command};
 
-use crate::body;
+use crate::http::body;
 use crate::keyfile::{self, PUBLIC};
 
 const POLICY: &str = "\

@@ -7,9 +7,9 @@ use std::time::SystemTime;
 use anyhow::Result;
 
 use super::Store;
-use crate::evidence::audit::Trust;
-use crate::evidence::{archive, filter};
-use crate::ledger::Pruner;
+use holdshort_ledger::Pruner;
+use holdshort_ledger::evidence::audit::Trust;
+use holdshort_ledger::evidence::{archive, filter};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,9 +5,9 @@ use std::io::{BufWriter, Write as _, stderr, stdout};
 use anyhow::Result;
 
 use super::Store;
-use crate::evidence::export::Lines;
-use crate::evidence::filter::Filter;
-use crate::evidence::{Found, search};
+use holdshort_ledger::evidence::export::Lines;
+use holdshort_ledger::evidence::filter::Filter;
+use holdshort_ledger::evidence::{Found, search};
 
 #[derive(clap::Args)]
 pub struct Args {

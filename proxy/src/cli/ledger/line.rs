@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::{Map, Value};
 
-use crate::evidence::Entry;
+use holdshort_ledger::evidence::Entry;
 
 /// What is shown of a record after its event, in this order.
 const SHOWN: &[&str] = &[

@@ -5,8 +5,8 @@ use std::io::{BufWriter, Write as _, stdout};
 use anyhow::{Result, ensure};
 
 use super::{Store, story};
-use crate::evidence::filter::Filter;
-use crate::evidence::timeline::Subject;
+use holdshort_ledger::evidence::filter::Filter;
+use holdshort_ledger::evidence::timeline::Subject;
 
 #[derive(clap::Args)]
 pub struct Args {

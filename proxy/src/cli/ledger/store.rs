@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, bail};
 
 use super::verify::read_key;
-use crate::database::Location;
-use crate::ledger::{LedgerKey, Reader};
-use crate::settings::DEFAULT_STATE;
-use crate::state;
+use crate::config::settings::DEFAULT_STATE;
+use crate::config::state;
+use holdshort_ledger::database::Location;
+use holdshort_ledger::{LedgerKey, Reader};
 
 #[derive(clap::Args)]
 pub struct Store {

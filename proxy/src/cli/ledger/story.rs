@@ -8,8 +8,8 @@ use anyhow::Result;
 use holdshort_policy::clearance::{Verdict, unverified_claims};
 
 use super::line;
-use crate::evidence::timeline::Moment;
-use crate::evidence::{Entry, Found};
+use holdshort_ledger::evidence::timeline::Moment;
+use holdshort_ledger::evidence::{Entry, Found};
 
 fn milliseconds(microseconds: u64) -> String {
     format!("{:.1} ms", microseconds as f64 / 1000.0)

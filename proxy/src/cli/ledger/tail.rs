@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{Store, line};
-use crate::evidence::filter::Filter;
-use crate::evidence::{Found, search};
+use holdshort_ledger::evidence::filter::Filter;
+use holdshort_ledger::evidence::{Found, search};
 
 const POLL: Duration = Duration::from_millis(100);
 

@@ -8,10 +8,10 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use holdshort_policy::clearance::PublicKey;
 
 use super::{Store, line};
-use crate::evidence::audit::{self, Report, Source, Trust, Verified};
-use crate::evidence::receipt::Receipt;
-use crate::ledger::LedgerKey;
-use crate::{keyfile, settings};
+use crate::keyfile;
+use holdshort_ledger::LedgerKey;
+use holdshort_ledger::evidence::audit::{self, Report, Source, Trust, Verified};
+use holdshort_ledger::evidence::receipt::Receipt;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(long)]
     partial: bool,
     /// How long after one replica's deny another's release may be dated
-    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = settings::time)]
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = holdshort_policy::time::parse_duration)]
     tolerance: Duration,
     #[command(flatten)]
     store: Store,

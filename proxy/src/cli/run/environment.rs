@@ -12,9 +12,9 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use tempfile::NamedTempFile;
 use tokio::process::Command;
 
+use crate::app::Sidecar;
+use crate::config::settings::Settings;
 use crate::keyfile;
-use crate::settings::Settings;
-use crate::sidecar::Sidecar;
 
 const PROXY: [&str; 4] = ["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"];
 const ROOTS: [&str; 6] = [
@@ -44,7 +44,7 @@ pub fn set(
     for name in secrets.filter_map(clap::Arg::get_env) {
         command.env_remove(name);
     }
-    for injection in sidecar.pipeline.gatekeeper.rulebook().policy.injections() {
+    for injection in sidecar.pipeline.gate.rulebook().policy.injections() {
         if let SecretSource::Env(name) = &injection.source {
             command.env_remove(name);
         }

@@ -15,10 +15,10 @@ use tracing::Level;
 
 use self::signals::Signals;
 use super::logging;
-use crate::descriptors;
+use crate::app::Sidecar;
+use crate::config::settings::{LogFormat, Settings};
 use crate::keyfile;
-use crate::settings::{LogFormat, Settings};
-use crate::sidecar::Sidecar;
+use crate::limits::descriptors;
 
 #[derive(clap::Args)]
 pub struct Args {

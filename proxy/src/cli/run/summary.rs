@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde::Deserialize;
 
-use crate::ledger::Reader;
+use holdshort_ledger::Reader;
 
 #[derive(Deserialize)]
 struct Record {

@@ -1,0 +1,77 @@
+//! The parts that several kinds of record share.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use holdshort_policy::clearance::{Scope, Stage};
+use holdshort_policy::digest::Digest;
+use holdshort_policy::rules::Shadow;
+use serde::Serialize;
+
+/// What every record of one request says about it. It has no body, query string or credential.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct RequestFields {
+    pub receipt: Arc<str>,
+    #[serde(flatten)]
+    pub scope: Scope,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub session: Option<Arc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent: Option<Arc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool: Option<Arc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace_id: Option<Arc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub span_id: Option<Arc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub method: Option<Arc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub host: Option<Arc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub port: Option<u16>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<Arc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<Arc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub policy: Option<Digest>,
+    /// Which window of a screened answer this is about. Then `request` is that window's digest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub window: Option<u64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub shadow: Vec<Shadow>,
+    /// What it takes from each budget if it is sent.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub charges: BTreeMap<Arc<str>, u64>,
+}
+
+/// Who did something at the console, the command line or the API, and why, if they said.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Attribution {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub who: Option<Arc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<Arc<str>>,
+}
+
+/// What a release or a replay rests on.
+#[derive(Clone, Debug, Serialize)]
+pub struct ReleaseFields {
+    pub stage: Stage,
+    pub required: Arc<[Arc<str>]>,
+    pub clearances: Vec<Digest>,
+    pub held_us: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// The whole answer came.
+    Answered,
+    /// The answer began, and did not end.
+    Cut,
+    NotSent,
+    /// It was sent, or may have been, and no answer came.
+    Unknown,
+}

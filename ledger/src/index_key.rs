@@ -1,0 +1,48 @@
+//! The terms by which groups of records are indexed, and receipt ids, which are made to index well.
+//!
+//! A term may stand for several things, so a reader checks the records that it leads to.
+
+use std::sync::Arc;
+
+use holdshort_policy::digest::Digest;
+use holdshort_policy::time::Timestamp;
+
+/// How many of a receipt's digits are its term: the time, to within 256 ms.
+const RECEIPT_TERM_DIGITS: usize = 10;
+
+/// Makes a receipt id: 48 bits of time, then 128 that cannot be guessed. Receipts of the same
+/// moment share a term, so a group adds one row to the index for all of them.
+pub fn new_receipt(now: Timestamp) -> Arc<str> {
+    format!("{:012x}{:032x}", now.0, rand::random::<u128>()).into()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum IndexKey<'a> {
+    /// A run's own records, and the starts of its sub-runs.
+    Run(&'a str),
+    /// A run's start alone, which a long run would bury.
+    Start(&'a str),
+    Session(&'a str),
+    Trace(&'a str),
+    Receipt(&'a str),
+    Clearance(Digest),
+    Policy(Digest),
+}
+
+impl IndexKey<'_> {
+    pub fn term(self) -> i64 {
+        let named = |kind: &str, name: &str| Digest::of_fields([kind.as_bytes(), name.as_bytes()]);
+        let Digest([a, b, c, d, e, f, g, h, ..]) = match self {
+            Self::Run(run) => named("run", run),
+            Self::Start(run) => named("start", run),
+            Self::Session(session) => named("session", session),
+            Self::Trace(trace) => named("trace", &trace.to_ascii_lowercase()),
+            Self::Clearance(digest) | Self::Policy(digest) => digest,
+            Self::Receipt(receipt) => {
+                let time = receipt.get(..RECEIPT_TERM_DIGITS).unwrap_or_default();
+                return i64::from_str_radix(time, 16).unwrap_or_default();
+            }
+        };
+        i64::from_be_bytes([a, b, c, d, e, f, g, h])
+    }
+}

@@ -1,0 +1,227 @@
+//! What the ledger says. A record's JSON is what is hashed and exported, so it is a format.
+
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use holdshort_policy::clearance::{Keyring, Scope, Stage, Verdict};
+use holdshort_policy::digest::Digest;
+use serde::Serialize;
+
+use super::fields::{Attribution, Outcome, ReleaseFields, RequestFields};
+use super::index_key::IndexKey;
+use super::merkle::Tree;
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    Policy {
+        policy: Digest,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        owner: Option<String>,
+        /// A signed bundle's number.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        serial: Option<u64>,
+        #[serde(flatten)]
+        keyring: Keyring,
+        version: &'static str,
+    },
+    Clearance {
+        id: Digest,
+        guardrail: Arc<str>,
+        verdict: Verdict,
+        #[serde(flatten)]
+        scope: Scope,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        parent: Option<Arc<str>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        session: Option<Arc<str>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        agent: Option<Arc<str>>,
+        policy: Digest,
+        token: Box<str>,
+        #[serde(flatten)]
+        by: Attribution,
+        /// Another replica verified and recorded it first.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        learned: bool,
+    },
+    /// The decision on a `start` that has a parent.
+    Handoff {
+        run: Arc<str>,
+        parent: Arc<str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        session: Option<Arc<str>>,
+        /// The agent that hands off.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        from: Option<Arc<str>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        agent: Option<Arc<str>>,
+        permitted: bool,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        widens: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        rule: Option<Arc<str>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        code: Option<&'static str>,
+        policy: Digest,
+        clearance: Digest,
+    },
+    Hold {
+        #[serde(flatten)]
+        case: Arc<RequestFields>,
+        stage: Stage,
+        required: Arc<[Arc<str>]>,
+    },
+    Allow {
+        #[serde(flatten)]
+        case: Arc<RequestFields>,
+    },
+    Release {
+        #[serde(flatten)]
+        case: Arc<RequestFields>,
+        #[serde(flatten)]
+        grounds: ReleaseFields,
+    },
+    Replay {
+        #[serde(flatten)]
+        case: Arc<RequestFields>,
+        #[serde(flatten)]
+        grounds: ReleaseFields,
+        /// The receipt of the request whose answer it gets.
+        original: Arc<str>,
+    },
+    Drop {
+        #[serde(flatten)]
+        case: Arc<RequestFields>,
+        stage: Stage,
+        code: &'static str,
+        /// The deny or end that caused it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        clearance: Option<Digest>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        held_us: Option<u64>,
+    },
+    Outcome {
+        #[serde(flatten)]
+        case: Arc<RequestFields>,
+        outcome: Outcome,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        status: Option<u16>,
+        /// Why it was not answered whole.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        code: Option<&'static str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        upstream_us: Option<u64>,
+    },
+    /// A guardrail's service gave no verdict.
+    AskFailed {
+        #[serde(flatten)]
+        case: Arc<RequestFields>,
+        guardrail: Arc<str>,
+        failure: &'static str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        fallback: Option<Arc<str>>,
+    },
+    Halt {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        agent: Option<Arc<str>>,
+        #[serde(flatten)]
+        by: Attribution,
+    },
+    Resume {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        agent: Option<Arc<str>>,
+        #[serde(flatten)]
+        by: Attribution,
+    },
+    /// A breaker has opened, because of the request that this names.
+    Breaker {
+        #[serde(flatten)]
+        case: Arc<RequestFields>,
+        breaker: Arc<str>,
+        pause_us: u64,
+    },
+    /// Keys and charges of requests that were never sent have been given back.
+    Rollback,
+    /// Requests that were refused unread, because too many records were waiting to be written.
+    Refused { requests: u64 },
+}
+
+impl Event {
+    pub fn breaker(case: Arc<RequestFields>, name: &Arc<str>, pause: Duration) -> Self {
+        let pause_us = pause.as_micros().try_into().unwrap_or(u64::MAX);
+        Self::Breaker { case, breaker: name.clone(), pause_us }
+    }
+
+    /// Whether it says that something may go on. If its commit fails, nothing did.
+    pub(super) fn grants(&self) -> bool {
+        matches!(self, Self::Allow { .. } | Self::Release { .. } | Self::Replay { .. })
+    }
+
+    pub(super) fn index_keys(&self) -> [Option<IndexKey<'_>>; 5] {
+        match self {
+            Self::Clearance { id, verdict, scope, parent, session, .. } => [
+                scope.run.as_deref().filter(|_| *verdict == Verdict::Start).map(IndexKey::Start),
+                Some(IndexKey::Clearance(*id)),
+                scope.run.as_deref().map(IndexKey::Run),
+                parent.as_deref().map(IndexKey::Run),
+                session.as_deref().map(IndexKey::Session),
+            ],
+            Self::Handoff { run, parent, session, .. } => [
+                Some(IndexKey::Run(run)),
+                Some(IndexKey::Run(parent)),
+                session.as_deref().map(IndexKey::Session),
+                None,
+                None,
+            ],
+            Self::Hold { case, .. }
+            | Self::AskFailed { case, .. }
+            | Self::Breaker { case, .. }
+            | Self::Allow { case }
+            | Self::Release { case, .. }
+            | Self::Replay { case, .. }
+            | Self::Drop { case, .. }
+            | Self::Outcome { case, .. } => [
+                Some(IndexKey::Receipt(&case.receipt)),
+                case.scope.run.as_deref().map(IndexKey::Run),
+                case.session.as_deref().map(IndexKey::Session),
+                case.trace_id.as_deref().map(IndexKey::Trace),
+                None,
+            ],
+            Self::Policy { policy, .. } => {
+                [Some(IndexKey::Policy(*policy)), None, None, None, None]
+            }
+            Self::Halt { .. } | Self::Resume { .. } | Self::Rollback | Self::Refused { .. } => {
+                [None; 5]
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Record {
+    pub time: SystemTime,
+    pub event: Event,
+}
+
+impl Record {
+    pub fn now(event: Event) -> Self {
+        Self { time: SystemTime::now(), event }
+    }
+
+    /// Appends the record's JSON to `out`, as the next in `tree`.
+    pub fn write(&self, tree: &Tree, out: &mut Vec<u8>) -> serde_json::Result<()> {
+        #[derive(Serialize)]
+        struct Line<'a> {
+            seq: u64,
+            time: String,
+            #[serde(flatten)]
+            event: &'a Event,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            prev: Option<String>,
+        }
+        let time = humantime::format_rfc3339_micros(self.time.max(SystemTime::UNIX_EPOCH));
+        let (seq, prev) = (tree.size(), tree.hint());
+        serde_json::to_writer(out, &Line { seq, time: time.to_string(), event: &self.event, prev })
+    }
+}

@@ -1,0 +1,128 @@
+//! Stores changes to the gate's state.
+//!
+//! With replicas, a change may be written late and after its lease, because a commit has failed. So
+//! none overwrites what another replica could have written meanwhile.
+
+use std::time::SystemTime;
+
+use anyhow::Result;
+use holdshort_policy::gate::Change;
+use holdshort_policy::time::Timestamp;
+use sqlx::query;
+
+use super::{Store, on_either};
+
+macro_rules! execute {
+    ($store:expr, $sql:expr $(, $value:expr)* $(,)?) => {
+        on_either!($store, |connection| {
+            query($sql)$(.bind($value))*.execute(connection).await?;
+        })
+    };
+}
+
+impl Store {
+    pub(crate) async fn apply(&mut self, changes: &[&Change]) -> Result<()> {
+        for change in changes {
+            self.apply_one(change).await?;
+        }
+        Ok(())
+    }
+
+    async fn apply_one(&mut self, change: &Change) -> Result<()> {
+        let (subject, log) = (change.subject().to_string(), self.log());
+        let is_shared = matches!(self, Self::Postgres(_));
+        match change {
+            Change::Clearance(clearance, token) => execute!(
+                self,
+                "INSERT INTO clearances VALUES ($1, $2, $3, $4, NULL, $5, $6)
+                 ON CONFLICT DO NOTHING",
+                subject,
+                clearance.id.0.as_slice(),
+                serde_json::to_string(clearance)?,
+                clearance.forgettable_at().map(|time| time.0),
+                log,
+                is_shared.then_some(&**token),
+            ),
+            Change::Spend { clearance, spend, .. } => execute!(
+                self,
+                "UPDATE clearances SET spend = $3 WHERE subject = $1 AND id = $2 AND NOT EXISTS
+                 (SELECT 1 FROM clearances WHERE subject = $1 AND id = $2 AND spend IS NOT NULL)",
+                subject,
+                clearance.0.as_slice(),
+                serde_json::to_string(spend)?,
+            ),
+            Change::Attempt { host, attempt: Some(attempt), replaces, .. } => execute!(
+                self,
+                "INSERT INTO attempts VALUES ($1, $2, $3, $4, $5, $6)
+                 ON CONFLICT (subject, host) DO UPDATE
+                 SET receipt = $3, attempt = $4, expires = $5, in_flight = $6
+                 WHERE attempts.receipt = $7",
+                subject,
+                &**host,
+                &*attempt.receipt,
+                serde_json::to_string(attempt)?,
+                attempt.expires.0,
+                attempt.in_flight.then_some(log),
+                replaces.as_deref(),
+            ),
+            Change::Attempt { host, attempt: None, replaces, .. } => execute!(
+                self,
+                "DELETE FROM attempts WHERE subject = $1 AND host = $2 AND receipt = $3",
+                subject,
+                &**host,
+                replaces.as_deref(),
+            ),
+            Change::Charge { returns, amount, .. } => execute!(
+                self,
+                "INSERT INTO charges VALUES ($1, $2, $3, $4)
+                 ON CONFLICT (subject, expires, log) DO UPDATE SET amount = charges.amount + $4",
+                subject,
+                returns.0,
+                log,
+                *amount,
+            ),
+            Change::Halt { agent, halt: Some(halt) } => execute!(
+                self,
+                "INSERT INTO halts VALUES ($1, $2) ON CONFLICT (agent) DO UPDATE SET halt = $2",
+                serde_json::to_string(agent)?,
+                serde_json::to_string(halt)?,
+            ),
+            Change::Halt { agent, halt: None } => {
+                execute!(self, "DELETE FROM halts WHERE agent = $1", serde_json::to_string(agent)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// Deletes expired rows as fast as new ones come, so no commit has many to delete. It comes
+    /// after every step that could wait for another replica, which may be waiting for these rows.
+    pub(crate) async fn forget_expired(&mut self, changes: &[&Change]) -> Result<()> {
+        let (mut attempts, mut charges) = (0_i64, 0_i64);
+        for change in changes {
+            attempts += i64::from(matches!(change, Change::Attempt { .. }));
+            charges += i64::from(matches!(change, Change::Charge { .. }));
+        }
+        let (old_attempts, old_charges) = match self {
+            Self::Sqlite(_) => (
+                "DELETE FROM attempts WHERE (subject, host) IN (SELECT subject, host FROM attempts
+                 WHERE expires <= $1 AND in_flight IS NULL LIMIT $2)",
+                "DELETE FROM charges WHERE (subject, expires) IN
+                 (SELECT subject, expires FROM charges WHERE expires <= $1 LIMIT $2)",
+            ),
+            // A minute's grace, for replicas whose clocks are behind.
+            Self::Postgres(_) => (
+                "DELETE FROM attempts WHERE ctid = ANY(ARRAY(SELECT ctid FROM attempts
+                 WHERE expires <= $1 - 60000 AND in_flight IS NULL LIMIT $2 FOR UPDATE SKIP LOCKED))",
+                "DELETE FROM charges WHERE ctid = ANY(ARRAY(SELECT ctid FROM charges
+                 WHERE expires <= $1 - 60000 LIMIT $2 FOR UPDATE SKIP LOCKED))",
+            ),
+        };
+        let now = Timestamp::from(SystemTime::now());
+        for (sql, most) in [(old_attempts, attempts), (old_charges, charges)] {
+            if most > 0 {
+                execute!(self, sql, now.0, most);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! What only the embedded store does: it takes a whole round as one statement.
+//!
+//! sqlx runs SQLite on a thread of its own, and each statement costs more in waking that thread and
+//! ours than in work. A trigger spreads one row over the tables.
+
+use std::path::Path;
+
+use anyhow::Result;
+use holdshort_policy::clearance::Clearance;
+use holdshort_policy::gate::{Change, Subject};
+use sqlx::{SqliteConnection, query, raw_sql};
+
+use crate::database;
+use crate::writer::Sealed;
+
+const MIGRATIONS: &[&str] = &[include_str!("../migrations/sqlite-1.sql")];
+
+/// It lasts as long as the connection, so it is no part of the file's format.
+const ROUNDS: &str = "
+    PRAGMA temp_store = MEMORY;
+    CREATE TEMP VIEW rounds (first_seq, records, checkpoint, terms, nodes, clearances) AS
+        SELECT 0, 0, 0, 0, 0, 0;
+    CREATE TEMP TRIGGER write_round INSTEAD OF INSERT ON rounds BEGIN
+        INSERT INTO record_groups VALUES (new.first_seq, new.records, new.checkpoint);
+        INSERT INTO index_keys SELECT value, new.first_seq FROM json_each(new.terms);
+        INSERT INTO tree_nodes
+            SELECT value ->> 0, value ->> 1, unhex(value ->> 2) FROM json_each(new.nodes);
+        INSERT INTO clearances
+            SELECT value ->> 0, unhex(value ->> 1), value ->> 2, value ->> 3, NULL, 0, NULL
+            FROM json_each(new.clearances) WHERE true ON CONFLICT DO NOTHING;
+    END";
+
+pub(super) async fn open(path: &Path) -> Result<SqliteConnection> {
+    let mut connection = database::open_for_writing(path, MIGRATIONS).await?;
+    raw_sql(ROUNDS).execute(&mut connection).await?;
+    Ok(connection)
+}
+
+/// The clearances among `changes`, if there is nothing else.
+pub(crate) fn only_clearances<'a>(changes: &[&'a Change]) -> Option<Vec<&'a Clearance>> {
+    let clearance = |change: &&'a Change| match change {
+        Change::Clearance(clearance, _) => Some(&**clearance),
+        _ => None,
+    };
+    changes.iter().map(clearance).collect()
+}
+
+/// Outside a transaction, this is one.
+pub(crate) async fn append(
+    connection: &mut SqliteConnection,
+    group: &Sealed,
+    clearances: &[&Clearance],
+) -> Result<()> {
+    let nodes = group.nodes.iter().map(|(subtree, hash)| (subtree.level, subtree.position, hash));
+    let clearances = clearances.iter().map(|it| {
+        let subject = Subject::of(&it.scope).to_string();
+        Ok((subject, it.id, serde_json::to_string(it)?, it.forgettable_at()))
+    });
+    query("INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?)")
+        .bind(i64::try_from(group.first_seq)?)
+        .bind(&group.records)
+        .bind(&group.checkpoint)
+        .bind(serde_json::to_string(&group.terms)?)
+        .bind(serde_json::to_string(&nodes.collect::<Vec<_>>())?)
+        .bind(serde_json::to_string(&clearances.collect::<Result<Vec<_>>>()?)?)
+        .execute(connection)
+        .await?;
+    Ok(())
+}

@@ -1,0 +1,96 @@
+//! Reads the gate's state: what the store has on a subject.
+
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result, bail};
+use holdshort_policy::clearance::Clearance;
+use holdshort_policy::gate::{Attempt, StoredState, Subject};
+use holdshort_policy::time::Timestamp;
+use sqlx::{query, query_as, query_scalar};
+
+use super::Reader;
+use super::store::lock_id;
+use crate::database::{Pool, on_connection};
+
+/// A row of the view `facts`.
+pub(super) type Row =
+    (String, String, String, Option<String>, Option<i64>, Option<i64>, Option<i64>, Option<String>);
+
+#[derive(Debug, Default)]
+pub struct Found {
+    pub facts: StoredState,
+    /// The clearances among them that another replica recorded, with their tokens.
+    pub foreign: Vec<(Arc<Clearance>, Box<str>)>,
+}
+
+impl Found {
+    pub(super) fn add(&mut self, row: Row, own_log: i64) -> Result<()> {
+        let (_, kind, fact, detail, forget_after, amount, log, token) = row;
+        match kind.as_str() {
+            "clearance" => {
+                let clearance: Arc<Clearance> = serde_json::from_str(&fact)?;
+                let is_listed = self.foreign.last().is_some_and(|(it, _)| it.id == clearance.id);
+                if log != Some(own_log) && !is_listed {
+                    let token = token.context("a clearance has no token")?;
+                    self.foreign.push((clearance.clone(), token.into()));
+                }
+                let spend = detail.as_deref().map(serde_json::from_str).transpose()?;
+                self.facts.clearances.push((clearance, spend));
+            }
+            "attempt" => {
+                let attempt = Attempt { in_flight: log.is_some(), ..serde_json::from_str(&fact)? };
+                self.facts.attempts.push((detail.unwrap_or_default().into(), attempt));
+            }
+            "charge" => {
+                let (returns, amount) = forget_after.zip(amount).context("a charge is empty")?;
+                self.facts.charges.push((Timestamp(returns), amount));
+            }
+            "halt" => self.facts.halts.push(serde_json::from_str(&fact)?),
+            _ => bail!("a fact is of an unknown kind"),
+        }
+        Ok(())
+    }
+}
+
+impl Reader {
+    pub async fn facts(&self, subject: &Subject, now: Timestamp) -> Result<Found> {
+        let sql = "SELECT * FROM facts
+                   WHERE subject = $1 AND (forget_after IS NULL OR forget_after > $2)";
+        let rows: Vec<Row> = on_connection!(&self.pool, |connection| {
+            query_as(sql).bind(subject.to_string()).bind(now.0).fetch_all(connection).await?
+        })?;
+        let mut found = Found::default();
+        rows.into_iter().try_for_each(|row| found.add(row, self.log))?;
+        Ok(found)
+    }
+
+    /// Whether any clearance names a request's digest.
+    pub async fn requests_named(&self) -> Result<bool> {
+        let sql = "SELECT EXISTS
+                   (SELECT 1 FROM clearances WHERE subject > 'request:' AND subject < 'request;')";
+        on_connection!(&self.pool, |connection| query_scalar(sql).fetch_one(connection).await?)
+    }
+
+    /// The key, host and attempt of each keyed request that this log released and has no outcome for.
+    pub async fn attempts_in_flight(&self) -> Result<Vec<(Arc<str>, Arc<str>, Attempt)>> {
+        let sql = "SELECT subject, host, attempt FROM attempts WHERE in_flight = $1";
+        let rows: Vec<(String, String, String)> = on_connection!(&self.pool, |connection| {
+            query_as(sql).bind(self.log).fetch_all(connection).await?
+        })?;
+        let read = |(subject, host, attempt): (String, String, String)| {
+            let Subject::Key(key) = subject.parse()? else { bail!("an attempt has no key") };
+            Ok((key, host.into(), serde_json::from_str(&attempt)?))
+        };
+        rows.into_iter().map(read).collect()
+    }
+
+    /// Waits for every replica that has a lease on `subject` to give it up. Any later lease sees
+    /// what was committed before this call.
+    pub async fn outlast_leases(&self, subject: &Subject) -> Result<()> {
+        let Pool::Postgres(_) = &self.pool else { return Ok(()) };
+        on_connection!(&self.pool, |connection| {
+            let lock = query("SELECT pg_advisory_xact_lock($1)").bind(lock_id(subject));
+            lock.execute(connection).await?;
+        })
+    }
+}

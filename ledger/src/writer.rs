@@ -1,0 +1,220 @@
+//! The one task that writes the ledger: it numbers, hashes, signs and commits each group in turn.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use anyhow::Result;
+use holdshort_policy::digest::Digest;
+use holdshort_policy::gate::{Change, LockSet, Subject};
+use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep_until};
+
+use super::checkpoint::LedgerSigner;
+use super::index_key::IndexKey;
+use super::merkle::{Subtree, Tree};
+use super::queue::Group;
+use super::record::{Event, Record};
+use super::store::{Store, sqlite};
+use super::{Shared, notify};
+
+/// The pause before a failed commit is tried again. A replica's grows, as each try connects anew.
+const RETRY: Duration = Duration::from_millis(100);
+/// How often a replica reads all that its requests wait on, in case it missed news.
+const POLL: Duration = Duration::from_secs(1);
+
+/// A group's records as they are stored.
+pub(super) struct Sealed {
+    pub first_seq: u64,
+    pub records: String,
+    pub checkpoint: String,
+    pub nodes: Vec<(Subtree, Digest)>,
+    pub terms: Vec<i64>,
+    pub tree: Tree,
+}
+
+pub(super) struct Writer {
+    pub shared: Arc<Shared>,
+    pub store: Store,
+    pub signer: LedgerSigner,
+    pub tree: Tree,
+    pub on_commit: crate::OnCommit,
+    pub news: Option<mpsc::Sender<Subject>>,
+}
+
+/// What one transaction writes, however many tries it takes.
+#[derive(Default)]
+struct Round {
+    groups: Vec<Group>,
+    /// What a replica's gate wants locked, and what else it wants read.
+    wanted: Option<(LockSet, Vec<Subject>)>,
+    /// A commit that reported failure may have reached the disk all the same.
+    doubtful: Option<Sealed>,
+}
+
+fn records(groups: &[Group]) -> impl Iterator<Item = &Record> {
+    groups.iter().flat_map(|group| &group.records)
+}
+
+fn changes(groups: &[Group]) -> Vec<&Change> {
+    groups.iter().flat_map(|group| &group.changes).collect()
+}
+
+impl Writer {
+    pub async fn run(mut self) {
+        let mut next_poll = Instant::now() + POLL;
+        loop {
+            let mut round = self.next_round(&mut next_poll).await;
+            if round.wanted.is_some() || round.groups.iter().any(|group| !group.is_empty()) {
+                self.persist(&mut round).await;
+            }
+            let changes = changes(&round.groups);
+            self.shared.saved.fetch_add(changes.len() as u64, Ordering::Release);
+            if let Some(sender) = &self.news {
+                changes.into_iter().filter_map(notify::of).for_each(|it| drop(sender.try_send(it)));
+            }
+            round.groups.into_iter().for_each(Group::succeed);
+        }
+    }
+
+    async fn persist(&mut self, round: &mut Round) {
+        let (mut pause, mut cause) = (RETRY, String::new());
+        while let Err(error) = self.try_to_write(round).await {
+            let error = format!("{error:#}");
+            let was_available = self.shared.available.swap(false, Ordering::Relaxed);
+            if was_available || !cause.is_empty() && cause != error {
+                tracing::error!(
+                    error,
+                    "the ledger cannot be written; nothing is released until it can"
+                );
+            }
+            cause = error;
+            self.fail(round);
+            self.store.abort().await;
+            tokio::time::sleep(pause).await;
+            if self.news.is_some() {
+                pause = POLL.min(pause * 2);
+            }
+        }
+    }
+
+    async fn next_round(&self, next_poll: &mut Instant) -> Round {
+        let queue = &self.shared.queue;
+        if self.news.is_none() {
+            queue.until_due().await;
+            // Requests that are ready to run now join this commit. It waits for nothing else.
+            tokio::task::yield_now().await;
+            return Round { groups: queue.take_all().into(), ..Round::default() };
+        }
+        tokio::select! {
+            () = queue.until_due() => {}
+            () = queue.lease_wanted() => {}
+            () = sleep_until(*next_poll) => {}
+        }
+        let polls = Instant::now() >= *next_poll;
+        if polls {
+            *next_poll = Instant::now() + POLL;
+        }
+        let wanted = self.shared.tenant.get().map(|tenant| tenant.wants(polls));
+        let wanted = wanted.filter(|(lease, also)| !lease.locks.is_empty() || !also.is_empty());
+        Round { groups: queue.take_all().into(), wanted, doubtful: None }
+    }
+
+    fn fail(&self, round: &mut Round) {
+        round.wanted = None;
+        self.shared.tenant.get().into_iter().for_each(|tenant| tenant.refuse_leases());
+        round.groups.iter_mut().for_each(Group::fail);
+        self.shared.queue.fail_all();
+    }
+
+    async fn try_to_write(&mut self, round: &mut Round) -> Result<()> {
+        let started = Instant::now();
+        let is_shared = self.news.is_some();
+        self.write(round).await?;
+        let sealed = round.doubtful.take();
+        // With no records nothing is written to a file, which proves nothing about its disk.
+        if (is_shared || sealed.is_some()) && !self.shared.available.swap(true, Ordering::Relaxed) {
+            tracing::info!("the ledger can be written again");
+        }
+        if let Some(sealed) = sealed {
+            (self.on_commit)(started.elapsed());
+            self.tree = sealed.tree;
+            *self.shared.checkpoint.lock() = sealed.checkpoint;
+        }
+        Ok(())
+    }
+
+    /// A crash anywhere in here leaves all of the round on disk or none, and has sent nothing.
+    async fn write(&mut self, Round { groups, wanted, doubtful }: &mut Round) -> Result<()> {
+        if let (Store::Sqlite(connection), None) = (&mut self.store, &doubtful)
+            && let Some(clearances) = sqlite::only_clearances(&changes(groups))
+            && records(groups).next().is_some()
+        {
+            let sealed = doubtful.insert(seal(groups, &self.tree, &self.signer)?);
+            return sqlite::append(connection, sealed, &clearances).await;
+        }
+        self.store.begin(self.tree.size()).await?;
+        if let Some(earlier) = doubtful
+            && self.store.has(earlier).await?
+        {
+            return self.store.commit().await;
+        }
+        *doubtful = None;
+        let first = changes(groups);
+        if let Store::Postgres(replica) = &mut self.store {
+            replica.lock_again(&first).await?;
+        }
+        self.store.apply(&first).await?;
+
+        if let (Some((lease, also)), Store::Postgres(replica), Some(tenant)) =
+            (wanted.take(), &mut self.store, self.shared.tenant.get())
+        {
+            let written = self.shared.saved.load(Ordering::Acquire) + first.len() as u64;
+            tenant.inform(replica.lease(&lease, also).await?, written, lease);
+            // What the gate has just decided holds only if it commits under these locks.
+            let earlier = groups.len();
+            groups.extend(self.shared.queue.take_all());
+            self.store.apply(&changes(groups.get(earlier..).unwrap_or_default())).await?;
+        }
+
+        self.store.forget_expired(&changes(groups)).await?;
+
+        // Only by its records can a doubtful commit be recognised, and so not be applied twice.
+        if records(groups).next().is_none()
+            && let Some(group) = groups.iter_mut().find(|group| !group.changes.is_empty())
+        {
+            group.records.push(Record::now(Event::Rollback));
+        }
+        if records(groups).next().is_some() {
+            self.store.append(doubtful.insert(seal(groups, &self.tree, &self.signer)?)).await?;
+        }
+        self.store.commit().await
+    }
+}
+
+fn seal(groups: &[Group], before: &Tree, signer: &LedgerSigner) -> Result<Sealed> {
+    let mut tree = before.clone();
+    let mut lines = Vec::with_capacity(records(groups).count() * 768);
+    let mut nodes = Vec::new();
+    let mut index_keys = HashSet::new();
+    for record in records(groups) {
+        let start = lines.len();
+        record.write(&tree, &mut lines)?;
+        let line = lines.get(start..).unwrap_or_default();
+        tree.push(line, |subtree, hash| nodes.push((subtree, hash)));
+        lines.push(b'\n');
+        index_keys.extend(record.event.index_keys().into_iter().flatten());
+    }
+    let mut terms: Vec<_> = index_keys.into_iter().map(IndexKey::term).collect();
+    terms.sort_unstable();
+    terms.dedup();
+    Ok(Sealed {
+        first_seq: before.size(),
+        records: String::from_utf8(lines)?,
+        checkpoint: signer.sign((&tree).into()),
+        nodes,
+        terms,
+        tree,
+    })
+}

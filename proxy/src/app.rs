@@ -1,0 +1,195 @@
+//! Puts a sidecar together, and takes it down again.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context as _, Result};
+use holdshort_policy::digest::Digest;
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::config::settings::Settings;
+use crate::config::state::{self, State};
+use crate::config::{self, Loader};
+use crate::control::{self, Archivist, Control, Guard};
+use crate::exporters::Exporters;
+use crate::gate::GateHandle;
+use crate::guardrails::{PendingApprovals, People, Services};
+use crate::inbound::{Proxy, Server};
+use crate::keyfile;
+use crate::limits::OriginLimiter;
+use crate::limits::breakers::Breakers;
+use crate::limits::descriptors::Shares;
+use crate::limits::tasks::Tasks;
+use crate::metrics::Metrics;
+use crate::net::ca::CertificateAuthority;
+use crate::pipeline::{Buffers, Pipeline};
+use crate::upstream::{InternalClient, Upstream};
+use holdshort_ledger::answers::Answers;
+use holdshort_ledger::database::Location;
+
+/// How long the control API has to finish its answers, once the proxy has stopped.
+const CONTROL_DRAIN: Duration = Duration::from_secs(1);
+const BACKLOG: u32 = 4096;
+
+pub struct Sidecar {
+    pub proxy: SocketAddr,
+    pub control: SocketAddr,
+    pub ca_file: PathBuf,
+    pub pipeline: Arc<Pipeline>,
+    control_tasks: Tasks,
+    exporters: Exporters,
+    state: State,
+}
+
+impl Sidecar {
+    /// Returns once everything that a request needs is in place. `ports` are those of the proxy and
+    /// the control API, where the settings give none.
+    pub async fn start(settings: &Settings, ports: (u16, u16)) -> Result<Self> {
+        let (limits, shares) = (settings.limits, Shares::of_hard_limit());
+        let hangups = signal(SignalKind::hangup())?;
+        // With a handler, a file that may not grow fails the write as a full disk does.
+        drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
+
+        let upstream = Upstream::new(settings, shares.upstream)?;
+        let client = Arc::new(InternalClient::new(&upstream, shares.own_calls));
+        let (mut loader, mut rulebook) = Loader::start(settings, client.clone()).await?;
+        let password =
+            settings.proxy_password_file.as_deref().map(keyfile::read_secret).transpose()?;
+        let tls = settings.control_cert.as_deref().zip(settings.control_key.as_deref());
+        let tls = tls.map(|(certificate, key)| control::tls(certificate, key)).transpose()?;
+
+        let state = State::open(&settings.state)?;
+        let authority = authority(settings, &state)?;
+        let guard = Guard::new(&state.operator_token()?, &settings.control_host);
+        let operator_key = match &settings.operator_key {
+            Some(path) => keyfile::read_signing_key(path)?,
+            None => state.operator_key()?,
+        };
+        let operator = operator_key.verifying_key().into();
+        rulebook.policy.set_operator_key(&operator);
+        loader.keep(&rulebook.policy)?;
+        let proxy_listener = listen(settings.listen, ports.0, "--listen")?;
+        let control_listener = listen(settings.control, ports.1, "--control")?;
+        let (proxy, control) = (proxy_listener.local_addr()?, control_listener.local_addr()?);
+        if password.is_none() && !proxy.ip().is_loopback() {
+            tracing::warn!(
+                "whoever can reach {proxy} can use the proxy; see --proxy-password-file"
+            );
+        }
+
+        let metrics = Arc::new(Metrics::new());
+        let database = settings.database.as_deref();
+        let ledger = state.ledger(database, metrics.clone()).await?;
+        let answers = Location::new(database, state.path(state::ANSWERS))?;
+        let answers =
+            Answers::open(&answers, ledger.log(), limits.idempotency_ttl, limits.max_stored_bytes)
+                .await?;
+        let gate = GateHandle::start(ledger.clone(), rulebook, limits, metrics.clone()).await?;
+        tokio::spawn(config::keep_current(
+            loader,
+            operator,
+            hangups,
+            gate.clone(),
+            metrics.clone(),
+        ));
+
+        let exporters = Exporters::start(&settings.evidence, &ledger)?;
+        let archivist = Archivist::new(&ledger, exporters.clone());
+        let services = Services {
+            client: client.clone(),
+            gate: gate.clone(),
+            ledger: ledger.clone(),
+            breakers: Breakers::default(),
+            // JSON's escapes make a body up to eight times as long, with its copy in Base64.
+            buffers: Buffers::new(limits.max_held_bytes.max(limits.max_body.saturating_mul(8))),
+            limits,
+        };
+        let people = People {
+            approvals: PendingApprovals::new(limits.question_ttl, limits.max_held_bytes),
+            key: operator_key,
+            client,
+            gate: gate.clone(),
+            lifetime: limits.question_ttl,
+        };
+        let pipeline = Arc::new(Pipeline {
+            gate,
+            ledger,
+            upstream: upstream.avoiding(vec![proxy, control]),
+            turns: OriginLimiter::new(
+                shares.upstream,
+                limits.max_in_flight.get(),
+                limits.connect_timeout,
+            ),
+            services: services.into(),
+            people,
+            breakers: Breakers::default(),
+            answers,
+            // However much is held, there is room to read one more body.
+            buffers: Buffers::new(limits.max_held_bytes.saturating_add(limits.max_body)),
+            metrics,
+            tasks: Tasks::default(),
+            limits,
+            password: password.map(Digest::of),
+        });
+        let ca_file = authority.certificate_path().to_owned();
+        let server =
+            Server { tasks: pipeline.tasks.clone(), limits, most_connections: shares.proxy };
+        tokio::spawn(
+            Proxy { server, pipeline: pipeline.clone(), authority }.listen(proxy_listener),
+        );
+
+        let control_tasks = Tasks::default();
+        let server =
+            Server { tasks: control_tasks.clone(), limits, most_connections: shares.control };
+        let router = control::router(
+            control::Context { pipeline: pipeline.clone(), proxy, archivist },
+            guard,
+        );
+        tokio::spawn(Control { server, router, tls }.listen(control_listener));
+
+        tracing::info!(%proxy, %control, "listening");
+        Ok(Self { proxy, control, ca_file, pipeline, control_tasks, exporters, state })
+    }
+
+    /// Drops every hold, lets what is in flight finish, and writes the last records. The control
+    /// API goes last, so a deny can still cut a stream during the drain.
+    pub async fn stop(self) -> Result<()> {
+        let Pipeline { gate, ledger, tasks, limits, .. } = &*self.pipeline;
+        gate.shut_down();
+        tracing::info!("draining");
+        let unfinished = tasks.drain(limits.drain_timeout).await;
+        if unfinished > 0 {
+            tracing::warn!(unfinished, "connections were cut at the end of --drain-timeout");
+        }
+        self.control_tasks.drain(CONTROL_DRAIN).await;
+        ledger.flush().await.context("the last records were not written")?;
+        self.exporters.finish().await;
+        self.state.close().await;
+        tracing::info!("stopped");
+        Ok(())
+    }
+}
+
+fn authority(settings: &Settings, state: &State) -> Result<CertificateAuthority> {
+    if let (Some(certificate), Some(key)) = (&settings.ca_cert, &settings.ca_key) {
+        return CertificateAuthority::open(certificate, key);
+    }
+    let (certificate, key) = (state.path("ca.pem"), state.path("ca.key"));
+    CertificateAuthority::create(&certificate, &key)?;
+    CertificateAuthority::open(&certificate, &key)
+}
+
+fn listen(address: Option<SocketAddr>, default_port: u16, flag: &str) -> Result<TcpListener> {
+    let address = address.unwrap_or((Ipv4Addr::LOCALHOST, default_port).into());
+    let bind = || {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        socket.set_reuseaddr(true)?;
+        socket.bind(address)?;
+        socket.listen(BACKLOG)
+    };
+    bind()
+        .with_context(|| format!("cannot listen on {address}; choose another address with {flag}"))
+}

@@ -1,0 +1,11 @@
+//! What the user configures: the flags, the state folder, and the policy with its secrets.
+
+mod loader;
+mod policy;
+mod reload;
+pub mod settings;
+pub mod state;
+
+pub use self::loader::Loader;
+pub use self::policy::LoadedPolicy;
+pub use self::reload::keep_current;

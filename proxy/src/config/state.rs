@@ -1,0 +1,112 @@
+//! The state folder: what is in it, and the lock that keeps a second sidecar out.
+
+use std::fs::{DirBuilder, File, TryLockError};
+use std::os::unix::fs::DirBuilderExt as _;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, bail, ensure};
+use ed25519_dalek::SigningKey;
+
+use crate::keyfile::{self, PRIVATE, PUBLIC};
+use crate::metrics::Metrics;
+use holdshort_ledger::database::{self, Location};
+use holdshort_ledger::{Ledger, LedgerSigner};
+
+pub const LEDGER: &str = "ledger.db";
+pub const LEDGER_PUBLIC_KEY: &str = "ledger.pub";
+pub const POLICY_BUNDLE: &str = "policy.bundle";
+pub const ANSWERS: &str = "answers.db";
+pub const OPERATOR_TOKEN: &str = "operator.token";
+
+/// A state folder that this process alone serves from, for as long as the value lives.
+pub struct State {
+    folder: PathBuf,
+    _lock: File,
+}
+
+impl State {
+    pub fn open(folder: &Path) -> Result<Self> {
+        let context = || format!("cannot use the state folder {}", folder.display());
+        DirBuilder::new().recursive(true).mode(0o700).create(folder).with_context(context)?;
+        let lock = File::create(folder.join("lock")).with_context(context)?;
+        match lock.try_lock() {
+            Ok(()) => Ok(Self { folder: folder.to_owned(), _lock: lock }),
+            Err(TryLockError::WouldBlock) => bail!(
+                "the state folder {} is already in use by another sidecar; stop that one, or give \
+                 this one its own --state",
+                folder.display()
+            ),
+            Err(TryLockError::Error(error)) => Err(error).with_context(context),
+        }
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.folder.join(file)
+    }
+
+    /// Opens the ledger, in `database` or else in this folder. Its key is made on first start.
+    ///
+    /// A key that went on in an empty store would forget every deny, and sign two histories.
+    pub async fn ledger(&self, database: Option<&str>, metrics: Arc<Metrics>) -> Result<Ledger> {
+        let [file, private, public] =
+            [LEDGER, "ledger.key", LEDGER_PUBLIC_KEY].map(|it| self.path(it));
+        let location = Location::new(database, file.clone())?;
+        // The public key is written last, so it marks a first start that got to its end.
+        let is_new = !public.exists();
+        ensure!(
+            private.exists() || is_new && !file.exists(),
+            "{} is missing, and the ledger cannot go on without it; restore it",
+            private.display()
+        );
+        ensure!(
+            database.is_some() || is_new || file.exists(),
+            "{} is missing; restore it, or give the --database that this state folder was used with",
+            file.display()
+        );
+        ensure!(
+            database.is_none() || !file.exists(),
+            "{} holds this sidecar's ledger; to use --database, give it a new --state",
+            file.display()
+        );
+        let signer = LedgerSigner::new(own_key(&private)?);
+        let key = format!("{}\n", signer.public());
+        let on_commit = move |time: Duration| metrics.commit_seconds.observe(time.as_secs_f64());
+        let ledger = Ledger::open(location, signer, is_new, Box::new(on_commit)).await?;
+        if is_new {
+            keyfile::create(&public, &key, PUBLIC)?;
+        }
+        Ok(ledger)
+    }
+
+    /// Leaves each database whole in one file, for whoever copies only that.
+    pub async fn close(self) {
+        for file in [LEDGER, ANSWERS].into_iter().filter(|file| self.path(file).exists()) {
+            if let Err(error) = database::empty_write_ahead_log(&self.path(file)).await {
+                tracing::warn!(error = format!("{error:#}"), "{file} still needs {file}-wal");
+            }
+        }
+    }
+
+    /// The key with which the sidecar signs for people.
+    pub fn operator_key(&self) -> Result<SigningKey> {
+        own_key(&self.path("operator.key"))
+    }
+
+    pub fn operator_token(&self) -> Result<String> {
+        let path = self.path(OPERATOR_TOKEN);
+        if !path.exists() {
+            keyfile::create(&path, &(hex::encode(rand::random::<[u8; 32]>()) + "\n"), PRIVATE)?;
+        }
+        keyfile::read_secret(&path)
+    }
+}
+
+/// Reads a private key, making it first if there is none.
+fn own_key(path: &Path) -> Result<SigningKey> {
+    if !path.exists() {
+        keyfile::create(path, &keyfile::private_pem(&keyfile::new_key())?, PRIVATE)?;
+    }
+    keyfile::read_signing_key(path)
+}

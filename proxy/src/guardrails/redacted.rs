@@ -1,0 +1,151 @@
+//! A held request as a service or a person is shown it: whole, but for its credentials.
+
+use std::sync::Arc;
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
+use bytes::Bytes;
+use holdshort_policy::clearance::Stage;
+use holdshort_policy::rules::{BodyLimits, shown_body};
+use http::header::{CONTENT_ENCODING, CONTENT_TYPE};
+use http::{HeaderMap, HeaderName, HeaderValue};
+use serde_json::{Map, Value, json};
+
+use crate::guardrails::screening::Window;
+use crate::http::credentials::{is_secret_header, is_secret_parameter};
+use holdshort_ledger::RequestFields;
+
+/// In place of a secret. Its name stays, so that nothing is sent of which the judge saw no trace.
+const HIDDEN: &str = "(hidden)";
+const FIELD_ENDS: [char; 2] = ['&', ';'];
+
+pub enum Content {
+    Http {
+        headers: Box<[(HeaderName, HeaderValue)]>,
+        query: Option<Box<str>>,
+        body: Bytes,
+        is_tool_call: bool,
+    },
+    Tool {
+        args: Value,
+    },
+    Window(Window),
+    /// A tunnel has nothing to show but its host.
+    Opaque,
+}
+
+impl Content {
+    pub fn is_tool_call(&self) -> bool {
+        matches!(self, Self::Tool { .. } | Self::Http { is_tool_call: true, .. })
+    }
+}
+
+#[derive(Clone)]
+pub struct RedactedRequest {
+    pub case: Arc<RequestFields>,
+    pub user: Option<Arc<str>>,
+    pub stage: Stage,
+    pub content: Arc<Content>,
+    /// The bytes that it keeps in memory.
+    pub size: usize,
+}
+
+fn object(value: Value) -> Map<String, Value> {
+    if let Value::Object(members) = value { members } else { Map::new() }
+}
+
+impl RedactedRequest {
+    /// What a record of it would say, and for whom it is made.
+    pub fn summary(&self) -> Map<String, Value> {
+        let case = &self.case;
+        object(json!({
+            "stage": self.stage,
+            "rule": case.rule,
+            "run": case.scope.run,
+            "key": case.scope.key,
+            "request": case.scope.request,
+            "agent": case.agent,
+            "user": self.user,
+            "session": case.session,
+            "tool": case.tool,
+            "method": case.method,
+            "host": case.host,
+            "port": case.port,
+            "path": case.path,
+        }))
+    }
+
+    /// The most bytes that it could have once its body is decoded.
+    pub fn decoded_size(&self, limits: BodyLimits) -> usize {
+        match &*self.content {
+            Content::Http { headers, .. }
+                if headers.iter().any(|(name, _)| name == CONTENT_ENCODING) =>
+            {
+                self.size.max(limits.max_bytes)
+            }
+            _ => self.size,
+        }
+    }
+
+    pub fn whole(&self, limits: BodyLimits) -> Map<String, Value> {
+        let mut shown = self.summary();
+        shown.extend(object(match &*self.content {
+            Content::Http { headers, query, body, is_tool_call } => {
+                let headers = &headers.iter().cloned().collect();
+                let value = shown_body(headers, body, limits);
+                let args = value.as_ref().and_then(|it| it.pointer("/params/arguments"));
+                let is_partial = value.is_none() || may_have_files(headers);
+                json!({
+                    "query": shown_query(query.as_deref().unwrap_or_default(), limits),
+                    "headers": shown_headers(headers),
+                    "args": args.filter(|_| *is_tool_call),
+                    "body_base64": is_partial.then(|| STANDARD.encode(body)),
+                    "body": value,
+                })
+            }
+            Content::Tool { args } => json!({ "args": args }),
+            Content::Window(window) => json!(window),
+            Content::Opaque => Value::Null,
+        }));
+        if matches!(*self.content, Content::Window(_)) {
+            shown.insert("stage".into(), "screen".into());
+        }
+        shown
+    }
+}
+
+/// A form's value has only the name, type and size of each file.
+fn may_have_files(headers: &HeaderMap) -> bool {
+    let mut types = headers.get_all(CONTENT_TYPE).iter();
+    types.any(|it| it.as_bytes().to_ascii_lowercase().starts_with(b"multipart/"))
+}
+
+fn shown_headers(headers: &HeaderMap) -> Map<String, Value> {
+    let joined = |name: &HeaderName| {
+        if is_secret_header(name.as_str()) {
+            return HIDDEN.to_owned();
+        }
+        let lines = headers.get_all(name).iter().map(|it| String::from_utf8_lossy(it.as_bytes()));
+        lines.collect::<Vec<_>>().join(", ")
+    };
+    headers.keys().map(|name| (name.to_string(), joined(name).into())).collect()
+}
+
+fn without_secret(field: &str) -> String {
+    let Some((name, value)) = field.split_once('=') else { return field.to_owned() };
+    if !form_urlencoded::parse(name.as_bytes()).any(|(name, _)| is_secret_parameter(&name)) {
+        return field.to_owned();
+    }
+    format!("{name}={HIDDEN}{}", value.trim_start_matches(|it| !FIELD_ENDS.contains(&it)))
+}
+
+/// Its fields or, if it does not read as a form, its text.
+fn shown_query(query: &str, limits: BodyLimits) -> Value {
+    // Some servers end a field at a semicolon, so a secret must end there too.
+    let query: String = query.split_inclusive(FIELD_ENDS).map(without_secret).collect();
+    let form = HeaderValue::from_static("application/x-www-form-urlencoded");
+    match shown_body(&HeaderMap::from_iter([(CONTENT_TYPE, form)]), query.as_bytes(), limits) {
+        Some(Value::Null) => json!({}),
+        fields => fields.unwrap_or(query.into()),
+    }
+}

@@ -1,0 +1,162 @@
+//! Asks a guardrail's service about one request, and brings its clearance to the gate.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use holdshort_policy::clearance::{Clearance, Verdict, unverified_claims};
+use holdshort_policy::gate::RequestId;
+use http::{StatusCode, Uri};
+use serde_json::Value;
+use tokio::time::timeout;
+
+use super::{Content, RedactedRequest};
+use crate::config::settings::Limits;
+use crate::gate::{GateHandle, Source};
+use crate::http::refusal::{Code, Refusal};
+use crate::keyfile::trim_secret;
+use crate::limits::breakers::{Breakers, Circuit, Trip};
+use crate::limits::cpu;
+use crate::pipeline::Buffers;
+use crate::upstream::InternalClient;
+use holdshort_ledger::{Event, Ledger};
+
+/// A verdict resets the count, so these are failures in a row.
+const TRIP: Trip =
+    Trip { after: 5, window: Duration::from_secs(60), pause: Duration::from_secs(10) };
+
+pub struct Services {
+    pub client: Arc<InternalClient>,
+    pub gate: Arc<GateHandle>,
+    pub ledger: Ledger,
+    pub breakers: Breakers,
+    /// For the questions under way. A small body can be a large one once it is decoded.
+    pub buffers: Buffers,
+    pub limits: Limits,
+}
+
+/// One question to one service.
+pub struct Inquiry {
+    pub guardrail: Arc<str>,
+    pub url: Uri,
+    pub timeout: Duration,
+    pub audience: String,
+    pub exhibit: RedactedRequest,
+    pub asker: RequestId,
+    /// The runs above the request's own.
+    pub parents: Vec<Arc<str>>,
+}
+
+/// Why a service gave no verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    Slow,
+    Down,
+    Unsigned,
+    /// Its clearance is good, but is not a verdict on what it was asked about.
+    Irrelevant,
+    BreakerOpen,
+    Overloaded,
+}
+
+impl Failure {
+    /// Its name in records, and what a caller is told.
+    fn row(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Slow => ("slow", "did not answer in time"),
+            Self::Down => ("down", "could not be reached, or answered with an error"),
+            Self::Unsigned => ("unsigned", "did not answer with a valid clearance"),
+            Self::Irrelevant => ("irrelevant", "answered about something else"),
+            Self::BreakerOpen => ("breaker_open", "keeps failing, and is not being asked"),
+            Self::Overloaded => ("overloaded", "has too much to judge already (--max-held-bytes)"),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.row().0
+    }
+
+    pub fn refusal(self, guardrail: &str) -> Refusal {
+        let code = match self {
+            Self::BreakerOpen => Code::BreakerOpen,
+            Self::Overloaded => Code::Overloaded,
+            _ => Code::ClearanceTimeout,
+        };
+        let what = self.row().1;
+        Refusal::new(code, format!("The guardrail \"{guardrail}\" {what}. Try again later."))
+    }
+}
+
+impl Inquiry {
+    fn is_answered_by(&self, clearance: &Clearance) -> bool {
+        let (named, own) = (&clearance.scope, &self.exhibit.case.scope);
+        let is_window = matches!(*self.exhibit.content, Content::Window(_));
+        let is_allow = clearance.verdict == Verdict::Allow;
+        clearance.guardrail == self.guardrail
+            && clearance.verdict != Verdict::Start
+            && named.run.iter().all(|run| own.run.iter().chain(&self.parents).any(|it| it == run))
+            && (named.key.is_none() || named.key == own.key)
+            && (named.request == own.request || named.request.is_none() && !(is_window && is_allow))
+            && (!is_allow || clearance.stage.is_none_or(|stage| stage == self.exhibit.stage))
+    }
+}
+
+impl Services {
+    /// Succeeds if the service has given its verdict, or has said that it will post one.
+    pub async fn ask(&self, inquiry: &Inquiry) -> Result<(), Failure> {
+        let circuit: Circuit = (inquiry.guardrail.clone(), inquiry.url.to_string().into());
+        if self.breakers.open_for(&circuit).is_some() {
+            return Err(Failure::BreakerOpen);
+        }
+        let is_heavy = inquiry.exhibit.decoded_size(self.limits.body()) > cpu::LIGHT_BYTES;
+        let question = cpu::run_if(is_heavy, || self.question(inquiry)).await;
+        let _room = self.buffers.reserve(question.len()).map_err(|_| Failure::Overloaded)?;
+        let Err((failure, why)) = self.call(inquiry, question).await else {
+            self.breakers.reset(&circuit);
+            return Ok(());
+        };
+        tracing::warn!(guardrail = &*inquiry.guardrail, why, "a guardrail gave no verdict");
+        if self.breakers.count(circuit, TRIP) {
+            let case = inquiry.exhibit.case.clone();
+            self.ledger.batch().record(Event::breaker(case, &inquiry.guardrail, TRIP.pause));
+        }
+        Err(failure)
+    }
+
+    fn question(&self, inquiry: &Inquiry) -> Bytes {
+        let mut question = inquiry.exhibit.whole(self.limits.body());
+        if !inquiry.exhibit.content.is_tool_call() {
+            // It would be the caller's own `Holdshort-Tool`, which must not earn a clearance.
+            question.insert("tool".into(), Value::Null);
+        }
+        question.insert("guardrail".into(), (*inquiry.guardrail).into());
+        question.insert("audience".into(), inquiry.audience.as_str().into());
+        Value::Object(question).to_string().into_bytes().into_boxed_slice().into()
+    }
+
+    async fn call(&self, inquiry: &Inquiry, json: Bytes) -> Result<(), (Failure, String)> {
+        let answer = self.client.post_json(&inquiry.url, json, self.limits.max_token_bytes);
+        let answer = timeout(inquiry.timeout, answer)
+            .await
+            .map_err(|_| (Failure::Slow, "its `timeout` passed".into()))?
+            .map_err(|error| (Failure::Down, format!("{error:#}")))?;
+        let status = answer.status();
+        if !status.is_success() {
+            return Err((Failure::Down, format!("it answered {status}")));
+        }
+        if matches!(status, StatusCode::ACCEPTED | StatusCode::NO_CONTENT) {
+            return Ok(());
+        }
+        // Another guardrail's token, passed on, is no answer of that guardrail's.
+        let claims = unverified_claims(trim_secret(&String::from_utf8_lossy(answer.body())));
+        let is_its_own = claims.is_some_and(|claims| claims.iss == inquiry.guardrail);
+        let source = Source { asker: is_its_own.then_some(inquiry.asker), ..Source::default() };
+        let admitted = self.gate.admit(answer.body(), &source).await;
+        // Only the code: the detail could quote the answer, which may echo the request.
+        let admitted = admitted.map_err(|it| (Failure::Unsigned, it.code.name().to_owned()))?;
+        match inquiry.is_answered_by(&admitted.clearance) {
+            true => Ok(()),
+            false => Err((Failure::Irrelevant, "its clearance does not cover the request".into())),
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! What every part of the proxy needs of HTTP: bodies, headers, and refusals as responses.
+
+pub mod body;
+pub mod credentials;
+pub mod hop;
+pub mod refusal;
+
+/// The most header lines in a request or an answer.
+pub const MAX_HEADERS: usize = 256;

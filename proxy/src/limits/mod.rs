@@ -1,0 +1,13 @@
+//! Bounds on what callers may use: connections, origins, bytes and CPU.
+
+pub mod breakers;
+pub mod connections;
+pub mod cpu;
+pub mod descriptors;
+mod origins;
+pub mod socket;
+pub mod tasks;
+
+pub use self::connections::ConnectionSlot;
+pub use self::origins::{OriginLimiter, OriginSlot};
+pub use self::socket::Peer;
