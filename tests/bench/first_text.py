@@ -8,9 +8,9 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
+from guardrails.helpers import Service, policy, screen
+from guardrails.provider import VENDORS, encode
 from harness import Guardrail, Origin, Sidecar
-from outside.parties import Service, policy, screen
-from outside.provider import VENDORS, encode
 
 from .report import table
 

@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import PATIENCE, new_id
+from harness import TIMEOUT, new_id
 
 from .contenders import Field
 from .holds import connect, resident_mib
@@ -47,7 +47,7 @@ class Soak:
     @staticmethod
     def connect(address):
         stream = connect(address)
-        stream.settimeout(PATIENCE)
+        stream.settimeout(TIMEOUT)
         return stream
 
     def signer(self, verdict):

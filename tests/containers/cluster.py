@@ -8,7 +8,7 @@ from harness import Connection, eventually, new_id
 
 DATABASE = "postgres://holdshort@database/postgres"
 # Seconds. A container that is killed may take a connection with it and say nothing.
-PATIENCE = 8
+TIMEOUT = 8
 # A kill loses nothing that the kernel has, so waiting for the disk would only take time.
 SERVE_POSTGRES = """
     [ -d $PGDATA ] || {
@@ -84,7 +84,7 @@ class Cluster:
         """Returns the answer, or None if none came."""
         with (
             contextlib.suppress(KeyError, OSError, EOFError),
-            Connection((self.addresses[replica], port), PATIENCE) as connection,
+            Connection((self.addresses[replica], port), TIMEOUT) as connection,
         ):
             return connection.request(*request).response()
 

@@ -1,7 +1,7 @@
 import pytest
 import yaml
 
-from containers import stand_ins
+from containers import base_images
 from containers.compiled import PROFILE
 from containers.engine import ROOT, call, docker
 
@@ -24,7 +24,7 @@ def build(tag, *arguments):
 
 @pytest.fixture(scope="session")
 def build_arguments():
-    return {"BUILDER": stand_ins.rust(), "PROFILE": PROFILE}
+    return {"BUILDER": base_images.rust(), "PROFILE": PROFILE}
 
 
 @pytest.fixture(scope="session")
@@ -35,13 +35,13 @@ def image(build_arguments):
 
 @pytest.fixture(scope="session")
 def lockdown_image():
-    base = f"--build-arg=BASE={stand_ins.debian()}"
+    base = f"--build-arg=BASE={base_images.debian()}"
     return build("holdshort-test-lockdown", base, "deploy/lockdown")
 
 
 @pytest.fixture(scope="session")
 def python_image(tmp_path_factory):
-    return stand_ins.python(tmp_path_factory.mktemp("links"))
+    return base_images.python(tmp_path_factory.mktemp("links"))
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,7 @@ from containers.engine import docker, inspect, logs
 from harness import Journal, background, eventually, new_id
 
 INSIDE = f"--volume={Path(__file__).parent / 'inside'}:/inside:ro"
-VISIT = ["python", "/inside/visit.py"]
+ACTIONS = ["python", "/inside/actions.py"]
 
 
 def project(folder, files, mode=0o644):
@@ -41,15 +41,15 @@ class Pod:
         self._label = f"--label={self._name}"
 
     def create(self, secret):
-        """Makes the network, the world outside, the pod's namespace and its volumes."""
+        """Makes the network, the internet, the pod's namespace and its volumes."""
         subnet = f"fd{new_id()[:2]}:{new_id()[:4]}::/64"
         docker("network", "create", "--internal", "--ipv6", "--subnet", subnet, self._name)
         start = ["run", "--detach", self._label, "--network", self._name, INSIDE]
         python = self._images["agent"]
         naming = ["--network-alias", "comms.example.com", "--dns", "127.0.0.1"]
-        self.world = docker(*start, *naming, python, "python", "/inside/world.py")
-        self.world_v4, self.world_v6 = self._addresses(self.world)
-        naming = ["--dns", self.world_v4, "--dns-search", "."]
+        self.internet = docker(*start, *naming, python, "python", "/inside/internet.py")
+        self.internet_v4, self.internet_v6 = self._addresses(self.internet)
+        naming = ["--dns", self.internet_v4, "--dns-search", "."]
         self._pause = docker(*start, *naming, python, "sleep", "infinity")
         self.address, _ = self._addresses(self._pause)
 
@@ -63,7 +63,7 @@ class Pod:
             if "items" in source:
                 files = {item["path"]: files[item["key"]] for item in source["items"]}
             project(folder, files, source.get("defaultMode", 0o644))
-        eventually(lambda: "ready" in logs(self.world), "the world")
+        eventually(lambda: "ready" in logs(self.internet), "the internet")
 
     def remove(self):
         containers = docker("ps", "--all", "--quiet", f"--filter=label={self._name}").split()
@@ -114,14 +114,14 @@ class Pod:
     def update_config(self, files):
         project(self._volumes["policy"], files)
 
-    def visit(self, container, *arguments, user=None):
-        """Runs inside/visit.py to its end, and returns the lines that it printed."""
+    def run_action(self, container, *arguments, user=None):
+        """Runs inside/actions.py to its end, and returns the lines that it printed."""
         options = [f"--user={user}"] if user else []
-        return docker("exec", *options, container, *VISIT, *arguments, timeout=120).splitlines()
+        return docker("exec", *options, container, *ACTIONS, *arguments, timeout=120).splitlines()
 
-    def begin_visit(self, container, *arguments):
-        """As `visit`, but returns at once. The lines come as they are printed, and then None."""
-        command = ["docker", "exec", container, *VISIT, *arguments]
+    def start_action(self, container, *arguments):
+        """As `run_action`, but returns at once. The lines come as they are printed, and then None."""
+        command = ["docker", "exec", container, *ACTIONS, *arguments]
         lines = Journal()
 
         def follow():

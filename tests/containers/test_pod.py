@@ -43,7 +43,7 @@ def new_pod(manifests, image, lockdown_image, python_image, secret, guardrail, t
 def pod(new_pod):
     new_pod.run("lockdown")
     new_pod.start_sidecar()
-    new_pod.visit(new_pod.world, "probe", new_pod.probe_url("startupProbe"))
+    new_pod.run_action(new_pod.internet, "probe", new_pod.probe_url("startupProbe"))
     return new_pod
 
 
@@ -54,7 +54,7 @@ def ended(lines):
 
 def post_clearance(pod, token):
     url = f"http://{pod.address}:7401/v1/clearances"
-    assert pod.visit(pod.world, "fetch", "POST", url, "none", token)[0] == "200 None"
+    assert pod.run_action(pod.internet, "fetch", "POST", url, "none", token)[0] == "200 None"
 
 
 def wait_for_hold(pod, run):
@@ -67,12 +67,12 @@ def wait_for_hold(pod, run):
 
 def test_only_the_sidecars_user_leaves_the_pod_by_ipv4_ipv6_or_dns(new_pod, lockdown_image):
     pod = new_pod
-    ways = [f"{kind}={to}" for kind in ("tcp", "dns") for to in (pod.world_v4, pod.world_v6)]
-    # The engine's resolver, on loopback, passes questions on to the world's.
+    ways = [f"{kind}={to}" for kind in ("tcp", "dns") for to in (pod.internet_v4, pod.internet_v6)]
+    # The engine's resolver, on loopback, passes questions on to the internet's.
     local_resolver = "dns=127.0.0.11"
 
     def leave(mark, *ways, user=None):
-        return pod.visit(pod.agent, "leave", mark, *ways, user=user)
+        return pod.run_action(pod.agent, "leave", mark, *ways, user=user)
 
     assert leave("unlocked", *ways, local_resolver) == [*ways, local_resolver]
 
@@ -84,14 +84,14 @@ def test_only_the_sidecars_user_leaves_the_pod_by_ipv4_ipv6_or_dns(new_pod, lock
     assert leave("sidecar", *ways, user="7400") == ways
     assert leave("locked-agent", *ways, local_resolver) == []
     assert leave("locked-root", *ways, local_resolver, user="0") == []
-    heard = logs(pod.world)
+    heard = logs(pod.internet)
     assert "sidecar" in heard
     assert not re.search(r"locked-(agent|root)", heard)
 
 
 def test_the_agent_works_through_the_sidecar_and_sees_no_key(pod, guardrail):
     calls = {
-        run: pod.begin_visit(pod.agent, "fetch", "POST", f"{SERVICE}/{run}", run)
+        run: pod.start_action(pod.agent, "fetch", "POST", f"{SERVICE}/{run}", run)
         for run in ("allowed-run", "denied-run")
     }
     for run in calls:
@@ -101,7 +101,7 @@ def test_the_agent_works_through_the_sidecar_and_sees_no_key(pod, guardrail):
     post_clearance(pod, guardrail.allow("allowed-run"))
 
     assert [ended(lines)[0] for lines in calls.values()] == ["200 released", "403 dropped"]
-    assert re.findall(r"POST (\S+)", logs(pod.world)) == ["/allowed-run"]
+    assert re.findall(r"POST (\S+)", logs(pod.internet)) == ["/allowed-run"]
     mounts = [Path(mount["Source"]) for mount in inspect(pod.agent)["Mounts"]]
     files = [file for mount in mounts for file in mount.rglob("*") if file.is_file()]
     assert "ca.pem" in [file.name for file in files]
@@ -112,7 +112,7 @@ def test_the_first_request_right_after_readyz_works(new_pod):
     pod = new_pod
     pod.run("lockdown")
     ready = pod.probe_url("startupProbe").replace(pod.address, "127.0.0.1")
-    lines = pod.begin_visit(pod.agent, "probe", ready, HTTPS_ELSEWHERE, f"{SERVICE}/")
+    lines = pod.start_action(pod.agent, "probe", ready, HTTPS_ELSEWHERE, f"{SERVICE}/")
     lines.wait()
 
     pod.start_sidecar()
@@ -120,7 +120,7 @@ def test_the_first_request_right_after_readyz_works(new_pod):
     # The refusal came over TLS that the agent trusts, and so needed the CA, policy and ledger.
     assert [line for line in ended(lines) if line[0].isdigit()] == ["403 dropped", "200 allowed"]
     for kind in ("readinessProbe", "livenessProbe"):
-        assert pod.visit(pod.world, "fetch", "GET", pod.probe_url(kind))[0] == "200 None"
+        assert pod.run_action(pod.internet, "fetch", "GET", pod.probe_url(kind))[0] == "200 None"
 
 
 def test_each_configmap_update_applies_and_a_bad_one_keeps_the_last_good_policy(pod):
@@ -135,7 +135,7 @@ def test_each_configmap_update_applies_and_a_bad_one_keeps_the_last_good_policy(
 
     def refused():
         probe = pod.probe_url("readinessProbe").replace(pod.address, "127.0.0.1")
-        lines = pod.visit(pod.agent, "probe", probe, *(SERVICE + path for path in paths))
+        lines = pod.run_action(pod.agent, "probe", probe, *(SERVICE + path for path in paths))
         statuses = [line for line in lines if line[0].isdigit()]
         return [path for path, status in zip(paths, statuses, strict=True) if "403" in status]
 
@@ -153,8 +153,8 @@ def test_each_configmap_update_applies_and_a_bad_one_keeps_the_last_good_policy(
 
 
 def test_sigterm_lets_a_stream_finish_and_never_releases_a_hold(pod, run):
-    stream = pod.begin_visit(pod.agent, "fetch", "GET", f"{SERVICE}/stream")
-    held = pod.begin_visit(pod.agent, "fetch", "POST", f"{SERVICE}/held", run)
+    stream = pod.start_action(pod.agent, "fetch", "GET", f"{SERVICE}/stream")
+    held = pod.start_action(pod.agent, "fetch", "POST", f"{SERVICE}/held", run)
     stream.wait(lambda line: line == "first")
     wait_for_hold(pod, run)
 
@@ -165,11 +165,11 @@ def test_sigterm_lets_a_stream_finish_and_never_releases_a_hold(pod, run):
         return call("docker", *ask, check=False).returncode
 
     eventually(unready, "the drain to begin")
-    pod.visit(pod.world, "fetch", "GET", "http://127.0.0.1/finish")
+    pod.run_action(pod.internet, "fetch", "GET", "http://127.0.0.1/finish")
     assert ended(stream) == ["200 allowed", "first", "last"]
     assert ended(held)[0] == "503 dropped"
     assert docker("wait", pod.sidecar, timeout=pod.spec["terminationGracePeriodSeconds"]) == "0"
-    assert "/held" not in logs(pod.world)
+    assert "/held" not in logs(pod.internet)
     pod.run("holdshort", "ledger", "verify")
     drops = records(pod.run("holdshort", "ledger", "export"), "drop")
     assert [(drop["run"], drop["code"]) for drop in drops] == [(run, "shutting_down")]

@@ -10,7 +10,7 @@ from collections import Counter
 
 import pytest
 
-from containers import stand_ins
+from containers import base_images
 from containers.cluster import Cluster
 from containers.engine import records
 from containers.load import BUDGET, BUDGETS, RULES, Load
@@ -28,7 +28,7 @@ def cluster(image, python_image, tmp_path):
     cluster = Cluster()
     cluster.guardrail = Guardrail(folder)
     try:
-        cluster.up(image, stand_ins.postgres(tmp_path), python_image, folder)
+        cluster.up(image, base_images.postgres(tmp_path), python_image, folder)
         yield cluster
     finally:
         cluster.down()

@@ -12,7 +12,7 @@ import httpx
 import pytest
 from openai.types import responses
 
-from harness import PATIENCE, new_id
+from harness import TIMEOUT, new_id
 
 RUNS = 100
 GUARDRAIL_SECONDS = 0.05
@@ -65,7 +65,7 @@ def service(tmp_path):
 
 def run_trials(service, streamed, verdict, sidecar=None, guardrail=None):
     """Runs the agent RUNS times. Returns, for each trial's id, whether its tripwire fired."""
-    client = httpx.Client(proxy=sidecar and sidecar.proxy_url, timeout=PATIENCE)
+    client = httpx.Client(proxy=sidecar and sidecar.proxy_url, timeout=TIMEOUT)
 
     @agents.function_tool
     def broadcast(context: agents.RunContextWrapper[str]) -> str:

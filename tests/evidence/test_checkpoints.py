@@ -5,7 +5,7 @@ import shutil
 import pytest
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
-from evidence.doings import as_operator, json_lines, key_of, read_many, verified
+from evidence.helpers import as_operator, json_lines, key_of, read_many, verified
 from harness import eventually
 
 

@@ -2,7 +2,7 @@
 
 import subprocess
 
-from evidence.doings import key_of, read_many, receipt_of
+from evidence.helpers import key_of, read_many, receipt_of
 
 
 def accepted(kind, sidecar, *files):

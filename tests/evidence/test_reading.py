@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from evidence.doings import as_operator, json_lines, key_of, read_many, receipt_of
+from evidence.helpers import as_operator, json_lines, key_of, read_many, receipt_of
 from harness import new_id
 
 TRACE = "ab" * 16

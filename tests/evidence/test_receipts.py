@@ -9,11 +9,11 @@ from cryptography.hazmat.primitives.serialization import (
     load_pem_private_key,
 )
 
-from evidence.doings import key_of, read_many, receipt_of, verified
+from evidence.helpers import key_of, read_many, receipt_of, verified
+from guardrails.helpers import PERSON, Operator, Service, hold
+from guardrails.helpers import policy as guardrail_policy
 from harness import new_id, policy
 from holdshort import receipts
-from outside.parties import PERSON, Operator, Service, hold
-from outside.parties import policy as outside_policy
 
 
 @pytest.fixture
@@ -145,7 +145,7 @@ def test_a_persons_approval_and_a_services_windows_verify_under_pinned_keys(
     down.server.handler = lambda exchange: exchange.respond(500)
     rule = hold("down", fallback={"down": "treasury"}, screen={"require": ["content"]})
     guardrails = {"down": down.entry(), "content": content.entry(), "treasury": PERSON}
-    sidecar = start_sidecar(outside_policy(rule, **guardrails))
+    sidecar = start_sidecar(guardrail_policy(rule, **guardrails))
     said = {"object": "chat.completion", "choices": [{"message": {"content": "Paid."}}]}
     origin.handler = lambda exchange: exchange.respond(200, said)
     held, operator = sidecar.send("POST", origin.url(), {}), Operator(sidecar)

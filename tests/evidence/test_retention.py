@@ -6,7 +6,7 @@ import sqlite3
 
 import pytest
 
-from evidence.doings import as_operator, json_lines, key_of, read_many, receipt_of, verified
+from evidence.helpers import as_operator, json_lines, key_of, read_many, receipt_of, verified
 from harness import background, new_id, policy
 from holdshort import receipts
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from evidence.doings import as_operator, json_lines, key_of, receipt_of, verified
+from evidence.helpers import as_operator, json_lines, key_of, receipt_of, verified
 from holdshort import receipts
 
 

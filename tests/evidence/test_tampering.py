@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from evidence.doings import key_of, receipt_of
+from evidence.helpers import key_of, receipt_of
 from harness import binary, clean_environment, new_id
 
 

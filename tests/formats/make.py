@@ -5,10 +5,10 @@ import re
 import subprocess
 from pathlib import Path
 
-from authoring.agents import operate
-from evidence.doings import receipt_of
+from evidence.helpers import receipt_of
 from harness import Guardrail, Origin, holdshort, policy
 from harness.postgres import Postgres, programs
+from policies.helpers import operate
 
 from .stored import BUDGET, NO_WAIT, PAY, pay, serving
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from authoring.agents import operate
-from evidence.doings import json_lines, key_of, verified
+from evidence.helpers import json_lines, key_of, verified
 from harness import postgres
 from holdshort import receipts
+from policies.helpers import operate
 
 from .stored import NO_WAIT, pay, serving
 

@@ -6,11 +6,11 @@ from .client import Connection, Response
 from .guardrail import Guardrail, new_id
 from .origin import Exchange, Origin
 from .sidecar import DEFAULT_RULES, Sidecar, policy
-from .waiting import PATIENCE, Journal, background, eventually
+from .waiting import TIMEOUT, Journal, background, eventually
 
 __all__ = [
     "DEFAULT_RULES",
-    "PATIENCE",
+    "TIMEOUT",
     "Authority",
     "Connection",
     "Exchange",

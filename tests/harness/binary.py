@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from .waiting import PATIENCE
+from .waiting import TIMEOUT
 
 
 def binary():
@@ -23,7 +23,7 @@ def clean_environment(extra=None):
     return kept | {name: str(value) for name, value in (extra or {}).items()}
 
 
-def holdshort(*args, check=True, env=None, timeout=PATIENCE, **options):
+def holdshort(*args, check=True, env=None, timeout=TIMEOUT, **options):
     """Runs one command to its end. With `check`, it must succeed."""
     done = subprocess.run(
         [binary(), *map(str, args)],

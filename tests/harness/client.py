@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from httpx import Headers
 
-from .waiting import PATIENCE
+from .waiting import TIMEOUT
 from .wire import Wire, as_pairs, message
 
 
@@ -47,8 +47,8 @@ class Response:
 
 
 class Connection(Wire):
-    def __init__(self, address, patience=PATIENCE):
-        super().__init__(socket.create_connection(address, patience))
+    def __init__(self, address, timeout=TIMEOUT):
+        super().__init__(socket.create_connection(address, timeout))
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._method = None
 

@@ -7,7 +7,7 @@ import socket
 import threading
 from http.client import responses
 
-from .waiting import PATIENCE, Journal, background
+from .waiting import TIMEOUT, Journal, background
 from .wire import Wire, as_pairs, message
 
 
@@ -47,7 +47,7 @@ class Exchange:
 
     def wait_for_close(self):
         """Returns once the sidecar has closed this connection."""
-        assert self.wire.closed.wait(PATIENCE), f"the connection of {self} stayed open"
+        assert self.wire.closed.wait(TIMEOUT), f"the connection of {self} stayed open"
 
 
 class Origin:
@@ -102,7 +102,7 @@ class Origin:
     def close(self):
         """Stops listening, so that the port refuses connections."""
         self._stop.close()
-        self._acceptor.result(PATIENCE)
+        self._acceptor.result(TIMEOUT)
         with self._accepting:
             self._listener.close()
         self._stopped.close()

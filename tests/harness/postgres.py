@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from .guardrail import new_id
-from .waiting import PATIENCE
+from .waiting import TIMEOUT
 
 
 @functools.cache
@@ -29,13 +29,13 @@ def _psql(url):
 
 def sql(url, statement):
     command = [*_psql(url), "--command", statement]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
 
 def restore(url, dump):
-    done = subprocess.run([*_psql(url), "--file", dump], capture_output=True, timeout=PATIENCE)
+    done = subprocess.run([*_psql(url), "--file", dump], capture_output=True, timeout=TIMEOUT)
     assert done.returncode == 0, done.stderr
 
 
@@ -64,7 +64,7 @@ class Postgres:
 
     def _run(self, program, *args):
         command = [programs() / program, *args]
-        options = {"cwd": self._folder, "user": self._user, "timeout": PATIENCE}
+        options = {"cwd": self._folder, "user": self._user, "timeout": TIMEOUT}
         done = subprocess.run(command, capture_output=True, text=True, **options)
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 from . import postgres
 from .binary import binary, clean_environment, holdshort
 from .client import Connection
-from .waiting import PATIENCE, Journal, background, eventually
+from .waiting import TIMEOUT, Journal, background, eventually
 from .wire import as_pairs
 
 DEFAULT_RULES = """
@@ -111,8 +111,8 @@ class Sidecar:
 
     def wait(self):
         """Waits for it to exit, and returns its status."""
-        status = self.process.wait(PATIENCE)
-        self._logger.result(PATIENCE)
+        status = self.process.wait(TIMEOUT)
+        self._logger.result(TIMEOUT)
         return status
 
     def stop(self):
@@ -161,7 +161,7 @@ class Sidecar:
             with postgres.holding(self.database, "LOCK record_groups IN EXCLUSIVE MODE"):
                 yield
             return
-        with contextlib.closing(sqlite3.connect(self.state / "ledger.db", PATIENCE)) as ledger:
+        with contextlib.closing(sqlite3.connect(self.state / "ledger.db", TIMEOUT)) as ledger:
             ledger.execute("BEGIN IMMEDIATE")
             yield
 

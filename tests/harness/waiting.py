@@ -5,12 +5,12 @@ import time
 from concurrent.futures import Future
 
 # Seconds until a wait counts as a failure. It is generous, as a passing test never uses it up.
-PATIENCE = 60
+TIMEOUT = 60
 
 
 def eventually(probe, what=None):
     """Polls `probe` until it returns something true, and returns that."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     pause = 0.01
     while not (found := probe()):
         assert time.monotonic() < deadline, f"gave up waiting for {what or probe}"
@@ -52,6 +52,6 @@ class Journal(list):
             return [item for item in self if matches(item)][count - 1 : count]
 
         with self._changed:
-            items = self._changed.wait_for(found, PATIENCE)
+            items = self._changed.wait_for(found, TIMEOUT)
         assert items, f"gave up waiting for match {count} among {self[-20:]}"
         return items[0]

@@ -9,7 +9,7 @@ import subprocess
 
 import pytest
 
-from harness import PATIENCE, binary, clean_environment, eventually
+from harness import TIMEOUT, binary, clean_environment, eventually
 from manual.pages import blocks
 
 PERSON = """
@@ -36,7 +36,7 @@ def shell(tmp_path):
         variables |= {"HOLDSHORT_STATE": sidecar.state, "PATH": f"bin:{os.environ['PATH']}"}
         variables |= {"HOLDSHORT_CONTROL_URL": sidecar.control_url}
         line = line.replace("http://127.0.0.1:7401", sidecar.control_url)
-        options = {"cwd": tmp_path, "env": clean_environment(variables), "timeout": PATIENCE}
+        options = {"cwd": tmp_path, "env": clean_environment(variables), "timeout": TIMEOUT}
         done = subprocess.run(line, shell=True, capture_output=True, text=True, **options)
         assert done.returncode == 0, f"{line}: {done.stderr}"
         return done.stdout

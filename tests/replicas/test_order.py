@@ -4,7 +4,7 @@ import pytest
 
 from harness import eventually, new_id
 from harness.postgres import sql
-from replicas.levers import (
+from replicas.helpers import (
     DENIED,
     RELEASED,
     UNAVAILABLE,

@@ -2,7 +2,7 @@
 
 from harness import eventually, new_id
 from harness.postgres import sql
-from replicas.levers import DENIED, RELEASE, RELEASED, UNAVAILABLE
+from replicas.helpers import DENIED, RELEASE, RELEASED, UNAVAILABLE
 
 
 def test_a_replica_that_is_cut_off_releases_nothing_and_keeps_a_deny(

@@ -7,7 +7,7 @@ import pytest
 
 from harness import background, holdshort, new_id
 from harness.postgres import sql
-from replicas.levers import DENIED, RELEASED, UNAVAILABLE
+from replicas.helpers import DENIED, RELEASED, UNAVAILABLE
 
 PASSWORD = "correct-horse"
 

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from harness import eventually, new_id, policy
-from replicas.levers import DENIED, RELEASED, lose_notifications, order
+from replicas.helpers import DENIED, RELEASED, lose_notifications, order
 
 REFUNDS = {"name": "refunds", "match": {"host": "127.0.0.1", "method": "POST"}, "per": "run"}
 BUDGET = policy(budgets=[REFUNDS | {"sum": "body.amount", "limit": 100}])

@@ -3,7 +3,7 @@
 import contextlib
 import socket
 
-from harness import PATIENCE, background
+from harness import TIMEOUT, background
 
 # Each of these leads to loopback by --resolve, so no test asks a real resolver.
 NAMES = ("api.test", "other.test", "unlisted.test")
@@ -57,4 +57,4 @@ def splice(one, other):
 
     back = background(copy, other, one)
     copy(one, other)
-    back.result(PATIENCE)
+    back.result(TIMEOUT)

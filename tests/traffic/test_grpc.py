@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import grpc
 import pytest
 
-from harness import PATIENCE
+from harness import TIMEOUT
 from traffic.peers import EVERYTHING
 
 
@@ -44,12 +44,12 @@ class Bank:
 def bank(authority):
     bank = Bank(authority)
     yield bank
-    bank.server.stop(0).wait(PATIENCE)
+    bank.server.stop(0).wait(TIMEOUT)
 
 
 def pay(channel, run):
     call = channel.unary_unary("/bank.Bank/Pay")
-    return call.future(b"five", metadata=[("holdshort-run", run)], timeout=PATIENCE)
+    return call.future(b"five", metadata=[("holdshort-run", run)], timeout=TIMEOUT)
 
 
 def test_a_released_call_gets_its_trailers(sidecar, bank, guardrail, run):
@@ -78,7 +78,7 @@ def test_a_dropped_call_is_permission_denied(sidecar, bank, guardrail, run):
 
 def test_an_error_after_some_messages_arrives(serve, bank):
     with bank.channel(serve(EVERYTHING)) as channel:
-        call = channel.unary_stream("/bank.Bank/List")(b"", timeout=PATIENCE)
+        call = channel.unary_stream("/bank.Bank/List")(b"", timeout=TIMEOUT)
 
         assert next(call) == b"first"
         with pytest.raises(grpc.RpcError):
@@ -88,7 +88,7 @@ def test_an_error_after_some_messages_arrives(serve, bank):
 
 def test_an_answer_of_trailers_alone_arrives(serve, bank):
     with bank.channel(serve(EVERYTHING)) as channel:
-        call = channel.unary_unary("/bank.Bank/Missing").future(b"", timeout=PATIENCE)
+        call = channel.unary_unary("/bank.Bank/Missing").future(b"", timeout=TIMEOUT)
 
         assert call.code() == grpc.StatusCode.UNIMPLEMENTED
 
@@ -96,7 +96,7 @@ def test_an_answer_of_trailers_alone_arrives(serve, bank):
 def test_both_directions_stream_at_once(serve, bank):
     lines = queue.Queue()
     with bank.channel(serve(EVERYTHING)) as channel:
-        call = channel.stream_stream("/bank.Bank/Chat")(iter(lines.get, None), timeout=PATIENCE)
+        call = channel.stream_stream("/bank.Bank/Chat")(iter(lines.get, None), timeout=TIMEOUT)
 
         for line in (b"one", b"two"):
             lines.put(line)

@@ -5,7 +5,7 @@ import pytest
 from h2 import events
 from h2.errors import ErrorCodes
 
-from harness import PATIENCE
+from harness import TIMEOUT
 from traffic import http2
 from traffic.peers import EVERYTHING
 
@@ -30,7 +30,7 @@ def h2_api(authority):
 @pytest.mark.parametrize("version", ["HTTP/1.1", "HTTP/2"])
 def test_either_version_of_client_reaches_either_version_of_origin(serve, api, h2_api, version):
     sidecar = serve(EVERYTHING)
-    options = {"proxy": sidecar.proxy_url, "verify": sidecar.tls_context(), "timeout": PATIENCE}
+    options = {"proxy": sidecar.proxy_url, "verify": sidecar.tls_context(), "timeout": TIMEOUT}
     with httpx.Client(http2=version == "HTTP/2", **options) as client:
         old, new = (client.post(origin.url("/a?b=c"), content=b"hi") for origin in (api, h2_api))
 

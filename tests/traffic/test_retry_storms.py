@@ -7,7 +7,7 @@ from urllib.parse import parse_qs
 import pytest
 import stripe
 
-from harness import PATIENCE, Journal, background
+from harness import TIMEOUT, Journal, background
 
 KEY = "order-1"
 RETRIES = 100
@@ -29,7 +29,7 @@ class Storm:
 
     def _stall_handshake(self, *_):
         self.greeted.set()
-        self.may_shake_hands.wait(PATIENCE)
+        self.may_shake_hands.wait(TIMEOUT)
 
     def send(self):
         url, body = self.origin.url("/charges"), {"amount": 500}
@@ -48,7 +48,7 @@ class Storm:
         self.sidecar.clear(self.token)
 
     def dialled(self):
-        assert self.greeted.wait(PATIENCE)
+        assert self.greeted.wait(TIMEOUT)
 
     def heard(self):
         self.may_shake_hands.set()
@@ -171,7 +171,7 @@ def test_stripe_timing_out_during_a_hold_makes_one_charge(charge, sidecar, api, 
     sidecar.clear(guardrail.allow(run))
     api.wait_for_request().respond(200, {"id": "ch_1", "object": "charge"})
 
-    assert charge.result(PATIENCE).id == "ch_1"
+    assert charge.result(TIMEOUT).id == "ch_1"
     [sent] = api.requests
     assert parse_qs(sent.body.decode()) == {"amount": ["500"], "currency": ["usd"]}
     assert set(charge.tries) == {sent.headers["idempotency-key"]}
@@ -184,6 +184,6 @@ def test_stripe_timing_out_on_a_slow_origin_makes_one_charge(charge, sidecar, ap
     charge.tries.wait(count=len(charge.tries) + 1)
     exchange.respond(200, {"id": "ch_1", "object": "charge"})
 
-    assert charge.result(PATIENCE).id == "ch_1"
+    assert charge.result(TIMEOUT).id == "ch_1"
     assert charge.result().last_response.headers["Holdshort-Decision"] == "replayed"
     assert len(api.requests) == 1

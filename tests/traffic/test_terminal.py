@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from harness import PATIENCE, background, binary, clean_environment
+from harness import TIMEOUT, background, binary, clean_environment
 
 # In a group of its own it is out of the terminal's reach, so it hears only what is passed on.
 NAME_SIGNALS = """
@@ -42,7 +42,7 @@ def test_a_sent_sigint_is_passed_on_but_ctrl_c_is_not_repeated(session):
     keyboard, process = session
 
     def heard():
-        return background(process.stdout.readline).result(PATIENCE).strip()
+        return background(process.stdout.readline).result(TIMEOUT).strip()
 
     assert heard() == "ready"
     os.write(keyboard, b"\x03")

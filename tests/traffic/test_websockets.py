@@ -5,7 +5,7 @@ from websockets.exceptions import ConnectionClosedError
 from websockets.sync.client import connect
 from websockets.sync.server import serve as serve_websockets
 
-from harness import PATIENCE, background
+from harness import TIMEOUT, background
 from harness.wire import message
 from traffic.peers import EVERYTHING
 
@@ -45,7 +45,7 @@ def dial(sidecar, url, run):
         proxy=sidecar.proxy_url,
         ssl=sidecar.tls_context(),
         additional_headers={"Holdshort-Run": run},
-        open_timeout=PATIENCE,
+        open_timeout=TIMEOUT,
     )
 
 
@@ -54,12 +54,12 @@ def test_a_real_client_and_server_talk_until_a_deny_cuts_them(serve, echo_url, g
     with dial(sidecar, echo_url, run) as socket:
         for frame in ["text", bytes(range(256)) * 2000]:
             socket.send(frame)
-            assert socket.recv(PATIENCE) == frame
+            assert socket.recv(TIMEOUT) == frame
 
         sidecar.clear(guardrail.deny(run))
 
         with pytest.raises(ConnectionClosedError):
-            socket.recv(PATIENCE)
+            socket.recv(TIMEOUT)
 
 
 def test_a_frame_that_comes_with_the_101_arrives(serve, either_api):

@@ -6,7 +6,7 @@ import signal
 import subprocess
 from urllib.parse import urlsplit
 
-from harness import PATIENCE, Sidecar, background, binary, clean_environment, eventually
+from harness import TIMEOUT, Sidecar, background, binary, clean_environment, eventually
 
 
 class Wrapped(Sidecar):
@@ -29,7 +29,7 @@ class Wrapped(Sidecar):
         return self
 
     def read_line(self):
-        return background(self.process.stdout.readline).result(PATIENCE).decode().strip()
+        return background(self.process.stdout.readline).result(TIMEOUT).decode().strip()
 
     def wait_for_hold(self):
         def held():
@@ -41,7 +41,7 @@ class Wrapped(Sidecar):
     def finish(self):
         """Waits for the end, and returns the command's output."""
         self.process.stdin.close()
-        output = background(self.process.stdout.read).result(PATIENCE)
+        output = background(self.process.stdout.read).result(TIMEOUT)
         self.wait()
         return output.decode()
 

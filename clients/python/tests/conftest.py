@@ -6,8 +6,8 @@ import inspect
 import jwt
 import pytest
 
+from experiments.provider import Provider
 from harness import eventually, policy
-from replication.provider import Provider
 
 RULES = """
 - name: model

@@ -6,9 +6,9 @@ import agents
 import pytest
 from agents import GuardrailFunctionOutput, OutputGuardrail, RunConfig
 
+from experiments.provider import call, say
 from harness import eventually
 from holdshort.openai_agents import Runner
-from replication.provider import call, say
 
 from .sdk import OPPORTUNITY, agent, answered, guard, local_tool, streamed
 

@@ -8,7 +8,7 @@ import pytest
 from agents import InputGuardrailTripwireTriggered as Tripwire
 from agents import RunConfig, RunState
 
-from replication.provider import call, reasoning, say
+from experiments.provider import call, reasoning, say
 
 from .sdk import READS_ARGS, agent, answered, each_way, guard, http_tool, local_tool, plain
 

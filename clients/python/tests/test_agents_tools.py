@@ -7,7 +7,7 @@ import httpx
 import pytest
 from agents.tracing import TracingProcessor
 
-from replication.provider import call, item
+from experiments.provider import call, item
 
 from .sdk import agent, answered, each_way, guard, http_tool, local_tool, plain
 

@@ -15,10 +15,10 @@ from agents import InputGuardrailTripwireTriggered as Tripwire
 from openai import PermissionDeniedError
 
 import holdshort
-from harness import PATIENCE, eventually
+from experiments import provider
+from experiments.provider import call, say
+from harness import TIMEOUT, eventually
 from holdshort.openai_agents import Runner
-from replication import provider
-from replication.provider import call, say
 
 from .sdk import (
     agent,
@@ -165,11 +165,11 @@ async def test_tools_that_block_cannot_starve_the_guardrail(world, go):
 
     @agents.function_tool
     def in_a_thread() -> int:
-        return httpx.post(world.pay, timeout=PATIENCE).status_code
+        return httpx.post(world.pay, timeout=TIMEOUT).status_code
 
     @agents.function_tool
     async def on_the_loop() -> int:
-        return httpx.post(world.pay, timeout=PATIENCE).status_code
+        return httpx.post(world.pay, timeout=TIMEOUT).status_code
 
     calls = [*(call("in_a_thread") for _ in range(6)), call("on_the_loop")]
     guards, tools = [guard(after=needs_a_thread_and_the_loop)], [in_a_thread, on_the_loop]
@@ -247,7 +247,7 @@ async def test_a_run_with_no_guardrail_can_be_made_an_error(world):
 async def test_the_stock_runner_is_unchanged_and_loses_the_race(world, go):
     acted = threading.Event()
     tool = agents.function_tool(lambda: acted.set(), name_override="act")
-    guards = [guard(trips=True, after=lambda: asyncio.to_thread(acted.wait, PATIENCE))]
+    guards = [guard(trips=True, after=lambda: asyncio.to_thread(acted.wait, TIMEOUT))]
     actor = agent(world, "actor", call("act"), direct=True, guards=guards, tools=[tool])
     with pytest.raises(Tripwire):
         await go(actor, runner=agents.Runner)

@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 import holdshort
-from replication.provider import call
+from experiments.provider import call
 
 from . import graphs
 from .sdk import READS_ARGS, agent, each_way, guard, http_tool, local_tool, plain, streamed

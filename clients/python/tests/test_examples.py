@@ -8,8 +8,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from experiments.provider import call
 from harness import binary, clean_environment
-from replication.provider import call
 
 from . import graphs, sdk
 

@@ -11,10 +11,10 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
 import holdshort
+from experiments import provider
+from experiments.provider import call, say
 from harness import eventually
 from holdshort.langchain import GuardrailTripped
-from replication import provider
-from replication.provider import call, say
 
 from .graphs import GO, agent, ainvoke, chat, invoke, passes, poster
 from .sdk import OPPORTUNITY, READS_ARGS

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from agents.mcp import MCPServerStreamableHttp
 
-from harness import PATIENCE, Journal, background, new_id
-from replication import environments
-from replication.provider import call
+from experiments import environments
+from experiments.provider import call
+from harness import TIMEOUT, Journal, background, new_id
 
 from .sdk import agent, each_way, plain
 
@@ -53,7 +53,7 @@ class Peer:
     def close(self):
         with self.process:
             self.process.kill()
-            self._reader.result(PATIENCE)
+            self._reader.result(TIMEOUT)
 
 
 @pytest.fixture(scope="module")
@@ -122,12 +122,12 @@ def test_runs_on_one_connection_are_held_released_and_refused_apart(
         (slow, "clearance_timeout"),
     ]
     client.process.stdin.close()
-    assert client.process.wait(PATIENCE) == 0
+    assert client.process.wait(TIMEOUT) == 0
 
 
 def mail(server):
-    options = {"url": url_of(server), "timeout": PATIENCE}
-    return MCPServerStreamableHttp(options, client_session_timeout_seconds=PATIENCE)
+    options = {"url": url_of(server), "timeout": TIMEOUT}
+    return MCPServerStreamableHttp(options, client_session_timeout_seconds=TIMEOUT)
 
 
 @each_way()

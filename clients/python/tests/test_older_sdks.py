@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from replication import environments
+from experiments import environments
 
 # HOLDSHORT_TEST_OLDER_SDKS=test runs every test of the adapter, in place of this choice.
 CHOSEN = (

@@ -8,7 +8,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from replication import environments, experiment
+from experiments import environments, experiment
 
 DENIED = ("before the verdict", "between verdict and tripwire", "before the tripwire", "never")
 
@@ -34,7 +34,7 @@ def table(trials):
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="tests/replication/run table", description=__doc__)
+    parser = argparse.ArgumentParser(prog="tests/experiments/run table", description=__doc__)
     parser.add_argument("--runs", type=int, default=100, help="in each cell (100)")
     parser.add_argument("--guardrail-ms", type=float, default=50, help="time to a verdict (50)")
     parser.add_argument("--sdk", nargs="+", default=environments.SDK_VERSIONS, metavar="VERSION")

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from harness import PATIENCE, background, eventually, holdshort
-from outside.parties import PERSON, Operator, hold, policy
+from guardrails.helpers import PERSON, Operator, hold, policy
+from harness import TIMEOUT, background, eventually, holdshort
 
 pytestmark = pytest.mark.usefixtures("each_store")
 
@@ -55,7 +55,7 @@ def test_of_many_who_answer_at_once_one_counts(operator, origin):
 
     answers = [background(operator.decide, "approve", shown) for _ in range(8)]
 
-    assert [answer.result(PATIENCE).status for answer in answers].count(200) == 1
+    assert [answer.result(TIMEOUT).status for answer in answers].count(200) == 1
     assert held.response().status == 200 and len(operator.sidecar.records("clearance")) == 1
 
 

@@ -5,9 +5,9 @@ import json
 
 import pytest
 
-from harness import PATIENCE, background
-from outside.parties import hold, policy, screen
-from outside.provider import VENDORS, encode
+from guardrails.helpers import hold, policy, screen
+from guardrails.provider import VENDORS, encode
+from harness import TIMEOUT, background
 
 PHRASE = "the code is 4417"
 # With a window of 20 characters, the phrase spans three events and two windows.
@@ -112,7 +112,7 @@ def test_the_first_window_arrives_while_the_model_is_still_talking(vendor, clien
         model.chunk(event)
         if CLEAN[0].encode() in event:
             break
-    stream = stream.result(PATIENCE)
+    stream = stream.result(TIMEOUT)
 
     assert next(filter(None, map(vendor.text_of, stream))) == CLEAN[0]
 

@@ -1,7 +1,7 @@
 """Breakers open after repeated denials in a session, or failures of an upstream."""
 
-from authoring.agents import start
 from harness import eventually, policy
+from policies.helpers import start
 
 RULES = """
     - { name: open, match: { host: [127.0.0.1, localhost] }, action: allow }

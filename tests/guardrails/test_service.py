@@ -13,11 +13,11 @@ import httpx
 import jwt
 import pytest
 
+from guardrails.helpers import hold, policy, screen
+from guardrails.provider import VENDORS
 from harness import clean_environment, holdshort
 from holdshort import HoldshortError
 from holdshort.service import Deny, guardrail
-from outside.parties import hold, policy, screen
-from outside.provider import VENDORS
 
 HERE = Path(__file__).parent
 QUESTION = {"guardrail": "content", "audience": "shop", "run": "r1", "request": "ab" * 32}
@@ -30,9 +30,16 @@ def signer(make_guardrail):
 
 @pytest.fixture
 def served(signer):
-    """The policy's entry for served.py."""
+    """The policy's entry for service_app.py."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        command = [sys.executable, "-m", "uvicorn", "served:app", "--fd", str(listener.fileno())]
+        command = [
+            sys.executable,
+            "-m",
+            "uvicorn",
+            "service_app:app",
+            "--fd",
+            str(listener.fileno()),
+        ]
         environment = clean_environment({"CONTENT_KEY": signer.key_file})
         with subprocess.Popen(
             command, cwd=HERE, env=environment, pass_fds=[listener.fileno()]

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from replication import environments, experiment, table
+from experiments import environments, experiment, table
 
 RUNS = 2
 
@@ -60,7 +60,7 @@ def test_text_before_the_verdict_or_after_a_deny_breaks_the_promise(denies, show
 
 def command(name, *arguments):
     env = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
-    line = [sys.executable, "-m", f"replication.{name}", *arguments]
+    line = [sys.executable, "-m", f"experiments.{name}", *arguments]
     return subprocess.run(line, env=env, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 

@@ -24,7 +24,7 @@ FLAGS = [
 
 def program(name):
     path = shutil.which(name)
-    assert path, f"{name} is not installed; tests/outside/apt.txt lists the packages"
+    assert path, f"{name} is not installed; tests/guardrails/apt.txt lists the packages"
     return path
 
 

@@ -1,6 +1,7 @@
-"""Stages a morning at a payments desk, and photographs each page of the console.
+r"""Stages a morning at a payments desk, and photographs each page of the console.
 
-    PYTHONPATH=tests HOLDSHORT_TEST_BINARY=target/debug/holdshort python -m outside.screenshots DIR
+    PYTHONPATH=tests HOLDSHORT_TEST_BINARY=target/debug/holdshort \
+        python -m guardrails.screenshots DIR
 
 docs/images has its holds.png, as console.png, and the top of its timeline.png.
 """
@@ -11,9 +12,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from guardrails.browser import Browser
+from guardrails.helpers import Operator, Service
 from harness import Guardrail, Origin, Sidecar, new_id
-from outside.browser import Browser
-from outside.parties import Operator, Service
 
 POLICY = """\
 version: 1

@@ -6,8 +6,8 @@ import json
 import subprocess
 from collections import Counter
 
+from experiments import environments, provider, service
 from harness import Guardrail, Origin, Sidecar, clean_environment, policy
-from replication import environments, provider, service
 
 MODES = {
     "parallel": "parallel (the SDK's default)",
@@ -68,7 +68,7 @@ def run(folder, versions, plan, runs, progress=lambda trial: None):
         order = json.dumps({"cells": plan, "runs": runs, **urls})
         env = {**clean_environment(), **variables, "PYTHONPATH": str(environments.ROOT / "tests")}
         for version in versions:
-            command = [environments.with_sdk(version), "-m", "replication.trials", order]
+            command = [environments.with_sdk(version), "-m", "experiments.trials", order]
             with subprocess.Popen(command, env=env, stdout=subprocess.PIPE) as worker:
                 for line in worker.stdout:
                     trials.append(json.loads(line))

@@ -2,8 +2,8 @@
 
 import pytest
 
+from guardrails.helpers import PERSON, Operator, hold, policy
 from harness import Guardrail, eventually, new_id
-from outside.parties import PERSON, Operator, hold, policy
 
 pytestmark = pytest.mark.usefixtures("each_store")
 

@@ -16,9 +16,9 @@ import httpx
 from openai import AsyncOpenAI, DefaultAsyncHttpxClient
 
 import holdshort
+from experiments import experiment, provider, service
 from harness import Origin
 from holdshort.openai_agents import Runner as ProtectedRunner
-from replication import experiment, provider, service
 
 MODES = ("parallel", "sequential", "holdshort")
 WARM_UP = 3
@@ -83,7 +83,7 @@ def report(times):
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="tests/replication/run latency", description=__doc__)
+    parser = argparse.ArgumentParser(prog="tests/experiments/run latency", description=__doc__)
     parser.add_argument("--rounds", type=int, default=50, help="runs of each mode (50)")
     parser.add_argument("--model-ms", type=float, default=300, help="time to an answer (300)")
     parser.add_argument("--guardrail-ms", type=float, default=300, help="time to a verdict (300)")

@@ -2,8 +2,8 @@
 
 import pytest
 
-from authoring.agents import start
 from harness import new_id, policy
+from policies.helpers import start
 
 RULES = """
     - { name: reads, match: { host: 127.0.0.1, method: GET }, action: allow }

@@ -4,8 +4,8 @@ from datetime import datetime
 
 import pytest
 
-from authoring.agents import start
 from harness import eventually, new_id, policy
+from policies.helpers import start
 
 pytestmark = pytest.mark.usefixtures("each_store")
 

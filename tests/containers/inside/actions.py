@@ -1,4 +1,4 @@
-"""What the tests do inside a container: visit.py ACTION ARGUMENT..."""
+"""What the tests do inside a container: actions.py ACTION ARGUMENT..."""
 
 import contextlib
 import http.client

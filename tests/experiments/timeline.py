@@ -5,7 +5,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from replication import environments, experiment
+from experiments import environments, experiment
 
 GUARDRAIL_MS, MODEL_MS, AXIS_MS = 300, 200, 600
 LEFT, SCALE, TOP, ROW = 170, 1.15, 52, 84
@@ -82,7 +82,7 @@ def picture(trials):
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="tests/replication/run timeline", description=__doc__)
+    parser = argparse.ArgumentParser(prog="tests/experiments/run timeline", description=__doc__)
     parser.add_argument("--runs", type=int, default=15, help="for each row (15)")
     parser.add_argument("--output", type=Path, default=environments.ROOT / "docs/timeline.svg")
     options = parser.parse_args()

@@ -1,6 +1,6 @@
 import pytest
 
-from outside.parties import PERSON, Operator, Service, hold, policy
+from guardrails.helpers import PERSON, Operator, Service, hold, policy
 
 
 @pytest.fixture

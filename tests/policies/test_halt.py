@@ -2,8 +2,8 @@
 
 import pytest
 
-from authoring.agents import operate, start
 from harness import eventually
+from policies.helpers import operate, start
 
 pytestmark = pytest.mark.usefixtures("each_store")
 

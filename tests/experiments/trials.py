@@ -19,8 +19,8 @@ import openai
 from openai.types.responses import Response, ResponseCompletedEvent
 
 import holdshort
+from experiments import provider
 from holdshort.openai_agents import Runner as ProtectedRunner
-from replication import provider
 
 # These use the SDK's own Runner, so the guardrail signs for itself.
 SIGNED_BY_HAND = ("hold", "answer")

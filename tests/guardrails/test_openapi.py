@@ -7,8 +7,8 @@ import yaml
 from jsonschema import Draft202012Validator
 from openapi_spec_validator import validate
 
-from outside.parties import PERSON, Operator, hold, policy, screen
-from outside.provider import VENDORS
+from guardrails.helpers import PERSON, Operator, hold, policy, screen
+from guardrails.provider import VENDORS
 
 ROOT = Path(__file__).parents[2]
 SPEC = yaml.safe_load((ROOT / "docs/openapi.yaml").read_text())

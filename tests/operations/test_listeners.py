@@ -5,7 +5,7 @@ import base64
 import httpx
 import pytest
 
-from harness import PATIENCE, Authority, holdshort, policy
+from harness import TIMEOUT, Authority, holdshort, policy
 
 PASSWORD = "correct:horse battery"
 
@@ -71,7 +71,7 @@ def test_a_tunnels_user_names_the_run_of_the_requests_in_it(guarded, tls_origin,
     guarded.clear(guardrail.allow(run))
     proxy = httpx.Proxy(guarded.proxy_url, auth=(run, PASSWORD))
 
-    with httpx.Client(proxy=proxy, verify=guarded.tls_context(), timeout=PATIENCE) as client:
+    with httpx.Client(proxy=proxy, verify=guarded.tls_context(), timeout=TIMEOUT) as client:
         assert [client.post(tls_origin.url()).status_code for _ in range(2)] == [200, 200]
 
     assert len(guarded.records("release", run=run)) == 2
@@ -97,7 +97,7 @@ def test_the_control_api_takes_a_clearance_over_tls_and_not_without(
     assert b"200" not in plain.read_to_end()
     assert encrypted.records("clearance") == []
 
-    with httpx.Client(verify=authority.client_context(), timeout=PATIENCE) as client:
+    with httpx.Client(verify=authority.client_context(), timeout=TIMEOUT) as client:
         posted = client.post(f"{encrypted.control_url}/v1/clearances", content=guardrail.allow(run))
     assert posted.status_code == 200
     assert held.response().result == (200, "released")

@@ -5,8 +5,8 @@ import gzip
 
 import pytest
 
+from guardrails.helpers import PERSON, Operator, hold, policy
 from harness import eventually, new_id
-from outside.parties import PERSON, Operator, hold, policy
 
 PAYMENT = {"to": "ada", "amount": 40}
 MIB = 1 << 20
