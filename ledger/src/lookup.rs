@@ -19,8 +19,7 @@ impl Reader {
 
     /// Where each group starts that may have such a record, in order.
     pub async fn mentioning(&self, mention: IndexKey<'_>) -> Result<Vec<u64>> {
-        let sql =
-            "SELECT first_seq FROM index_keys WHERE term = $1 AND log = $2 ORDER BY first_seq";
+        let sql = "SELECT first_seq FROM mentions WHERE term = $1 AND log = $2 ORDER BY first_seq";
         let groups: Vec<i64> = on_connection!(&self.pool, |connection| {
             query_scalar(sql).bind(mention.term()).bind(self.log).fetch_all(connection).await?
         })?;

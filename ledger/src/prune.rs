@@ -111,10 +111,9 @@ impl Pruner {
                           ORDER BY first_seq LIMIT 1)";
         self.delete_all(groups, stored(size)).await?;
 
-        let next =
-            "SELECT term FROM index_keys WHERE term >= $1 ORDER BY term LIMIT 1 OFFSET 20000";
+        let next = "SELECT term FROM mentions WHERE term >= $1 ORDER BY term LIMIT 1 OFFSET 20000";
         let sql =
-            "DELETE FROM index_keys WHERE term BETWEEN $1 AND $2 AND log = $3 AND first_seq < $4";
+            "DELETE FROM mentions WHERE term BETWEEN $1 AND $2 AND log = $3 AND first_seq < $4";
         let mut from = Some(i64::MIN);
         while let Some(first) = from {
             let step = async {

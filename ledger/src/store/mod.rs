@@ -100,7 +100,7 @@ impl Store {
 
 async fn append_to_log(connection: &mut PgConnection, log: i64, group: &Sealed) -> Result<()> {
     let sql = "WITH records AS (INSERT INTO record_groups VALUES ($1, $2, $3, $4)),
-                    terms AS (INSERT INTO index_keys SELECT unnest($5), $1, $2),
+                    terms AS (INSERT INTO mentions SELECT unnest($5), $1, $2),
                     size AS (UPDATE logs SET size = $9 WHERE id = $1)
                INSERT INTO tree_nodes SELECT $1, * FROM unnest($6, $7, $8)";
     let nodes = || group.nodes.iter();

@@ -22,7 +22,7 @@ const ROUNDS: &str = "
         SELECT 0, 0, 0, 0, 0, 0;
     CREATE TEMP TRIGGER write_round INSTEAD OF INSERT ON rounds BEGIN
         INSERT INTO record_groups VALUES (new.first_seq, new.records, new.checkpoint);
-        INSERT INTO index_keys SELECT value, new.first_seq FROM json_each(new.terms);
+        INSERT INTO mentions SELECT value, new.first_seq FROM json_each(new.terms);
         INSERT INTO tree_nodes
             SELECT value ->> 0, value ->> 1, unhex(value ->> 2) FROM json_each(new.nodes);
         INSERT INTO clearances
