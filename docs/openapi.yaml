@@ -4,10 +4,10 @@ info:
   version: 0.1.0
   license: { name: Apache-2.0, identifier: Apache-2.0 }
   description: >-
-    Where guardrails post clearances and operators decide. Every refusal is a Problem, whose codes
-    are in reference.md. A request with another site's `Origin` is refused. Routes that need the
-    operator token are served only to an address, to localhost, or to a `--control-host` name.
-    Answers may gain members.
+    Guardrails use this API to post clearances, and operators use it to inspect and approve requests.
+    Every refusal is a Problem, and reference.md lists the codes. A request with another site's
+    `Origin` is refused. For routes that need the operator token, the `Host` must be an IP address,
+    localhost, or a name given with `--control-host`. Later releases may add members to any response.
 servers:
   - url: http://127.0.0.1:7401
 security:
@@ -18,7 +18,7 @@ paths:
     post:
       operationId: postClearance
       summary: Post a guardrail's verdict
-      description: It is answered once it is on disk. A token that does not verify gets a 401.
+      description: The response is sent once the clearance is on disk. A token that fails verification gets a 401.
       security: []
       requestBody:
         required: true
@@ -27,7 +27,7 @@ paths:
             schema: { type: string }
       responses:
         "200":
-          description: Recorded, now or before
+          description: The clearance is recorded. `duplicate` is true if it already was.
           content:
             application/json:
               schema:
@@ -42,11 +42,11 @@ paths:
   /v1/authorize:
     post:
       operationId: authorize
-      summary: Ask leave for an action that is not HTTP
-      description: It meets the same rules as a request, and waits as one would.
+      summary: Ask permission for an action that is not HTTP
+      description: The action is judged by the same policy as a request, and is held in the same way.
       security: []
       parameters:
-        - { name: Holdshort-Timeout, in: header, schema: { type: number }, description: Seconds }
+        - { name: Holdshort-Timeout, in: header, schema: { type: number }, description: The longest wait in seconds }
         - { name: Holdshort-Clearance, in: header, schema: { type: string } }
       requestBody:
         required: true
@@ -62,7 +62,7 @@ paths:
                 args: {}
       responses:
         "200":
-          description: It may go ahead
+          description: The action may go ahead
           content:
             application/json:
               schema:
@@ -76,13 +76,13 @@ paths:
   /v1/receipts/{id}:
     get:
       operationId: getReceipt
-      summary: One request's records, with their proofs
+      summary: Get one request's records, with their proofs
       security: []
       parameters:
-        - { name: id, in: path, required: true, schema: { type: string }, description: From Holdshort-Receipt }
+        - { name: id, in: path, required: true, schema: { type: string }, description: The value of the Holdshort-Receipt header }
       responses:
         "200":
-          description: The receipt. Keep its bytes, since the proofs are of the records as written.
+          description: The receipt. Save it unchanged, because the proofs cover the records exactly as they are written.
           content:
             application/json:
               schema:
@@ -101,7 +101,7 @@ paths:
   /v1/checkpoint:
     get:
       operationId: getCheckpoint
-      summary: The ledger's latest signed checkpoint
+      summary: Get the ledger's latest signed checkpoint
       security: []
       responses:
         "200": { $ref: "#/components/responses/Text" }
@@ -110,11 +110,11 @@ paths:
   /v1/info:
     get:
       operationId: getInfo
-      summary: What an adapter needs to know of the policy
+      summary: Get what a framework adapter needs to know about the policy
       security: []
       responses:
         "200":
-          description: The sidecar
+          description: Facts about the sidecar and its policy
           content:
             application/json:
               schema:
@@ -132,7 +132,7 @@ paths:
   /healthz:
     get:
       operationId: getHealth
-      summary: Whether the process is alive
+      summary: Check that the process is alive
       security: []
       responses:
         "200": { $ref: "#/components/responses/Text" }
@@ -141,7 +141,7 @@ paths:
   /readyz:
     get:
       operationId: getReadiness
-      summary: Whether it can record, and is not shutting down
+      summary: Check that the sidecar can write its ledger and is not shutting down
       security: []
       responses:
         "200": { $ref: "#/components/responses/Text" }
@@ -150,7 +150,7 @@ paths:
   /metrics:
     get:
       operationId: getMetrics
-      summary: Metrics for Prometheus
+      summary: Get metrics for Prometheus
       security: []
       responses:
         "200":
@@ -163,10 +163,10 @@ paths:
   /v1/holds:
     get:
       operationId: listHolds
-      summary: What is held at this sidecar, and the questions that are still open
+      summary: List this sidecar's held requests and open questions
       responses:
         "200":
-          description: Up to 500, those that wait for a person first, and then the oldest
+          description: Up to 500 holds. Those that wait for a person come first, and then the oldest.
           content:
             application/json:
               schema:
@@ -180,7 +180,7 @@ paths:
   /v1/holds/{id}:
     get:
       operationId: getHold
-      summary: One hold, whole
+      summary: Get one hold with its full content
       parameters: [$ref: "#/components/parameters/Hold"]
       responses:
         "200":
@@ -193,7 +193,7 @@ paths:
   /v1/holds/{id}/approve:
     post:
       operationId: approveHold
-      summary: As a person, allow exactly this request, once
+      summary: Approve exactly this request, for one use
       parameters: [$ref: "#/components/parameters/Hold"]
       requestBody: { $ref: "#/components/requestBodies/Verdict" }
       responses:
@@ -203,7 +203,7 @@ paths:
   /v1/holds/{id}/deny:
     post:
       operationId: denyHold
-      summary: As a person, deny this request, now and whenever it is sent again
+      summary: Deny this request, now and whenever it is sent again
       parameters: [$ref: "#/components/parameters/Hold"]
       requestBody: { $ref: "#/components/requestBodies/Verdict" }
       responses:
@@ -213,7 +213,7 @@ paths:
   /v1/halts:
     get:
       operationId: listHalts
-      summary: The halts in force
+      summary: List the halts in force
       responses:
         "200": { $ref: "#/components/responses/Halts" }
         default: { $ref: "#/components/responses/Refusal" }
@@ -221,8 +221,8 @@ paths:
   /v1/halt:
     post:
       operationId: halt
-      summary: Stop one agent, or all
-      requestBody: { $ref: "#/components/requestBodies/Order" }
+      summary: Stop one agent or all agents
+      requestBody: { $ref: "#/components/requestBodies/HaltRequest" }
       responses:
         "200": { $ref: "#/components/responses/Halts" }
         default: { $ref: "#/components/responses/Refusal" }
@@ -231,7 +231,7 @@ paths:
     post:
       operationId: resume
       summary: Lift a halt
-      requestBody: { $ref: "#/components/requestBodies/Order" }
+      requestBody: { $ref: "#/components/requestBodies/HaltRequest" }
       responses:
         "200": { $ref: "#/components/responses/Halts" }
         default: { $ref: "#/components/responses/Refusal" }
@@ -239,7 +239,7 @@ paths:
   /v1/policy:
     get:
       operationId: getPolicy
-      summary: The policy in force
+      summary: Get the policy in force
       responses:
         "200":
           description: The policy
@@ -251,44 +251,44 @@ paths:
                 properties:
                   digest: { $ref: "#/components/schemas/Digest" }
                   owner: { $ref: "#/components/schemas/Name" }
-                  serial: { type: [integer, "null"], description: A signed bundle's number }
+                  serial: { type: [integer, "null"], description: The serial number of a signed bundle }
                   rules: { type: integer }
                   audience: { type: string }
                   guardrails:
                     description: Each guardrail's public keys
                     type: object
                     additionalProperties: { type: array, items: { type: string } }
-                  text: { type: string, description: "The file, then those that it includes" }
+                  text: { type: string, description: "The policy file, followed by the files that it includes" }
         default: { $ref: "#/components/responses/Refusal" }
 
   /v1/records:
     get:
       operationId: listRecords
       summary: Search the ledger, newest first
-      description: Each call reads a bounded amount, so a page may be short or empty while `next` is set.
+      description: Each call scans a limited number of records, so a page may be short or empty. Continue until `next` is null.
       parameters:
         - { name: run, in: query, schema: { type: string } }
         - { name: session, in: query, schema: { type: string } }
         - { name: trace, in: query, schema: { type: string } }
         - { name: receipt, in: query, schema: { type: string } }
-        - { name: event, in: query, schema: { type: string }, description: "Kinds, such as `release,drop`" }
+        - { name: event, in: query, schema: { type: string }, description: "Kinds of record, such as `release,drop`" }
         - { name: agent, in: query, schema: { type: string } }
         - { name: host, in: query, schema: { type: string } }
         - { name: tool, in: query, schema: { type: string } }
         - { name: rule, in: query, schema: { type: string } }
         - { name: code, in: query, schema: { type: string } }
-        - { name: since, in: query, schema: { type: string }, description: "A time in UTC, a day, or `15m` for that long ago" }
-        - { name: until, in: query, schema: { type: string }, description: As `since` }
-        - { name: search, in: query, schema: { type: string }, description: "Text anywhere in the record, in any case" }
+        - { name: since, in: query, schema: { type: string }, description: "A time in UTC, a date, or `15m` for 15 minutes ago" }
+        - { name: until, in: query, schema: { type: string }, description: A time in the same form as `since` }
+        - { name: search, in: query, schema: { type: string }, description: "Text to find anywhere in the record, in upper or lower case" }
         - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 100 } }
         - { name: cursor, in: query, schema: { type: string }, description: The `next` of an earlier page }
         - name: timeline
           in: query
           schema: { type: boolean, default: false }
-          description: With one of `run`, `session` and `trace`, oldest first and through sub-runs
+          description: Return the records oldest first, and include sub-runs. It needs one of `run`, `session` and `trace`.
       responses:
         "200":
-          description: A page. Each record also has `log`, and in a timeline `depth`.
+          description: One page of records. Each also has `log`, and in a timeline it has `depth`.
           content:
             application/json:
               schema:
@@ -302,10 +302,10 @@ paths:
   /v1/ledger:
     get:
       operationId: getLedger
-      summary: The ledger's state
+      summary: Get the ledger's state
       responses:
         "200":
-          description: One log for each replica
+          description: The ledger's state, with one log for each replica
           content:
             application/json:
               schema:
@@ -343,7 +343,7 @@ webhooks:
   ask:
     post:
       operationId: ask
-      summary: Holdshort asks a guardrail's service, at its `ask` URL
+      summary: Holdshort sends a question to a guardrail service's `ask` URL
       security: []
       requestBody:
         content:
@@ -358,17 +358,17 @@ webhooks:
                 audience: { type: string }
       responses:
         "200":
-          description: The verdict
+          description: The service's signed clearance
           content:
             application/jwt:
               schema: { type: string }
         "202":
-          description: The verdict will be posted to /v1/clearances
+          description: The service will post its clearance to /v1/clearances later
 
   announce:
     post:
       operationId: announce
-      summary: Holdshort tells a person's `webhook` of a question. It leaves out `run` and `key`.
+      summary: Holdshort notifies a person's `webhook` of a new question, without its `run` and `key`
       security: []
       requestBody:
         content:
@@ -383,14 +383,14 @@ webhooks:
                 text: { type: string }
       responses:
         2XX:
-          description: Taken. After any other answer it is tried twice more.
+          description: The notification was received. After any other status, Holdshort tries up to two more times.
 
 components:
   securitySchemes:
     operator:
       type: http
       scheme: bearer
-      description: The state folder's operator.token
+      description: The contents of operator.token in the state folder
 
   parameters:
     Hold: { name: id, in: path, required: true, schema: { type: string } }
@@ -403,17 +403,17 @@ components:
             type: object
             additionalProperties: false
             properties:
-              guardrail: { type: string, description: Needed to approve a hold that waits for several people }
+              guardrail: { type: string, description: Required to approve a hold that waits for more than one person }
               who: { type: string }
-              why: { type: string, description: The caller sees it on a deny }
-    Order:
+              why: { type: string, description: The reason. The caller sees it after a deny. }
+    HaltRequest:
       content:
         application/json:
           schema:
             type: object
             additionalProperties: false
             properties:
-              agent: { type: string, description: Left out for every agent }
+              agent: { type: string, description: Leave it out to mean all agents }
               who: { type: string }
               why: { type: string }
 
@@ -511,14 +511,14 @@ components:
         path: { $ref: "#/components/schemas/Name" }
 
     Content:
-      description: A request with its credentials hidden, a tool's arguments, or a window of an answer
+      description: What is being judged. It is a request with its credentials hidden, a tool's arguments, or a window of an answer.
       type: object
       properties:
         query: { type: [object, string] }
         headers: { type: object, additionalProperties: { type: string } }
-        body: { description: "JSON or a form as its value, and other text as a string" }
+        body: { description: "The value of a JSON or form body. Other text is given as a string." }
         body_base64: { type: [string, "null"], description: "A body that is not text, or is multipart" }
-        args: { description: Those of an authorize call or an MCP tool call }
+        args: { description: The arguments of an authorize call or an MCP tool call }
         window: { type: integer }
         text: { type: string }
         before: { type: string }
@@ -552,5 +552,5 @@ components:
             properties:
               guardrail: { type: string }
               kind: { enum: [operator, service, key] }
-        approvable: { type: array, items: { type: string }, description: The people who have yet to answer }
-        truncated: { type: boolean, description: "It is over 64 KiB, so the list leaves out its content" }
+        approvable: { type: array, items: { type: string }, description: The guardrails that still wait for a person's verdict }
+        truncated: { type: boolean, description: "True if the list leaves out the content because it is over 64 KiB" }
