@@ -120,7 +120,7 @@ class Pod:
         return docker("exec", *options, container, *ACTIONS, *arguments, timeout=120).splitlines()
 
     def start_action(self, container, *arguments):
-        """As `run_action`, but returns at once. The lines come as they are printed, and then None."""
+        """As `run_action`, but returns at once. Lines come as they are printed, and then None."""
         command = ["docker", "exec", container, *ACTIONS, *arguments]
         lines = Journal()
 

@@ -42,7 +42,7 @@ def test_the_reference_has_every_flag_with_its_default():
 
 
 def test_the_reference_has_every_refusal():
-    codes = re.findall(r'\("(\w+)", (\d+|gateway)', text("proxy/src/refusal/code.rs"))
+    codes = re.findall(r'\("(\w+)", (\d+|gateway)', text("proxy/src/http/refusal/code.rs"))
     expected = {(status.replace("gateway", "502, 504"), code) for code, status in codes}
 
     listed = re.findall(r"^\| ([\d, ]+) \| `(\w+)`", text("docs/reference.md"), re.MULTILINE)
