@@ -21,11 +21,12 @@ use crate::inbound::{Proxy, Server};
 use crate::keyfile;
 use crate::limits::OriginLimiter;
 use crate::limits::breakers::Breakers;
+use crate::limits::bytes::ByteBudget;
 use crate::limits::descriptors::Shares;
 use crate::limits::tasks::Tasks;
 use crate::metrics::Metrics;
 use crate::net::ca::CertificateAuthority;
-use crate::pipeline::{Buffers, Pipeline};
+use crate::pipeline::Pipeline;
 use crate::upstream::{InternalClient, Upstream};
 use holdshort_ledger::answers::Answers;
 use holdshort_ledger::database::Location;
@@ -98,13 +99,13 @@ impl Sidecar {
 
         let exporters = Exporters::start(&settings.evidence, &ledger)?;
         let archivist = Archivist::new(&ledger, exporters.clone());
+        let budget = ByteBudget::new(limits.max_held_bytes);
         let services = Services {
             client: client.clone(),
             gate: gate.clone(),
             ledger: ledger.clone(),
             breakers: Breakers::default(),
-            // JSON's escapes make a body up to eight times as long, with its copy in Base64.
-            buffers: Buffers::new(limits.max_held_bytes.max(limits.max_body.saturating_mul(8))),
+            buffers: budget.clone(),
             limits,
         };
         let people = People {
@@ -127,8 +128,7 @@ impl Sidecar {
             people,
             breakers: Breakers::default(),
             answers,
-            // However much is held, there is room to read one more body.
-            buffers: Buffers::new(limits.max_held_bytes.saturating_add(limits.max_body)),
+            buffers: budget.clone(),
             metrics,
             tasks: Tasks::default(),
             limits,

@@ -16,8 +16,8 @@ use crate::gate::{GateHandle, Source};
 use crate::http::refusal::{Code, Refusal};
 use crate::keyfile::trim_secret;
 use crate::limits::breakers::{Breakers, Circuit, Trip};
+use crate::limits::bytes::ByteBudget;
 use crate::limits::cpu;
-use crate::pipeline::Buffers;
 use crate::upstream::InternalClient;
 use holdshort_ledger::{Event, Ledger};
 
@@ -31,7 +31,7 @@ pub struct Services {
     pub ledger: Ledger,
     pub breakers: Breakers,
     /// For the questions under way. A small body can be a large one once it is decoded.
-    pub buffers: Buffers,
+    pub buffers: ByteBudget,
     pub limits: Limits,
 }
 
@@ -110,7 +110,8 @@ impl Services {
         }
         let is_heavy = inquiry.exhibit.decoded_size(self.limits.body()) > cpu::LIGHT_BYTES;
         let question = cpu::run_if(is_heavy, || self.question(inquiry)).await;
-        let _room = self.buffers.reserve(question.len()).map_err(|_| Failure::Overloaded)?;
+        let _room =
+            self.buffers.for_request().reserve(question.len()).map_err(|_| Failure::Overloaded)?;
         let Err((failure, why)) = self.call(inquiry, question).await else {
             self.breakers.reset(&circuit);
             return Ok(());

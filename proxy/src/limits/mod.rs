@@ -1,6 +1,7 @@
 //! Bounds on what callers may use: connections, origins, bytes and CPU.
 
 pub mod breakers;
+pub mod bytes;
 pub mod connections;
 pub mod cpu;
 pub mod descriptors;

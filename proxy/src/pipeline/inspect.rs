@@ -1,8 +1,6 @@
 //! Reads a body whole, within the limits on its size, its pace and all such bodies together.
 
 use std::pin::pin;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -16,68 +14,21 @@ use super::{Pipeline, digest};
 use crate::http::body::Whole;
 use crate::http::hop;
 use crate::http::refusal::{Code, Refusal};
+use crate::limits::bytes::ByteBudget;
 use crate::limits::cpu::{self, LIGHT_BYTES};
 
 /// A body up to this size is always read, so that its request has a digest. It is also how much
 /// of a larger one a client must send within each `--client-timeout`.
 const SMALL: usize = 64 * 1024;
 
-/// How many bytes of large bodies may be in memory at once.
-pub struct Buffers {
-    free: Arc<AtomicUsize>,
-}
-
-pub struct Reservation {
-    free: Arc<AtomicUsize>,
-    bytes: usize,
-}
-
-impl Buffers {
-    pub fn new(bytes: usize) -> Self {
-        Self { free: Arc::new(bytes.into()) }
-    }
-
-    pub fn reserve(&self, bytes: usize) -> Result<Reservation, Refusal> {
-        let mut reservation = Reservation { free: self.free.clone(), bytes: 0 };
-        reservation.grow_to(bytes).map(|()| reservation)
-    }
-}
-
-impl Reservation {
-    fn grow_to(&mut self, bytes: usize) -> Result<(), Refusal> {
-        let more = bytes.saturating_sub(self.bytes);
-        let take = |free: usize| free.checked_sub(more);
-        self.free.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).map_err(|_| {
-            let detail = "Too many large bodies are in memory (--max-held-bytes). Try again later.";
-            Refusal::new(Code::Overloaded, detail)
-        })?;
-        self.bytes += more;
-        Ok(())
-    }
-}
-
-impl Drop for Reservation {
-    fn drop(&mut self) {
-        self.free.fetch_add(self.bytes, Ordering::Relaxed);
-    }
-}
-
 /// `limit` is the most bytes that the body may have, and the flag that says so.
 pub async fn read_whole(
     body: impl http_body::Body<Data = Bytes>,
-    limit: (usize, &str),
-    patience: Duration,
-    buffers: &Buffers,
-) -> Result<Whole, Refusal> {
-    read_into(body, limit, patience, &mut buffers.reserve(0)?).await
-}
-
-async fn read_into(
-    body: impl http_body::Body<Data = Bytes>,
     (limit, flag): (usize, &str),
     patience: Duration,
-    reservation: &mut Reservation,
+    budget: &ByteBudget,
 ) -> Result<Whole, Refusal> {
+    let mut reservation = budget.for_request().reserve(0)?;
     let too_large = || {
         let detail = format!("This body must be read whole, and may have {limit} bytes ({flag}).");
         Refusal::new(Code::BodyTooLarge, detail)
@@ -103,7 +54,7 @@ async fn read_into(
                     return Err(too_large());
                 }
                 if length / SMALL > bytes.len() / SMALL {
-                    reservation.grow_to(length)?;
+                    reservation.resize(length)?;
                     deadline = Instant::now() + patience;
                 }
                 bytes.extend_from_slice(&data);
@@ -112,7 +63,7 @@ async fn read_into(
         }
     }
     trailers.iter_mut().for_each(hop::strip);
-    Ok(Whole { bytes: bytes.into_boxed_slice().into(), trailers })
+    Ok(Whole { bytes: reservation.attach(bytes.into_boxed_slice().into()), trailers })
 }
 
 impl Pipeline {
@@ -141,8 +92,8 @@ impl Pipeline {
     ) -> Result<(), Refusal> {
         let Some(body) = request.unread.take() else { return Ok(()) };
         let limit = (self.limits.max_body, "--max-body");
-        let room = request.room.insert(self.buffers.reserve(0)?);
-        request.whole = Some(read_into(body, limit, self.limits.client_timeout, room).await?);
+        request.whole =
+            Some(read_whole(body, limit, self.limits.client_timeout, &self.buffers).await?);
         cpu::run_if(request.size() > LIGHT_BYTES, || call.take_digests(request)).await;
         Ok(())
     }

@@ -27,7 +27,7 @@ use hyper::body::Incoming;
 
 use self::call::Call;
 use self::decide::Intent;
-pub use self::inspect::{Buffers, read_whole};
+pub use self::inspect::read_whole;
 pub use self::target::canonical_host;
 pub use self::tunnel::{Connect, Intercepted};
 use crate::config::settings::Limits;
@@ -38,6 +38,7 @@ use crate::http::refusal::Refusal;
 use crate::limits::OriginLimiter;
 use crate::limits::Peer;
 use crate::limits::breakers::Breakers;
+use crate::limits::bytes::ByteBudget;
 use crate::limits::tasks::Tasks;
 use crate::metrics::Metrics;
 use crate::upstream::Upstream;
@@ -53,7 +54,7 @@ pub struct Pipeline {
     pub services: Arc<Services>,
     pub people: People,
     pub breakers: Breakers,
-    pub buffers: Buffers,
+    pub buffers: ByteBudget,
     pub metrics: Arc<Metrics>,
     pub tasks: Tasks,
     pub limits: Limits,

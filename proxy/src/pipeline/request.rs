@@ -10,7 +10,6 @@ use http::{HeaderMap, HeaderValue, Method, Request, Uri, Version};
 use hyper::body::Incoming;
 use hyper::upgrade::OnUpgrade;
 
-use super::inspect::Reservation;
 use super::target::Target;
 use crate::http::body::{Body, Whole};
 use crate::http::hop;
@@ -23,8 +22,6 @@ pub(super) struct Proxied {
     /// The body, until it is read or sent.
     pub unread: Option<Incoming>,
     pub whole: Option<Whole>,
-    /// A body that was read stays in memory until its answer begins, and counts until then.
-    pub room: Option<Reservation>,
     pub upgrade: Option<(HeaderValue, OnUpgrade)>,
     chunked: bool,
     takes_trailers: bool,
@@ -79,7 +76,6 @@ impl Proxied {
             target,
             unread: Some(body),
             whole: None,
-            room: None,
             upgrade,
             chunked,
             takes_trailers,
