@@ -1,13 +1,12 @@
-//! The variables that send a command's HTTP clients to its sidecar.
+//! Sets the variables that send a command's HTTP clients to its sidecar.
 
 use std::io::Write as _;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, absolute};
 
 use anyhow::Result;
-use base64::Engine as _;
-use base64::engine::general_purpose::STANDARD;
 use holdshort_policy::rules::SecretSource;
+use pem::{EncodeConfig, LineEnding, Pem};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use tempfile::NamedTempFile;
 use tokio::process::Command;
@@ -17,7 +16,7 @@ use crate::config::settings::Settings;
 use crate::keyfile;
 
 const PROXY: [&str; 4] = ["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"];
-const ROOTS: [&str; 6] = [
+const CA_BUNDLE: [&str; 6] = [
     "SSL_CERT_FILE",
     "REQUESTS_CA_BUNDLE",
     "CURL_CA_BUNDLE",
@@ -25,10 +24,10 @@ const ROOTS: [&str; 6] = [
     "GIT_SSL_CAINFO",
     "AWS_CA_BUNDLE",
 ];
-/// These lead round the sidecar, or belong to another one.
+/// These would bypass the sidecar, or belong to another one.
 const REMOVED: [&str; 3] = ["ALL_PROXY", "all_proxy", "HOLDSHORT_KEY_FILE"];
 
-/// Returns the file of roots, which must outlive the command.
+/// Returns the CA bundle, which must outlive the command.
 pub fn set(
     command: &mut Command,
     sidecar: &Sidecar,
@@ -38,7 +37,7 @@ pub fn set(
     for name in REMOVED {
         command.env_remove(name);
     }
-    // What `--help` does not show may hold a password.
+    // A flag whose value `--help` hides may hold a password.
     let flags = <Settings as clap::Args>::augment_args(clap::Command::default());
     let secrets = flags.get_arguments().filter(|flag| flag.is_hide_env_values_set());
     for name in secrets.filter_map(clap::Arg::get_env) {
@@ -56,11 +55,11 @@ pub fn set(
     let password = utf8_percent_encode(password.as_deref().unwrap_or("x"), NON_ALPHANUMERIC);
     let proxy = format!("http://{run}:{password}@{}", reachable(sidecar.proxy));
     let scheme = if settings.control_cert.is_some() { "https" } else { "http" };
-    let roots = roots(sidecar, settings)?;
+    let bundle = ca_bundle(sidecar, settings)?;
     command
         .envs(PROXY.map(|name| (name, &proxy)))
         .envs([("NO_PROXY", ""), ("no_proxy", ""), ("NODE_USE_ENV_PROXY", "1")])
-        .envs(ROOTS.map(|name| (name, roots.path())))
+        .envs(CA_BUNDLE.map(|name| (name, bundle.path())))
         .env("HOLDSHORT_PROXY_URL", &proxy)
         .env("HOLDSHORT_CONTROL_URL", format!("{scheme}://{}", reachable(sidecar.control)))
         .env("HOLDSHORT_CA_FILE", &sidecar.ca_file)
@@ -68,7 +67,7 @@ pub fn set(
     if let Some(key) = key {
         command.env("HOLDSHORT_KEY_FILE", absolute(key)?);
     }
-    Ok(roots)
+    Ok(bundle)
 }
 
 fn reachable(mut address: SocketAddr) -> SocketAddr {
@@ -78,21 +77,17 @@ fn reachable(mut address: SocketAddr) -> SocketAddr {
     address
 }
 
-/// The sidecar's CA, and the roots that an opaque tunnel's far end needs.
-fn roots(sidecar: &Sidecar, settings: &Settings) -> Result<NamedTempFile> {
+/// Writes the sidecar's CA, and the roots that verify servers behind opaque tunnels.
+fn ca_bundle(sidecar: &Sidecar, settings: &Settings) -> Result<NamedTempFile> {
     let mut certificates = keyfile::read_certificates(&sidecar.ca_file)?;
     for file in settings.upstream_ca.iter().chain(&settings.control_cert) {
         certificates.extend(keyfile::read_certificates(file)?);
     }
     certificates.extend(rustls_native_certs::load_native_certs().certs);
-    let mut text = Vec::new();
-    for certificate in certificates {
-        let encoded = STANDARD.encode(certificate);
-        writeln!(text, "-----BEGIN CERTIFICATE-----")?;
-        text.extend(encoded.as_bytes().chunks(64).flat_map(|line| line.iter().chain(b"\n")));
-        writeln!(text, "-----END CERTIFICATE-----")?;
-    }
+    let blocks: Vec<_> = certificates.iter().map(|der| Pem::new("CERTIFICATE", &**der)).collect();
+    let text =
+        pem::encode_many_config(&blocks, EncodeConfig::new().set_line_ending(LineEnding::LF));
     let mut file = tempfile::Builder::new().prefix("holdshort-").suffix(".pem").tempfile()?;
-    file.write_all(&text)?;
+    file.write_all(text.as_bytes())?;
     Ok(file)
 }

@@ -40,22 +40,22 @@ pub async fn run(Args { key, command, settings }: Args) -> Result<ExitCode> {
 
     let sidecar = Sidecar::start(&settings, (0, 0)).await?;
     let reader = sidecar.pipeline.ledger.reader();
-    let first = reader.size().await?;
+    let first_record = reader.size().await?;
     let mut command = Command::new(program);
-    let _roots = environment::set(&mut command, &sidecar, &settings, key.as_deref())?;
+    let _ca_bundle = environment::set(&mut command, &sidecar, &settings, key.as_deref())?;
     let status = match command.args(arguments).spawn() {
         Ok(child) => {
             descriptors::raise_limit();
-            signals.pass_on_until_exit(child).await?
+            signals.forward_until_exit(child).await?
         }
         Err(error) => {
             writeln!(stderr(), "holdshort: cannot run {}: {error}", program.display())?;
-            // As a shell does.
+            // A shell uses the same statuses.
             return Ok(ExitCode::from(if error.kind() == ErrorKind::NotFound { 127 } else { 126 }));
         }
     };
     let stopped = sidecar.stop().await;
-    let summary = summary::of(&reader, first, &settings.state).await;
+    let summary = summary::describe(&reader, first_record, &settings.state).await;
     let text = stopped.and(summary).unwrap_or_else(|error| format!("{error:#}"));
     let _ = writeln!(stderr(), "holdshort: {text}");
     Ok(status)

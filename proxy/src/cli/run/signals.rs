@@ -1,4 +1,4 @@
-//! Passes signals on to the command, so that it hears each one once, as it would if run alone.
+//! Forwards signals to the command, so that it gets each one once, as it would if run alone.
 
 use std::os::unix::process::ExitStatusExt as _;
 use std::process::ExitCode;
@@ -10,21 +10,21 @@ use signal_hook::iterator::exfiltrator::WithOrigin;
 use tokio::process::Child;
 use tokio::sync::mpsc;
 
-const PASSED_ON: [Signal; 6] =
+const FORWARDED: [Signal; 6] =
     [Signal::TERM, Signal::INT, Signal::QUIT, Signal::HUP, Signal::USR1, Signal::USR2];
 /// A terminal sends these to the command as well as to us.
-const TYPED: [Signal; 2] = [Signal::INT, Signal::QUIT];
+const FROM_TERMINAL: [Signal; 2] = [Signal::INT, Signal::QUIT];
 
 pub struct Signals(mpsc::UnboundedReceiver<Signal>);
 
 impl Signals {
     pub fn catch() -> Result<Self> {
-        let mut caught = SignalsInfo::<WithOrigin>::new(PASSED_ON.map(Signal::as_raw))?;
+        let mut caught = SignalsInfo::<WithOrigin>::new(FORWARDED.map(Signal::as_raw))?;
         let (sender, receiver) = mpsc::unbounded_channel();
         std::thread::spawn(move || {
             let signals = caught.forever().filter_map(|origin| {
                 Signal::from_named_raw(origin.signal)
-                    .filter(|signal| origin.process.is_some() || !TYPED.contains(signal))
+                    .filter(|signal| origin.process.is_some() || !FROM_TERMINAL.contains(signal))
             });
             signals.map(|signal| sender.send(signal)).all(|sent| sent.is_ok())
         });
@@ -32,7 +32,7 @@ impl Signals {
     }
 
     /// Returns the command's exit status, as a shell would give it.
-    pub async fn pass_on_until_exit(mut self, mut child: Child) -> Result<ExitCode> {
+    pub async fn forward_until_exit(mut self, mut child: Child) -> Result<ExitCode> {
         let pid = child.id().and_then(|id| Pid::from_raw(id.try_into().ok()?));
         loop {
             tokio::select! {
@@ -42,7 +42,7 @@ impl Signals {
                     return Ok(code.and_then(|code| u8::try_from(code).ok()).unwrap_or(1).into());
                 }
                 Some(signal) = self.0.recv() => {
-                    // It may have just exited.
+                    // The command may have just exited.
                     let _ = pid.map(|pid| kill_process(pid, signal));
                 }
             }

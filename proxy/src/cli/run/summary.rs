@@ -1,12 +1,11 @@
-//! What `holdshort run` says at the end, counted from the ledger.
+//! Summarises a run from the ledger.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use anyhow::Result;
-use serde::Deserialize;
-
 use holdshort_ledger::Reader;
+use serde::Deserialize;
 
 #[derive(Deserialize)]
 struct Record {
@@ -18,12 +17,12 @@ struct Record {
 }
 
 /// How many kinds of drop are listed.
-const LISTED: usize = 10;
+const MAX_LISTED: usize = 10;
 
-/// Sums up the records from `first` on. A request counts once, as what last happened to it.
-pub async fn of(reader: &Reader, first: u64, state: &Path) -> Result<String> {
+/// Summarises the records from `first` on. Each request counts once, under its last decision.
+pub async fn describe(reader: &Reader, first: u64, state: &Path) -> Result<String> {
     let mut latest = HashMap::new();
-    let each = |_, line: &str| {
+    let on_record = |_, line: &str| {
         let Record { event, receipt, code, host, tool } = serde_json::from_str(line)?;
         let decision = match event.as_str() {
             "allow" => "allowed",
@@ -32,14 +31,14 @@ pub async fn of(reader: &Reader, first: u64, state: &Path) -> Result<String> {
             "drop" => "dropped",
             _ => return Ok(()),
         };
-        let place = host.or(tool).unwrap_or_default();
+        let target = host.or(tool).unwrap_or_default();
         latest.insert(
             receipt,
-            (decision, code.map(|code| format!("{code} {}", place.escape_debug()))),
+            (decision, code.map(|code| format!("{code} {}", target.escape_debug()))),
         );
         Ok(())
     };
-    reader.scan(first, u64::MAX, each).await?;
+    reader.scan(first, u64::MAX, on_record).await?;
     if latest.is_empty() {
         return Ok("warning: no request came through the sidecar. If the command made any, its \
                    HTTP client ignores HTTPS_PROXY, and nothing was protected."
@@ -51,10 +50,12 @@ pub async fn of(reader: &Reader, first: u64, state: &Path) -> Result<String> {
     };
     let mut lines = vec![["allowed", "released", "replayed", "dropped"].map(count).join(", ")];
     let mut drops = BTreeMap::<_, u64>::new();
-    for why in latest.values().filter_map(|(_, why)| why.as_ref()) {
-        *drops.entry(why).or_default() += 1;
+    for cause in latest.values().filter_map(|(_, cause)| cause.as_ref()) {
+        *drops.entry(cause).or_default() += 1;
     }
-    lines.extend(drops.iter().take(LISTED).map(|(why, count)| format!("  {count:>4}  {why}")));
+    lines.extend(
+        drops.iter().take(MAX_LISTED).map(|(cause, count)| format!("  {count:>4}  {cause}")),
+    );
     lines.push(format!("  To see them: holdshort ledger tail --state {}", state.display()));
     Ok(lines.join("\n"))
 }
