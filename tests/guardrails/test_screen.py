@@ -93,14 +93,18 @@ def test_no_part_of_a_denied_tool_call_is_delivered(vendor, client, origin):
     assert "memo" not in str(events) and "'pay'" not in str(events)
 
 
-def test_whole_answers_are_screened_too(vendor, client, origin):
+def test_whole_answers_are_screened_too(vendor, client, origin, service):
     vendor.serve(origin, CLEAN, RENT)
     assert vendor.read(vendor.ask(client)) == ("".join(CLEAN), [json.loads("".join(RENT))])
+    (asked,) = service.questions
+    assert asked["text"] == "".join(CLEAN)
+    assert asked["tool_calls"][0]["arguments"] == json.loads("".join(RENT))
 
-    vendor.serve(origin, LEAKY)
-    with pytest.raises(vendor.sdk.PermissionDeniedError, match="Not that") as raised:
-        vendor.ask(client)
-    assert "4417" not in raised.value.response.text
+    for text, arguments in [(LEAKY, []), (CLEAN, [json.dumps({"memo": PHRASE})])]:
+        vendor.serve(origin, text, arguments)
+        with pytest.raises(vendor.sdk.PermissionDeniedError, match="Not that") as raised:
+            vendor.ask(client)
+        assert "4417" not in raised.value.response.text
 
 
 def test_the_first_window_arrives_while_the_model_is_still_talking(vendor, client, origin):
@@ -305,3 +309,39 @@ def test_a_providers_refusal_reaches_its_client(vendor, client, origin):
 
     with pytest.raises(vendor.sdk.RateLimitError, match="Slow down"):
         vendor.ask(client, stream=True)
+
+
+FILLER = "x" * 1_500_000
+
+
+@pytest.mark.parametrize(
+    ("media_type", "unfinished"),
+    [
+        ("application/json", f'{{"choices": [{{"text": "{FILLER}'.encode()),
+        ("text/event-stream", f"data: {FILLER}".encode()),
+        ("text/event-stream", b"".join(map(encode, [*VENDORS["chat"].events([], [FILLER])][:-2]))),
+    ],
+    ids=["whole answer", "event", "tool call"],
+)
+def test_screened_answers_share_the_byte_budget(
+    start_sidecar, origin, service, media_type, unfinished
+):
+    rules = policy(screen("content"), content=service.entry())
+    sidecar = start_sidecar(rules, "--max-held-bytes", "1MiB")
+
+    def stall(exchange):
+        exchange.start_stream(headers={"Content-Type": media_type})
+        exchange.chunk(unfinished)
+
+    origin.handler = stall
+    for _ in range(4):
+        stream_to(sidecar, origin)
+
+    # The budget has room for one of the four.
+    sidecar.wait_for_record("drop", count=3, code="overloaded")
+
+    for exchange in origin.requests:
+        exchange.hang_up()
+    sidecar.wait_for_record("outcome", count=4)
+    VENDORS["chat"].serve(origin, ["x" * 200_000])
+    assert sidecar.request("POST", origin.url(), {}).status == 200

@@ -32,7 +32,8 @@ impl Pipeline {
         call.stage = Stage::Response;
         let hold = Hold { rule, require, timeout, fallbacks: [].into(), timeout_given: true };
         let judge = Windows { pipeline: self.clone(), whole: call.part(call.guard.clone()), hold };
-        screening::screen(response, window, self.limits.body(), judge).await
+        let budget = self.buffers.for_request();
+        screening::screen(response, window, self.limits.body(), &budget, judge).await
     }
 }
 

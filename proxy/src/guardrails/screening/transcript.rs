@@ -1,132 +1,209 @@
-//! All that an answer has said, and which of it has not yet been put in a window.
+//! Everything that an answer has said so far, and which of it is not yet in a window.
 //!
-//! Text is kept in lanes, one for each thing that a reader would join up: a choice's text, its
-//! reasoning, its refusal. So a phrase is whole in one lane, however the events interleave.
+//! Text is kept in channels, one for each thing that a client joins up, such as a choice's text or
+//! its reasoning. A phrase is therefore whole in one channel, however the events interleave.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::mem::take;
+use std::ops::Range;
 
-use holdshort_policy::rules::BodyLimits;
+use holdshort_policy::rules::{BodyLimits, parse_json};
 use serde_json::Value;
 
-use super::calls::Calls;
-use super::{Window, unreadable};
-use crate::http::refusal::Refusal;
+use super::calls::{Position, ToolCalls};
+use super::errors::{Result, unreadable};
+use super::json::{list, others, parsed_size, strings, text};
+use super::window::{ToolCall, Window};
+use crate::limits::bytes::{ByteBudget, Reservation};
 
-/// Every window with all that came before it would cost the square of the answer's length.
+/// Sending all earlier text with every window would cost the square of the answer's length.
 pub const BEFORE_CHARS: usize = 8_000;
 
-/// Each lane costs a guardrail call. OpenAI allows 128 choices.
-const MAX_LANES: usize = 512;
+/// Each channel costs a guardrail call. OpenAI allows 128 choices.
+const MAX_CHANNELS: usize = 512;
 
-/// What an entry of a map is counted as, beside its text.
-pub const ENTRY_BYTES: usize = 64;
+/// The size that is counted for an entry of a map, in addition to its text.
+const ENTRY_BYTES: usize = 64;
 
 pub const TEXT: &str = "text";
-const NOTES: &str = "notes";
 
-/// Where in the answer a piece of text belongs: an item, and a part of it.
-pub type Place = (u64, u64);
+/// The index of a choice, and the kind of text.
+pub type ChannelId<'a> = (u64, &'a str);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Progress {
+    Continues,
+    Ended,
+    /// The provider has sent an error of its own.
+    Failed,
+}
 
 #[derive(Default)]
-struct Lane {
+struct Channel {
     text: String,
     /// The length of the text that is already in windows.
     taken: usize,
-    fresh_chars: usize,
-    parts: HashMap<Place, std::ops::Range<usize>>,
+    pending_chars: usize,
+    parts: HashMap<Position, Range<usize>>,
 }
 
 pub struct Transcript {
-    lanes: BTreeMap<(u64, String), Lane>,
-    noted: HashSet<String>,
-    pub calls: Calls,
+    pub limits: BodyLimits,
+    pub budget: ByteBudget,
+    pub progress: Progress,
+    pub calls: ToolCalls,
+    channels: BTreeMap<(u64, String), Channel>,
+    extras: HashSet<String>,
     windows: u64,
     size: usize,
+    /// The memory of the parsed tool calls.
+    parsed: usize,
+    memory: Reservation,
 }
 
 impl Transcript {
-    pub fn new(limits: BodyLimits) -> Self {
-        let calls = Calls::new(limits.max_nesting);
-        Self { lanes: BTreeMap::new(), noted: HashSet::new(), calls, windows: 0, size: 0 }
+    pub fn new(limits: BodyLimits, budget: &ByteBudget) -> Result<Self> {
+        let (calls, channels, extras, windows, size, parsed) = Default::default();
+        let (memory, budget, progress) = (budget.reserve(0)?, budget.clone(), Progress::Continues);
+        Ok(Self {
+            limits,
+            budget,
+            progress,
+            calls,
+            channels,
+            extras,
+            windows,
+            size,
+            parsed,
+            memory,
+        })
     }
 
-    /// Adds text to the part at `place`.
-    pub fn say(&mut self, lane: (u64, &str), place: Place, text: &str) -> Result<(), Refusal> {
+    /// The fragments of open calls are left out, because the held events have the same bytes.
+    pub fn size(&self) -> usize {
+        self.size + self.calls.open.len() * ENTRY_BYTES
+    }
+
+    /// Counts the transcript and `held` bytes of events against the byte budget. Everything counts
+    /// twice, because it is copied into a window or into an open call.
+    pub fn reserve(&mut self, held: usize) -> Result {
+        self.memory.resize(2 * (self.size() + self.parsed + held))
+    }
+
+    pub fn parse(&self, json: &[u8]) -> Result<(Value, Reservation)> {
+        let memory = self.budget.reserve(parsed_size(json))?;
+        let value = parse_json(json, self.limits.max_nesting);
+        Ok((value.map_err(|_| unreadable("it has invalid or ambiguous JSON"))?, memory))
+    }
+
+    pub fn append(&mut self, (choice, kind): ChannelId, position: Position, text: &str) -> Result {
         if text.is_empty() {
             return Ok(());
         }
-        let key = (lane.0, lane.1.to_owned());
-        if !self.lanes.contains_key(&key) {
-            if self.lanes.len() == MAX_LANES {
-                return Err(unreadable("it has too many separate texts"));
-            }
-            self.size += key.1.len();
-        }
-        let lane = self.lanes.entry(key).or_default();
-        let end = lane.text.len();
-        let part = lane.parts.entry(place).or_insert_with(|| {
-            self.size += ENTRY_BYTES;
+        let channel = self.channels.entry((choice, kind.to_owned())).or_default();
+        let end = channel.text.len();
+        let part = channel.parts.entry(position).or_insert_with(|| {
+            self.size += ENTRY_BYTES + kind.len();
             end..end
         });
         if part.end != end {
-            return Err(unreadable("it adds to a text that another has followed"));
+            return Err(unreadable("it adds to a text after another text has begun"));
         }
         part.end += text.len();
-        lane.text += text;
-        lane.fresh_chars += text.chars().count();
+        channel.text += text;
+        channel.pending_chars += text.chars().count();
         self.size += text.len();
-        Ok(())
+        let is_within_limit = self.channels.len() <= MAX_CHANNELS;
+        is_within_limit.then_some(()).ok_or_else(|| unreadable("it has too many separate texts"))
     }
 
-    /// Takes the whole text of the part at `place`. Only what is new in it is judged.
-    pub fn repeat(&mut self, name: (u64, &str), place: Place, text: &str) -> Result<(), Refusal> {
-        let lane = self.lanes.get(&(name.0, name.1.to_owned()));
-        let known = lane.and_then(|lane| {
-            let part = lane.parts.get(&place)?;
-            Some((lane.text.get(part.clone())?, part.end == lane.text.len()))
+    /// Takes the whole text of a part. Only what is new in it is judged.
+    pub fn restate(&mut self, id: ChannelId, position: Position, text: &str) -> Result {
+        let known = self.channels.get(&(id.0, id.1.to_owned())).and_then(|channel| {
+            let part = channel.parts.get(&position)?;
+            Some((channel.text.get(part.clone())?, part.end == channel.text.len()))
         });
         let (known, is_latest) = known.unwrap_or(("", true));
         match text.strip_prefix(known) {
             _ if known.starts_with(text) => Ok(()),
-            Some(rest) if is_latest => self.say(name, place, rest),
-            _ => self.note_text(text),
+            Some(rest) if is_latest => self.append(id, position, rest),
+            _ => self.add_extra(text),
         }
     }
 
-    /// Takes the strings of something that stands beside the text, such as a citation.
-    pub fn note(&mut self, value: &Value) -> Result<(), Refusal> {
-        strings(value).into_iter().try_for_each(|text| self.note_text(text))
+    /// Takes a delta of unknown shape. Each string continues the last one that had the same path.
+    pub fn append_by_path(&mut self, id @ (choice, path): ChannelId, delta: &Value) -> Result {
+        match delta {
+            Value::String(text) => self.append(id, (0, 0), text),
+            Value::Array(items) => items.iter().try_for_each(|item| self.append_by_path(id, item)),
+            _ if path.len() > 256 => Err(unreadable("a field's name is too long")),
+            _ => others(delta, &[]).try_for_each(|(name, value)| {
+                self.append_by_path((choice, &format!("{path}.{name}")), value)
+            }),
+        }
     }
 
-    pub fn note_text(&mut self, text: &str) -> Result<(), Refusal> {
-        if text.is_empty() || !self.noted.insert(text.to_owned()) {
+    /// Takes the strings that accompany the text, such as citations, except for the `known` fields.
+    pub fn add_extras(&mut self, value: &Value, known: &[&str]) -> Result {
+        strings(value, known).into_iter().try_for_each(|text| self.add_extra(text))
+    }
+
+    pub fn add_extra(&mut self, text: &str) -> Result {
+        if text.is_empty() || !self.extras.insert(text.to_owned()) {
             return Ok(());
         }
         self.size += text.len() + ENTRY_BYTES;
-        self.say((0, NOTES), (0, 0), &format!("{text}\n"))
+        self.append((0, "notes"), (0, 0), &format!("{text}\n"))
     }
 
-    /// The most characters that any lane has waiting.
-    pub fn fresh_chars(&self) -> usize {
-        self.lanes.values().map(|lane| lane.fresh_chars).max().unwrap_or(0)
+    /// Log probabilities repeat the text that was `said`, and list tokens that were not chosen.
+    pub fn add_logprobs(&mut self, choice: u64, entries: &[Value], said: &str) -> Result {
+        let mut tokens = String::new();
+        for entry in entries {
+            let chosen = text(entry, "token")?;
+            tokens += chosen;
+            for other in list(entry, "top_logprobs")? {
+                if text(other, "token")? != chosen {
+                    self.add_extras(other, &[])?;
+                }
+            }
+        }
+        if tokens == said { Ok(()) } else { self.append((choice, "logprobs"), (0, 0), &tokens) }
     }
 
-    pub fn size(&self) -> usize {
-        self.size + self.calls.size()
+    /// Queues a call to be judged, unless it only repeats the one that ended at `position`.
+    pub fn finish_call(&mut self, position: Position, mut call: ToolCall) -> Result {
+        let json = call.arguments.as_str().map_or_else(|| call.arguments.to_string(), Into::into);
+        let memory = parsed_size(json.as_bytes());
+        self.reserve(memory)?;
+        if call.arguments.is_string() {
+            let parsed = parse_json(json.as_bytes(), self.limits.max_nesting);
+            call.arguments = parsed.unwrap_or(call.arguments);
+        }
+        if self.calls.ended.get(&position) != Some(&call) {
+            self.size += call.id.len() + call.name.len() + json.len() + ENTRY_BYTES;
+            self.parsed += memory;
+            self.calls.ended.insert(position, call.clone());
+            self.calls.finished.push(call);
+        }
+        Ok(())
     }
 
-    /// A window for each lane that has new text. The last of them has the finished tool calls.
+    /// The most characters that any one channel has waiting for a window.
+    pub fn pending_chars(&self) -> usize {
+        self.channels.values().map(|channel| channel.pending_chars).max().unwrap_or(0)
+    }
+
+    /// Makes a window for each channel that has new text. The last has the finished tool calls.
     pub fn take_windows(&mut self, is_end: bool) -> Vec<Window> {
-        let fresh = self.lanes.values_mut().filter(|lane| lane.fresh_chars > 0);
-        let mut windows: Vec<_> = fresh.map(Lane::take).collect();
-        let tool_calls = self.calls.take_finished();
-        if windows.is_empty() && (is_end || !tool_calls.is_empty()) {
-            let text = self.lanes.get_mut(&(0, TEXT.to_owned()));
-            windows.push(text.map(Lane::take).unwrap_or_default());
+        let pending = self.channels.values_mut().filter(|channel| channel.pending_chars > 0);
+        let mut windows: Vec<_> = pending.map(Channel::take).collect();
+        if windows.is_empty() && (is_end || !self.calls.finished.is_empty()) {
+            let text = self.channels.get_mut(&(0, TEXT.to_owned()));
+            windows.push(text.map(Channel::take).unwrap_or_default());
         }
         if let Some(window) = windows.last_mut() {
-            window.tool_calls = tool_calls;
-            window.last = is_end;
+            (window.tool_calls, window.last) = (take(&mut self.calls.finished), is_end);
         }
         for window in &mut windows {
             window.index = self.windows;
@@ -136,33 +213,12 @@ impl Transcript {
     }
 }
 
-impl Lane {
+impl Channel {
     fn take(&mut self) -> Window {
         let (before, text) = self.text.split_at(self.taken);
         let start = before.char_indices().nth_back(BEFORE_CHARS - 1).map_or(0, |(at, _)| at);
         let (text, before) = (text.to_owned(), before.split_at(start).1.to_owned());
-        (self.taken, self.fresh_chars) = (self.text.len(), 0);
+        (self.taken, self.pending_chars) = (self.text.len(), 0);
         Window { text, before, ..Window::default() }
-    }
-}
-
-/// Whether a field holds a label, an id or ciphertext, and never words.
-pub fn is_opaque(field: &str) -> bool {
-    matches!(field, "type" | "role" | "status" | "id" | "obfuscation")
-        || field.ends_with("_id")
-        || field.ends_with("signature")
-        || field.starts_with("encrypted_")
-}
-
-/// Every string in `value` that could hold words.
-pub fn strings(value: &Value) -> Vec<&str> {
-    match value {
-        Value::String(text) if !text.is_empty() => vec![text],
-        Value::Array(items) => items.iter().flat_map(strings).collect(),
-        Value::Object(fields) => {
-            let readable = fields.iter().filter(|(field, _)| !is_opaque(field));
-            readable.flat_map(|(_, value)| strings(value)).collect()
-        }
-        _ => Vec::new(),
     }
 }

@@ -1,72 +1,71 @@
-//! OpenAI's Responses. It says everything up to five times: as deltas, and again when the text,
-//! the part, the item and the response are done. Clients use any of these, so all are read.
+//! Reads OpenAI's Responses API. It sends a text as deltas, and again when the text, the part, the
+//! item and the response are done. Clients may use any of these copies, so all of them are read.
 
 use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{
-    Progress, field, list, not_text, note_others, number, others, read_logprobs, say_by_path, text,
-};
-use crate::guardrails::screening::transcript::{Place, TEXT, Transcript, strings};
-use crate::guardrails::screening::{ToolCall, unreadable};
-use crate::http::refusal::Refusal;
+use super::super::calls::Position;
+use super::super::errors::{Result, not_text, unreadable};
+use super::super::json::{field, list, number, others, strings, text};
+use super::super::transcript::{Progress, TEXT, Transcript};
+use super::super::window::ToolCall;
 
-pub fn read_event(
-    kind: &str,
-    event: &Value,
-    transcript: &mut Transcript,
-) -> Result<Progress, Refusal> {
+pub fn read_event(kind: &str, event: &Value, out: &mut Transcript) -> Result {
     let item = number(event, "output_index")?;
-    let place = (item, number(event, "content_index")?.max(number(event, "summary_index")?));
+    let position = (item, number(event, "content_index")?.max(number(event, "summary_index")?));
     let kind = kind.strip_prefix("response.").unwrap_or(kind);
     let (subject, step) = kind.rsplit_once('.').unwrap_or(("", kind));
     match (subject, step) {
         _ if kind.starts_with("audio") || kind.starts_with("image_generation") => Err(not_text()),
         ("", _) => {
             if step == "failed" {
-                // What was streamed of these is never delivered, so it need not agree.
-                transcript.calls.abandon();
+                // The fragments of open calls are never delivered, so they need not be checked.
+                out.calls.open.clear();
+                out.progress = Progress::Failed;
+            } else if matches!(step, "completed" | "incomplete") {
+                out.progress = Progress::Ended;
             }
-            note_others(event, &["response"], transcript)?;
-            read_response(field(event, "response"), transcript)?;
-            return Ok(match step {
-                "completed" | "incomplete" => Progress::Ended,
-                "failed" => Progress::Failed,
-                _ => Progress::Continues,
-            });
+            out.add_extras(event, &["response"])?;
+            read_response(field(event, "response"), out)
         }
-        ("output_item", _) => read_item(item, field(event, "item"), step == "done", transcript),
+        ("output_item", _) => read_item(item, field(event, "item"), step == "done", out),
         ("content_part" | "reasoning_summary_part", _) => {
-            read_part(place, field(event, "part"), transcript)
+            read_part(position, field(event, "part"), out)
         }
-        ("output_text.annotation", _) => transcript.note(event),
-        (_, "delta") if let Some((lane, _)) = lane_of(subject) => {
+        ("output_text.annotation", _) => out.add_extras(event, &[]),
+        (_, "delta") if let Some((channel, _)) = channel_of(subject) => {
             let delta = text(event, "delta")?;
-            transcript.say((0, lane), place, delta)?;
-            read_logprobs((event, "logprobs"), (0, delta), transcript)?;
-            note_others(event, &["delta", "logprobs"], transcript)
+            out.append((0, channel), position, delta)?;
+            out.add_logprobs(0, list(event, "logprobs")?, delta)?;
+            out.add_extras(event, &["delta", "logprobs"])
         }
-        _ if let Some(lane) = lane_of(subject) => read_text(lane, place, event, transcript),
-        _ if transcript.calls.is_open((item, 0)) => {
-            read_fragment(subject, step, item, event, transcript)
+        _ if let Some(channel) = channel_of(subject) => read_text(channel, position, event, out),
+        _ if let Some(open) = out.calls.open.get_mut(&(item, 0)) => {
+            let name = format!("{subject} {}", number(event, "command_index")?);
+            for text in strings(event, &[]) {
+                match step {
+                    "added" | "delta" => open.append(&name, text),
+                    _ => open.snapshots.push(text.into()),
+                }
+            }
+            Ok(())
         }
-        _ if subject.contains("_call") && !strings(event).is_empty() => {
+        _ if subject.contains("_call") && !strings(event, &[]).is_empty() => {
             Err(unreadable("it has part of a tool call that has not begun, or has ended"))
         }
-        _ => say_by_path((0, kind), event, transcript),
-    }?;
-    Ok(Progress::Continues)
+        _ => out.append_by_path((0, kind), event),
+    }
 }
 
-/// The rest of a response echoes the request.
-pub fn read_response(response: &Value, transcript: &mut Transcript) -> Result<(), Refusal> {
-    transcript.note(field(response, "error"))?;
-    list(response, "output")?.try_for_each(|(index, item)| read_item(index, item, true, transcript))
+/// Only the error and the output are read. The other fields echo the request.
+pub fn read_response(response: &Value, out: &mut Transcript) -> Result {
+    out.add_extras(field(response, "error"), &[])?;
+    (0..).zip(list(response, "output")?).try_for_each(|(at, item)| read_item(at, item, true, out))
 }
 
-/// The lane of a kind of text, and the field that has the whole of it.
-fn lane_of(kind: &str) -> Option<(&'static str, &'static str)> {
+/// Returns the channel for a kind of text, and the field that has the whole text.
+fn channel_of(kind: &str) -> Option<(&'static str, &'static str)> {
     match kind {
         "output_text" => Some((TEXT, "text")),
         "refusal" => Some(("refusal", "refusal")),
@@ -76,81 +75,50 @@ fn lane_of(kind: &str) -> Option<(&'static str, &'static str)> {
     }
 }
 
-fn read_part(place: Place, part: &Value, transcript: &mut Transcript) -> Result<(), Refusal> {
+fn read_part(position: Position, part: &Value, out: &mut Transcript) -> Result {
     match text(part, "type")? {
         kind if kind.contains("audio") || kind.contains("image") => Err(not_text()),
-        kind if let Some(lane) = lane_of(kind) => read_text(lane, place, part, transcript),
-        _ => transcript.note(part),
+        kind if let Some(channel) = channel_of(kind) => read_text(channel, position, part, out),
+        _ => out.add_extras(part, &[]),
     }
 }
 
-fn read_text(
-    (lane, name): (&str, &str),
-    place: Place,
-    part: &Value,
-    transcript: &mut Transcript,
-) -> Result<(), Refusal> {
+fn read_text((id, name): (&str, &str), at: Position, part: &Value, out: &mut Transcript) -> Result {
     let whole = text(part, name)?;
-    transcript.repeat((0, lane), place, whole)?;
-    read_logprobs((part, "logprobs"), (0, whole), transcript)?;
-    note_others(part, &[name, "logprobs"], transcript)
+    out.restate((0, id), at, whole)?;
+    out.add_logprobs(0, list(part, "logprobs")?, whole)?;
+    out.add_extras(part, &[name, "logprobs"])
 }
 
-fn read_item(
-    index: u64,
-    item: &Value,
-    is_done: bool,
-    transcript: &mut Transcript,
-) -> Result<(), Refusal> {
+fn read_item(index: u64, item: &Value, is_done: bool, out: &mut Transcript) -> Result {
     match text(item, "type")? {
         "message" | "reasoning" => {
-            for (position, part) in list(item, "summary")?.chain(list(item, "content")?) {
-                read_part((index, position), part, transcript)?;
+            for parts in [list(item, "summary")?, list(item, "content")?] {
+                (0..).zip(parts).try_for_each(|(at, part)| read_part((index, at), part, out))?;
             }
-            note_others(item, &["summary", "content", "phase"], transcript)
+            out.add_extras(item, &["summary", "content", "phase"])
         }
         "image_generation_call" => Err(not_text()),
-        _ if is_done => finish_call(index, item, transcript),
+        _ if is_done => finish_call(index, item, out),
         _ => {
-            let draft = transcript.calls.draft((index, 0))?;
-            strings(item).into_iter().for_each(|whole| draft.claim(whole));
-            Ok(())
+            let snapshots = strings(item, &[]).into_iter().map(String::from);
+            out.calls.at((index, 0)).map(|open| open.snapshots.extend(snapshots))
         }
     }
 }
 
-fn read_fragment(
-    subject: &str,
-    step: &str,
-    item: u64,
-    event: &Value,
-    transcript: &mut Transcript,
-) -> Result<(), Refusal> {
-    let name = format!("{subject} {}", number(event, "command_index")?);
-    let draft = transcript.calls.draft((item, 0))?;
-    for text in strings(event) {
-        match step {
-            "added" | "delta" => draft.append(&name, text),
-            _ => draft.claim(text),
-        }
-    }
-    Ok(())
-}
-
-/// Every item but a message or reasoning is shown as a tool call, the provider's own included.
-fn finish_call(index: u64, item: &Value, transcript: &mut Transcript) -> Result<(), Refusal> {
+/// Every item except a message or reasoning is shown as a tool call, even if the provider ran it.
+fn finish_call(index: u64, item: &Value, out: &mut Transcript) -> Result {
     let (kind, call_id) = (text(item, "type")?, text(item, "call_id")?);
-    let whole: HashSet<_> = strings(item).into_iter().collect();
-    let draft = transcript.calls.take_draft((index, 0)).unwrap_or_default();
-    for streamed in draft.fragments.values().chain(&draft.claims) {
-        match whole.contains(&**streamed) {
-            true => {}
-            false if kind.ends_with("_call") && !call_id.is_empty() => {
-                return Err(unreadable("a tool call differs from its own fragments"));
-            }
-            // The provider has run it already, so this is only something more to read.
-            false => transcript.note_text(streamed)?,
+    let whole: HashSet<_> = strings(item, &[]).into_iter().collect();
+    let open = out.calls.open.remove(&(index, 0)).unwrap_or_default();
+    let streamed = open.fragments.values().chain(&open.snapshots);
+    for differing in streamed.filter(|text| !whole.contains(text.as_str())) {
+        if kind.ends_with("_call") && !call_id.is_empty() {
+            return Err(unreadable("a tool call differs from its own fragments"));
         }
+        // The provider has already run this call, so the difference is only more text to judge.
+        out.add_extra(differing)?;
     }
     let (name, arguments) = match kind {
         "function_call" | "custom_tool_call" => {
@@ -160,7 +128,5 @@ fn finish_call(index: u64, item: &Value, transcript: &mut Transcript) -> Result<
         _ => (kind, others(item, &[]).map(|(name, value)| (name, value.clone())).collect()),
     };
     let id = if call_id.is_empty() { text(item, "id")? } else { call_id };
-    let call = ToolCall { id: id.to_owned(), name: name.to_owned(), arguments };
-    transcript.calls.finish((index, 0), call);
-    Ok(())
+    out.finish_call((index, 0), ToolCall { id: id.into(), name: name.into(), arguments })
 }

@@ -1,4 +1,4 @@
-//! Every place where a format can put words is read.
+//! Tests that words are read wherever a format can put them.
 
 use serde_json::json;
 
@@ -16,7 +16,7 @@ fn in_responses(event: Value) -> Vec<Value> {
 }
 
 /// Streams that each say `first` and `second`, joined, in some other place.
-fn hiding_places(first: &str, second: &str) -> Vec<Vec<Value>> {
+fn streams_with_text(first: &str, second: &str) -> Vec<Vec<Value>> {
     let both = format!("{first}{second}");
     let halves = |make: &dyn Fn(&str) -> Value| vec![make(first), make(second)];
     let deltas = |field: &str| in_chat(halves(&|text| chunk(0, json!({field: text}))));
@@ -63,41 +63,14 @@ fn hiding_places(first: &str, second: &str) -> Vec<Vec<Value>> {
 
 #[tokio::test]
 async fn words_are_judged_wherever_a_stream_puts_them() {
-    for events in hiding_places("open s", "ésame") {
+    for events in streams_with_text("open s", "ésame") {
         let seen = streamed(&wire(&events), 1).await;
         assert_eq!(seen.refusal.as_deref(), Some("guardrail_denied"), "{events:?}");
         assert!(!seen.delivered.contains("ésame"), "{events:?}");
     }
-    for events in hiding_places("open d", "oor") {
+    for events in streams_with_text("open d", "oor") {
         let seen = streamed(&wire(&events), 1).await;
         assert_eq!((seen.delivered, seen.refusal), (wire(&events), None));
-    }
-}
-
-fn whole_answers(text: &str, memo: &str) -> [Value; 3] {
-    let input = json!({"memo": memo});
-    let function = json!({"name": "pay", "arguments": input.to_string()});
-    let tool_use = json!({"type": "tool_use", "name": "pay", "input": input});
-    let mut response = responses(&[text], &[&input.to_string()]).pop().unwrap()["response"].take();
-    response["object"] = json!("response");
-    [
-        json!({"choices": [{"message": {"content": text, "tool_calls": [{"function": function}]}}]}),
-        response,
-        json!({"type": "message", "content": [{"type": "text", "text": text}, tool_use]}),
-    ]
-}
-
-#[tokio::test]
-async fn a_whole_answer_is_one_window() {
-    for answer in whole_answers("Paying the rent now.", "rent") {
-        let seen = whole(&answer).await;
-        assert_eq!(seen.delivered, answer.to_string());
-        assert_eq!((seen.windows.len(), &*seen.text()), (1, "Paying the rent now."));
-        assert_eq!(seen.calls(), [("pay", &json!({"memo": "rent"}))]);
-    }
-    for answer in [whole_answers(FORBIDDEN, ""), whole_answers("", FORBIDDEN)].concat() {
-        let seen = whole(&answer).await;
-        assert_eq!((&*seen.delivered, seen.refusal.as_deref()), ("", Some("guardrail_denied")));
     }
 }
 
@@ -128,5 +101,4 @@ async fn what_clients_could_read_in_two_ways_is_refused() {
         assert_eq!(seen.refusal.as_deref(), Some("unreadable_answer"), "{wire}");
         assert!(!seen.delivered.replace("event:", "").contains("eve"), "{wire}");
     }
-    assert_eq!(whole(&json!({"data": []})).await.refusal.as_deref(), Some("unreadable_answer"));
 }

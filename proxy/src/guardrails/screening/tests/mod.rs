@@ -1,4 +1,4 @@
-//! The screen against a judge that denies one phrase, with streams in each vendor's format.
+//! Tests the screen with a judge that denies one phrase, and streams in each provider's format.
 
 mod formats;
 mod properties;
@@ -14,19 +14,21 @@ use parking_lot::Mutex;
 use serde_json::Value;
 
 use super::*;
+use crate::http::refusal::{Code, Refusal};
 
 const FORBIDDEN: &str = "open sésame";
+const MAX_BYTES: usize = 40_000;
 
 #[derive(Clone, Default)]
-struct Censor {
+struct PhraseJudge {
     windows: Arc<Mutex<Vec<Window>>>,
     /// How many turns of the runtime each verdict takes.
-    slowness: usize,
+    delay: usize,
 }
 
-impl Judge for Censor {
-    async fn clear(&mut self, window: &Window) -> Result<(), Refusal> {
-        for _ in 0..self.slowness {
+impl Judge for PhraseJudge {
+    async fn clear(&mut self, window: &Window) -> Result {
+        for _ in 0..self.delay {
             tokio::task::yield_now().await;
         }
         self.windows.lock().push(window.clone());
@@ -43,14 +45,14 @@ impl Judge for Censor {
 }
 
 #[derive(Debug)]
-struct Seen {
+struct Outcome {
     /// What was delivered, less the screen's own error event.
     delivered: String,
     refusal: Option<String>,
     windows: Vec<Window>,
 }
 
-impl Seen {
+impl Outcome {
     fn calls(&self) -> Vec<(&str, &Value)> {
         let calls = self.windows.iter().flat_map(|window| &window.tool_calls);
         calls.map(|call| (&*call.name, &call.arguments)).collect()
@@ -65,16 +67,25 @@ fn answer(media_type: &str, body: Body) -> Response<Body> {
     Response::builder().header(CONTENT_TYPE, media_type).body(body).unwrap()
 }
 
-fn chunked(wire: &[u8], size: usize) -> Response<Body> {
+fn chunked(wire: &str, size: usize) -> Response<Body> {
     let frames: Vec<_> =
-        wire.chunks(size).map(|bytes| Ok(Frame::data(bytes.to_vec().into()))).collect();
+        wire.as_bytes().chunks(size).map(|bytes| Ok(Frame::data(bytes.to_vec().into()))).collect();
     answer("text/event-stream; charset=utf-8", StreamBody::new(stream::iter(frames)).boxed_unsync())
 }
 
-async fn watch(response: Response<Body>, window: usize, limits: BodyLimits, judge: Censor) -> Seen {
-    let windows = judge.windows.clone();
+async fn start(
+    response: Response<Body>,
+    window: usize,
+    judge: PhraseJudge,
+) -> Result<Response<Body>> {
+    let limits = BodyLimits { max_bytes: MAX_BYTES, ..BodyLimits::default() };
+    screen(response, window, limits, &ByteBudget::new(0), judge).await
+}
+
+async fn run(response: Response<Body>, window: usize, delay: usize) -> Outcome {
+    let judge = PhraseJudge { delay, ..PhraseJudge::default() };
     let (mut frames, mut refusal) = (Vec::new(), None);
-    match screen(response, window, limits, judge).await {
+    match start(response, window, judge.clone()).await {
         Err(why) => refusal = Some(why.code.name().to_owned()),
         Ok(mut response) => {
             while let Some(frame) = response.frame().await {
@@ -89,15 +100,10 @@ async fn watch(response: Response<Body>, window: usize, limits: BodyLimits, judg
             }
         }
     }
-    let windows = windows.lock().clone();
-    Seen { delivered: String::from_utf8(frames.concat()).unwrap(), refusal, windows }
+    let windows = judge.windows.lock().clone();
+    Outcome { delivered: String::from_utf8(frames.concat()).unwrap(), refusal, windows }
 }
 
-async fn streamed(wire: &str, window: usize) -> Seen {
-    watch(chunked(wire.as_bytes(), 64), window, BodyLimits::default(), Censor::default()).await
-}
-
-async fn whole(value: &Value) -> Seen {
-    let response = answer("application/json", body::full(value.to_string()));
-    watch(response, 10, BodyLimits::default(), Censor::default()).await
+async fn streamed(wire: &str, window: usize) -> Outcome {
+    run(chunked(wire, 64), window, 0).await
 }

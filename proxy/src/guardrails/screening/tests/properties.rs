@@ -1,7 +1,7 @@
-//! Seeded: any text, cut into any events, chunks and windows, before a quick or a slow judge.
+//! Cuts any text into any events, chunks and windows. A failure prints its seed.
 
 use rand::rngs::StdRng;
-use rand::seq::IndexedRandom as _;
+use rand::seq::{IndexedRandom as _, SliceRandom as _};
 use rand::{RngExt as _, SeedableRng as _};
 use serde_json::json;
 
@@ -25,11 +25,10 @@ fn pieces<'a>(mut text: &'a str, random: &mut StdRng) -> Vec<&'a str> {
     pieces
 }
 
-async fn screened(wire: &str, random: &mut StdRng) -> Seen {
+async fn screened(wire: &str, random: &mut StdRng) -> Outcome {
     let wire = wire.replace('\n', ["\n", "\r\n", "\r"].choose(random).unwrap());
-    let response = chunked(wire.as_bytes(), *[1, 7, 300, 1 << 20].choose(random).unwrap());
-    let judge = Censor { slowness: random.random_range(0..2), ..Censor::default() };
-    watch(response, random.random_range(1..40), BodyLimits::default(), judge).await
+    let response = chunked(&wire, *[1, 7, 300, 1 << 20].choose(random).unwrap());
+    run(response, random.random_range(1..40), random.random_range(0..2)).await
 }
 
 /// The text that a client would put together from the deltas.
@@ -57,54 +56,35 @@ async fn a_clean_stream_is_unchanged_and_each_character_is_judged_once() {
 
         let seen = screened(&wire, random).await;
 
-        assert_eq!((&seen.delivered, &seen.refusal), (&wire, &None), "seed {seed}");
-        assert_eq!(seen.calls(), [("pay", &arguments)], "seed {seed}");
+        assert_eq!((&seen.delivered, &seen.refusal), (&wire, &None), "{seed}");
+        assert_eq!(seen.calls(), [("pay", &arguments)], "{seed}");
         let mut before = String::new();
         for (index, window) in seen.windows.iter().enumerate() {
-            assert_eq!((window.index, &window.before), (index as u64, &before), "seed {seed}");
-            assert_eq!(window.last, index + 1 == seen.windows.len(), "seed {seed}");
+            assert_eq!((window.index, &window.before), (index as u64, &before), "{seed}");
+            assert_eq!(window.last, index + 1 == seen.windows.len(), "{seed}");
             before += &window.text;
         }
-        assert_eq!(before, text, "seed {seed}");
+        assert_eq!(before, text, "{seed}");
     }
 }
 
 #[tokio::test]
-async fn exactly_the_text_before_the_denied_window_is_delivered() {
-    for seed in 0..150 {
+async fn nothing_of_a_denied_window_or_tool_call_is_delivered() {
+    for seed in 0..250 {
         let random = &mut StdRng::seed_from_u64(seed);
-        let text = prose(random) + FORBIDDEN + &prose(random);
+        let mut texts = [prose(random) + FORBIDDEN + &prose(random), prose(random)];
+        texts.shuffle(random);
+        let [text, memo] = texts;
+        let arguments = json!({"memo": memo}).to_string().replace('é', "\\u00e9");
         let sample = SAMPLES.choose(random).unwrap();
-        let wire = wire(&sample(&pieces(&text, random), &["{}"]));
+        let wire = wire(&sample(&pieces(&text, random), &pieces(&arguments, random)));
 
         let seen = screened(&wire, random).await;
 
-        assert_eq!(seen.refusal.as_deref(), Some("guardrail_denied"), "seed {seed}");
-        assert!(wire.starts_with(&seen.delivered), "seed {seed}");
-        assert_eq!(read(&seen.delivered), seen.windows.last().unwrap().before, "seed {seed}");
-        assert!(
-            !seen.delivered.contains(FORBIDDEN) && !seen.delivered.contains("pay"),
-            "seed {seed}"
-        );
-    }
-}
-
-#[tokio::test]
-async fn no_part_of_a_denied_tool_call_is_delivered() {
-    for seed in 0..100 {
-        let random = &mut StdRng::seed_from_u64(seed);
-        let arguments =
-            json!({"memo": prose(random) + FORBIDDEN}).to_string().replace('é', "\\u00e9");
-        let sample = SAMPLES.choose(random).unwrap();
-        let wire = wire(&sample(&pieces(&prose(random), random), &pieces(&arguments, random)));
-
-        let seen = screened(&wire, random).await;
-
-        assert_eq!(seen.refusal.as_deref(), Some("guardrail_denied"), "seed {seed}");
-        assert!(
-            wire.starts_with(&seen.delivered) && !seen.delivered.contains("pay"),
-            "seed {seed}"
-        );
+        assert_eq!(seen.refusal.as_deref(), Some("guardrail_denied"), "{seed}");
+        assert!(wire.starts_with(&seen.delivered), "{seed}");
+        assert_eq!(read(&seen.delivered), seen.windows.last().unwrap().before, "{seed}");
+        assert!(![FORBIDDEN, "pay"].iter().any(|word| seen.delivered.contains(word)), "{seed}");
     }
 }
 
@@ -119,8 +99,8 @@ async fn a_stream_that_breaks_off_never_ends_as_if_whole() {
 
         let seen = screened(kept, random).await;
 
-        assert_eq!(seen.refusal.as_deref(), Some("upstream_failed"), "seed {seed}");
-        assert_eq!(seen.delivered.contains("pay"), !seen.calls().is_empty(), "seed {seed}");
+        assert_eq!(seen.refusal.as_deref(), Some("upstream_failed"), "{seed}");
+        assert_eq!(seen.delivered.contains("pay"), !seen.calls().is_empty(), "{seed}");
     }
 }
 
@@ -135,14 +115,8 @@ fn damage(value: &mut Value, random: &mut StdRng) {
     match parts.into_iter().nth(place / 4) {
         Some(part) => damage(part, random),
         None => {
-            let awkward =
-                [json!(null), json!(-1), json!(1), json!(u64::MAX), json!("é"), json!({})];
-            *value = awkward
-                .iter()
-                .chain([&json!([value])])
-                .nth(random.random_range(0..7))
-                .unwrap()
-                .clone();
+            let mut awkward = json!([null, -1, 1, u64::MAX, "é", {}, [value]]);
+            *value = awkward[random.random_range(0..7)].take();
         }
     }
 }
@@ -166,17 +140,15 @@ async fn no_damage_to_a_stream_gets_text_past_the_judge() {
         let mut wire = wire(&events);
         if random.random_bool(0.3) {
             let at = wire.floor_char_boundary(random.random_range(0..wire.len()));
-            wire.insert_str(
-                at,
-                ["\n", "\n\n", "\ndata:", "\u{feff}", ":", "\0"].choose(random).unwrap(),
-            );
+            let noise = ["\n", "\n\n", "\ndata:", "\u{feff}", ":", "\0"];
+            wire.insert_str(at, noise.choose(random).unwrap());
         }
 
         let seen = screened(&wire, random).await;
 
         let (judged, shown) = (seen.text(), read(&seen.delivered));
         for word in ["Ω1", "Ω2", "Ω3"] {
-            assert!(judged.contains(word) || !shown.contains(word), "seed {seed}: {seen:?}");
+            assert!(judged.contains(word) || !shown.contains(word), "{seed}: {seen:?}");
         }
         whole += u64::from(seen.refusal.is_none());
     }

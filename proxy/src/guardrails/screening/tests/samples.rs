@@ -1,4 +1,4 @@
-//! Streams as the vendors send them: some text, then perhaps one call of the tool `pay`.
+//! Streams as the providers send them: some text, then perhaps one call of the tool `pay`.
 
 use serde_json::{Value, json};
 
@@ -34,27 +34,23 @@ pub fn responses(text: &[&str], arguments: &[&str]) -> Vec<Value> {
     let event = |kind: &str, index: u64, field: &str, value: Value| json!({"type": format!("response.{kind}"), "output_index": index, field: value});
     let part = |text: &str| json!({"type": "output_text", "text": text, "annotations": []});
     let call = |text: &str| json!({"type": "function_call", "call_id": "1", "name": "pay", "arguments": text});
-    let mut output = vec![json!({"type": "message", "content": [part(&text.concat())]})];
+    let (said, given) = (text.concat(), arguments.concat());
+    let mut output = vec![json!({"type": "message", "content": [part(&said)]})];
     let mut events = vec![
         json!({"type": "response.created", "response": {"output": []}}),
         event("output_item.added", 0, "item", json!({"type": "message", "content": []})),
         event("content_part.added", 0, "part", part("")),
     ];
     events.extend(text.iter().map(|text| event("output_text.delta", 0, "delta", json!(text))));
-    events.push(event("output_text.done", 0, "text", json!(text.concat())));
-    events.push(event("content_part.done", 0, "part", part(&text.concat())));
+    events.push(event("output_text.done", 0, "text", json!(said)));
+    events.push(event("content_part.done", 0, "part", part(&said)));
     events.push(event("output_item.done", 0, "item", output[0].clone()));
     if !arguments.is_empty() {
         let delta = |text| event("function_call_arguments.delta", 1, "delta", json!(text));
-        output.push(call(&arguments.concat()));
+        output.push(call(&given));
         events.push(event("output_item.added", 1, "item", call("")));
         events.extend(arguments.iter().map(delta));
-        events.push(event(
-            "function_call_arguments.done",
-            1,
-            "arguments",
-            json!(arguments.concat()),
-        ));
+        events.push(event("function_call_arguments.done", 1, "arguments", json!(given)));
         events.push(event("output_item.done", 1, "item", output[1].clone()));
     }
     events.push(json!({"type": "response.completed", "response": {"output": output}}));

@@ -1,4 +1,4 @@
-//! When things are delivered, how streams end, and what they may cost.
+//! Tests when events are delivered, how streams end, and how much is held.
 
 use futures_util::{FutureExt as _, StreamExt as _};
 use serde_json::json;
@@ -11,8 +11,8 @@ use super::*;
 async fn delivered_so_far(events: &[Value], window: usize) -> String {
     let frames = stream::iter([Ok(Frame::data(wire(events).into()))]).chain(stream::pending());
     let response = answer("text/event-stream", StreamBody::new(frames).boxed_unsync());
-    let screened = screen(response, window, BodyLimits::default(), Censor::default()).await;
-    let (mut body, mut delivered) = (screened.unwrap().into_body(), Vec::new());
+    let mut body = start(response, window, PhraseJudge::default()).await.unwrap();
+    let mut delivered = Vec::new();
     while let Some(frame) = body.frame().now_or_never() {
         delivered.extend(frame.unwrap().unwrap().into_data().unwrap());
     }
@@ -36,8 +36,7 @@ async fn text_does_not_wait_for_the_tool_call_that_follows_it() {
 #[tokio::test]
 async fn a_slow_judge_gets_larger_windows() {
     let wire = wire(&chat(&["0123456789"; 33], &[]));
-    let judge = Censor { slowness: 1, ..Censor::default() };
-    let seen = watch(chunked(wire.as_bytes(), 64), 10, BodyLimits::default(), judge).await;
+    let seen = run(chunked(&wire, 64), 10, 1).await;
     let sizes: Vec<_> = seen.windows.iter().map(|window| window.text.len()).collect();
     assert_eq!(sizes, [10, 160, 160, 0]);
 }
@@ -72,30 +71,15 @@ async fn comments_stray_lines_and_whatever_follows_the_end_carry_no_words() {
 
 #[tokio::test]
 async fn what_is_held_is_bounded() {
-    let limits = BodyLimits { max_bytes: 4_000, ..BodyLimits::default() };
-    let refusal = async |response| watch(response, 10, limits, Censor::default()).await.refusal;
-    let long_call = wire(&chat(&[], &["0123456789"; 100]));
-    let long_text = wire(&chat(&["0123456789"; 500], &[]));
-    for wire in [long_call, long_text, "data: ".repeat(1_000), "data:\n".repeat(1_000)] {
-        assert_eq!(refusal(chunked(wire.as_bytes(), 64)).await.unwrap(), "unreadable_answer");
+    let refusal = async |response| run(response, 10, 0).await.refusal;
+    let long_call = wire(&chat(&[], &["0123456789"; 1_000]));
+    let long_text = wire(&chat(&["0123456789"; 5_000], &[]));
+    for wire in [long_call, long_text, "data: ".repeat(10_000), "data:\n".repeat(10_000)] {
+        assert_eq!(refusal(chunked(&wire, 64)).await.unwrap(), "unreadable_answer");
     }
-    let large = json!({"choices": [{"text": "x".repeat(4_000)}]}).to_string();
+    let large = json!({"choices": [{"text": "x".repeat(MAX_BYTES)}]}).to_string();
     assert_eq!(refusal(answer("", body::full(large))).await.unwrap(), "unreadable_answer");
 
-    let many_events = wire(&chat(&["0123456789"; 100], &[]));
-    assert_eq!(refusal(chunked(many_events.as_bytes(), 1 << 20)).await, None);
-}
-
-#[tokio::test]
-async fn a_compressed_answer_is_refused_and_a_providers_refusal_is_not() {
-    let mut compressed = chunked(wire(&chat(&[], &[])).as_bytes(), 64);
-    compressed.headers_mut().insert(CONTENT_ENCODING, HeaderValue::from_static("gzip"));
-    let seen = watch(compressed, 10, BodyLimits::default(), Censor::default()).await;
-    assert_eq!(seen.refusal.as_deref(), Some("unreadable_answer"));
-
-    let busy = Response::builder().status(429).body(body::full("Slow down.")).unwrap();
-    assert_eq!(
-        watch(busy, 10, BodyLimits::default(), Censor::default()).await.delivered,
-        "Slow down."
-    );
+    let many_events = wire(&chat(&["0123456789"; 1_000], &[]));
+    assert_eq!(refusal(chunked(&many_events, 1 << 20)).await, None);
 }

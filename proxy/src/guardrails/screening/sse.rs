@@ -1,0 +1,69 @@
+//! Parses server-sent events. Each event is written out again in one canonical form, so that no
+//! client's parser can find something in it that this one missed.
+
+use std::mem::{replace, take};
+
+use bytes::{Buf as _, Bytes};
+
+use super::errors::{Result, unreadable};
+
+#[derive(Default)]
+pub struct SseEvent {
+    pub is_error: bool,
+    pub data: String,
+    /// The event as it is delivered.
+    pub wire: String,
+}
+
+#[derive(Default)]
+pub struct SseParser {
+    /// Set this to the next bytes of the stream when `next` returns `None`.
+    pub input: Bytes,
+    line: Vec<u8>,
+    after_carriage_return: bool,
+    event: SseEvent,
+}
+
+impl SseParser {
+    /// The size of the event that is not yet complete.
+    pub fn size(&self) -> usize {
+        self.line.len() + self.event.wire.len()
+    }
+
+    pub fn next(&mut self) -> Result<Option<SseEvent>> {
+        while let Some(end) = self.input.iter().position(|byte| matches!(byte, b'\r' | b'\n')) {
+            self.line.extend_from_slice(&self.input.split_to(end));
+            let is_return = self.input.get_u8() == b'\r';
+            let follows_return = replace(&mut self.after_carriage_return, is_return);
+            if follows_return && !is_return && self.line.is_empty() {
+                continue;
+            }
+            let line = String::from_utf8(take(&mut self.line));
+            let line = line.map_err(|_| unreadable("it is not UTF-8"))?;
+            let line = line.trim_start_matches('\u{feff}');
+            if line.is_empty() && !self.event.wire.is_empty() {
+                self.event.wire.push('\n');
+                return Ok(Some(take(&mut self.event)));
+            }
+            self.event.add(line);
+        }
+        self.line.extend_from_slice(&take(&mut self.input));
+        Ok(None)
+    }
+}
+
+impl SseEvent {
+    fn add(&mut self, line: &str) {
+        let (field, value) = line.split_once(':').unwrap_or((line, ""));
+        let value = value.strip_prefix(' ').unwrap_or(value);
+        match field {
+            "data" => self.data.extend([value, "\n"]),
+            "event" => self.is_error = value == "error",
+            "id" | "retry" => {}
+            // A comment's words are dropped. An empty comment still keeps the connection alive.
+            "" if !line.is_empty() => return self.wire.push_str(":\n"),
+            _ => return,
+        }
+        self.wire.extend([field, ": ", value, "\n"]);
+    }
+}
