@@ -4,7 +4,7 @@
 ARG BUILDER=rust:1.95-bookworm
 
 FROM ${BUILDER} AS build
-ARG PROFILE=release
+ARG PROFILE=dist
 WORKDIR /src
 COPY . .
 # Static linking concerns the last step alone. Given here and not in RUSTFLAGS, it needs no

@@ -12,11 +12,13 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+          # The pinned tests come from an earlier commit.
+          fetch-depth: 0
       - name: The tag names the version of both packages
         run: |
           for manifest in Cargo.toml clients/python/pyproject.toml; do
@@ -32,7 +34,9 @@ jobs:
       - run: rustup toolchain install 1.95 --component clippy,rustfmt && rustup default 1.95
       - run: sudo --preserve-env env "PATH=$PATH" bash .ci/run
         env:
-          HOLDSHORT_TEST_PROFILE: release
+          HOLDSHORT_TEST_PROFILE: dist
+      - name: Every test of release 0.1.0 passes with its own harness
+        run: sudo --preserve-env env "PATH=$PATH" tests/run pinned
 
   wheels:
     needs: test
@@ -52,7 +56,7 @@ jobs:
           working-directory: deploy/wheel
           rust-toolchain: "1.95"
           manylinux: "2_28"
-          args: --release --out ../../dist
+          args: --out ../../dist
       - name: The wheel installs, and its binary works
         run: pip install dist/*.whl && holdshort demo
       - uses: actions/upload-artifact@v4

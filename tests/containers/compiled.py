@@ -1,15 +1,15 @@
-"""Dependencies are compiled once. Each way to build then compiles only our own crates."""
+"""The checkout's own build, which every way to install reuses so that it compiles little."""
 
 import functools
 import json
 import os
-import shutil
+import shlex
 import tempfile
 from pathlib import Path
 
 from containers.engine import ROOT, call
 
-# `dev` reuses the dependencies that tests/run has just compiled. `release` is what users get.
+# `dev` reuses what tests/run has just compiled. `dist` is what users get.
 PROFILE = os.environ.get("HOLDSHORT_TEST_PROFILE", "dev")
 BUILD_DIR = (ROOT / os.environ.get("CARGO_TARGET_DIR", "target")).resolve()
 
@@ -20,13 +20,19 @@ def in_the_checkouts_build(output):
 
 
 @functools.cache
-def _units():
-    build = ["build", "--locked", "--profile", PROFILE, "--package", "holdshort"]
+def build():
+    """Brings the build up to date. Returns cargo's messages, and the files that it compiled."""
+    command = ["build", "--locked", "--profile", PROFILE, "--package", "holdshort"]
     with tempfile.TemporaryDirectory() as output:
         env = in_the_checkouts_build(output)
-        messages = call("cargo", *build, "--message-format", "json", cwd=ROOT, env=env).stdout
-    units = map(json.loads, messages.splitlines())
-    return [unit for unit in units if unit.get("package_id", "").startswith("registry+")]
+        messages = call("cargo", *command, "--message-format", "json", cwd=ROOT, env=env).stdout
+        [dep_info] = Path(output).glob("*/holdshort.d")
+        files = shlex.split(dep_info.read_text())[1:]
+    return list(map(json.loads, messages.splitlines())), {(ROOT / it).resolve() for it in files}
+
+
+def _units():
+    return [unit for unit in build()[0] if unit.get("package_id", "").startswith("registry+")]
 
 
 def sources():
@@ -42,13 +48,3 @@ def artifacts():
             unit_hash = path.name.rpartition("-")[2].partition(".")[0]
             found |= {path, *(path.parents[1] / ".fingerprint").glob(f"*-{unit_hash}")}
     return {path.relative_to(BUILD_DIR): path for path in found}
-
-
-def copy_to(target):
-    """Fills a new target folder.
-
-    In the checkout's own, cargo would take its crates for those of a git URL, and compile nothing.
-    """
-    for place, path in artifacts().items():
-        (target / place).parent.mkdir(parents=True, exist_ok=True)
-        (shutil.copytree if path.is_dir() else shutil.copy2)(path, target / place)

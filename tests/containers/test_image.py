@@ -11,7 +11,7 @@ from harness import eventually, policy
 CONFINED = ["--network", "none", "--read-only", "--cap-drop", "ALL"]
 
 # Unoptimised it is about twice as large, so this limit still means a release under 40 MB.
-MOST_BYTES = 40e6 if PROFILE == "release" else 70e6
+MOST_BYTES = 40e6 if PROFILE == "dist" else 80e6
 
 
 @pytest.fixture

@@ -1,23 +1,22 @@
-"""Installed outside the checkout, from git, the wheel or the crates, `holdshort demo` runs."""
+"""Each way to install gives a program that runs outside the checkout."""
 
-import re
-import shutil
 import sys
 import tarfile
+import tomllib
+
+import pytest
 
 from containers import compiled
 from containers.compiled import PROFILE
 from containers.engine import ROOT, call
 
+CRATES = tomllib.loads((ROOT / "Cargo.toml").read_text())["workspace"]["members"]
 
-def cargo_install(folder, *source):
-    """Returns the program, after making sure that all of our own code was compiled for it."""
-    compiled.copy_to(folder / "target")
-    options = ["--locked", "--profile", PROFILE, "--root", folder / "root"]
-    env = {"CARGO_TARGET_DIR": folder / "target", "CARGO_INCREMENTAL": 0}
-    progress = call("cargo", "install", *source, *options, cwd=folder, env=env).stderr
-    assert re.findall(r"Compiling (\S+)", progress) == ["holdshort-policy", "holdshort"]
-    return folder / "root/bin/holdshort"
+
+@pytest.fixture
+def reusing_the_build(tmp_path):
+    compiled.build()
+    return compiled.in_the_checkouts_build(tmp_path / "output")
 
 
 def assert_the_demo_runs(program, folder):
@@ -27,50 +26,42 @@ def assert_the_demo_runs(program, folder):
     assert "ledger" in shown.lower()
 
 
-def test_cargo_installs_from_a_git_url(tmp_path):
-    # A repository of the working tree, so that what is tested need not be committed first.
-    repository = tmp_path / "repository"
-    listed = call("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT)
-    for name in listed.stdout.split("\0"):
-        if (ROOT / name).is_file():
-            (repository / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, repository / name)
-    author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
-    for command in (["init"], ["add", "."], [*author, "commit", "--message", "Snapshot"]):
-        call("git", *command, cwd=repository)
+def test_cargo_installs_from_the_checkout(tmp_path, reusing_the_build):
+    install = ["install", "--locked", "--path", "proxy", "--profile", PROFILE, "--root", tmp_path]
 
-    program = cargo_install(tmp_path, "--git", repository.as_uri(), "holdshort")
+    progress = call("cargo", *install, cwd=ROOT, env=reusing_the_build).stderr
 
-    assert_the_demo_runs(program, tmp_path / "elsewhere")
+    assert "Compiling" not in progress
+    assert_the_demo_runs(tmp_path / "bin/holdshort", tmp_path / "elsewhere")
 
 
-def test_pip_installs_the_wheel(tmp_path):
+def test_pip_installs_the_wheel(tmp_path, reusing_the_build):
     build = [sys.executable, "-m", "maturin", "build", "--profile", PROFILE, "--out", tmp_path]
-    call(
-        *build, cwd=ROOT / "deploy/wheel", env=compiled.in_the_checkouts_build(tmp_path / "output")
-    )
+    progress = call(*build, cwd=ROOT / "deploy/wheel", env=reusing_the_build).stderr
     [wheel] = tmp_path.glob("holdshort_bin-*-py3-none-*.whl")
 
     call(sys.executable, "-m", "venv", tmp_path / "venv")
     call(tmp_path / "venv/bin/pip", "install", "--no-index", wheel)
 
+    assert "Compiling" not in progress
     assert_the_demo_runs(tmp_path / "venv/bin/holdshort", tmp_path / "elsewhere")
 
 
-def test_the_binary_builds_from_the_crates_packages(tmp_path):
-    # Cargo's own verification knows none of our profiles, and would compile every dependency again.
+def test_the_packaged_crates_have_every_file_that_the_compiler_read(tmp_path):
+    """Cargo packages only what git does not ignore, so a git URL has these files too."""
+    # Verification would compile every dependency again. `cargo publish` does that at a release.
     package = ["package", "--workspace", "--locked", "--allow-dirty", "--no-verify"]
     call("cargo", *package, cwd=ROOT, env={"CARGO_TARGET_DIR": tmp_path})
-    for crate in tmp_path.glob("package/*.crate"):
+
+    packaged = set()
+    for folder in CRATES:
+        name = tomllib.loads((ROOT / folder / "Cargo.toml").read_text())["package"]["name"]
+        [crate] = tmp_path.glob(f"package/{name}-[0-9]*.crate")
         with tarfile.open(crate) as files:
-            files.extractall(tmp_path, filter="data")
-    [policy], [proxy] = tmp_path.glob("holdshort-policy-*"), tmp_path.glob("holdshort-[0-9]*")
-    profiles = "[profile" + (ROOT / "Cargo.toml").read_text().partition("[profile")[2]
-    config = tmp_path / "config.toml"
-    config.write_text(f'patch.crates-io.holdshort-policy.path = "{policy}"\n{profiles}')
+            packaged |= {ROOT / folder / path.partition("/")[2] for path in files.getnames()}
+            licence = files.extractfile(f"{crate.stem}/LICENSE").read()
+        assert licence == (ROOT / "LICENSE").read_bytes()
 
-    program = cargo_install(tmp_path, "--path", proxy, "--config", config)
-
-    assert_the_demo_runs(program, tmp_path / "elsewhere")
-    for crate in (policy, proxy):
-        assert (crate / "LICENSE").read_text() == (ROOT / "LICENSE").read_text()
+    _, read = compiled.build()
+    assert {path.relative_to(ROOT).parts[0] for path in read} == set(CRATES)
+    assert read <= packaged
