@@ -13,7 +13,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use crate::config::settings::Settings;
 use crate::config::state::{self, State};
 use crate::config::{self, Loader};
-use crate::control::{self, Archivist, Control, Guard};
+use crate::control::{self, Archivist, Control, OperatorAuth};
 use crate::exporters::Exporters;
 use crate::gate::GateHandle;
 use crate::guardrails::{PendingApprovals, People, Services};
@@ -64,7 +64,7 @@ impl Sidecar {
 
         let state = State::open(&settings.state)?;
         let authority = authority(settings, &state)?;
-        let guard = Guard::new(&state.operator_token()?, &settings.control_host);
+        let auth = OperatorAuth::new(&state.operator_token()?, &settings.control_host);
         let operator_key = match &settings.operator_key {
             Some(path) => keyfile::read_signing_key(path)?,
             None => state.operator_key()?,
@@ -144,10 +144,7 @@ impl Sidecar {
         let control_tasks = Tasks::default();
         let server =
             Server { tasks: control_tasks.clone(), limits, most_connections: shares.control };
-        let router = control::router(
-            control::Context { pipeline: pipeline.clone(), proxy, archivist },
-            guard,
-        );
+        let router = control::router(pipeline.clone(), archivist, auth, proxy);
         tokio::spawn(Control { server, router, tls }.listen(control_listener));
 
         tracing::info!(%proxy, %control, "listening");

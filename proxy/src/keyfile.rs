@@ -1,11 +1,11 @@
-//! Keys and secrets as files.
+//! Reads and writes key files and secrets.
 
 use std::fs::{self, File, Permissions};
 use std::io::Write as _;
 use std::os::unix::fs::PermissionsExt as _;
 use std::path::Path;
 
-use anyhow::{Context as _, Result, anyhow, ensure};
+use anyhow::{Context as _, Result, ensure};
 use ed25519_dalek::SigningKey;
 use ed25519_dalek::pkcs8::spki::der::pem::LineEnding;
 use ed25519_dalek::pkcs8::{
@@ -22,13 +22,13 @@ pub fn read(path: &Path) -> Result<String> {
     fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// Makes a file that is whole or absent after a crash. It never replaces one.
+/// Creates a file atomically and durably. It fails if the file exists.
 pub fn create(path: &Path, text: &str, mode: u32) -> Result<()> {
     ensure!(!path.exists(), "{} already exists, and was left as it is", path.display());
     write(path, text.as_bytes(), mode, false)
 }
 
-/// Writes a file that is whole after a crash: the old one or the new.
+/// Replaces a file atomically and durably.
 pub fn replace(path: &Path, bytes: &[u8], mode: u32) -> Result<()> {
     write(path, bytes, mode, true)
 }
@@ -51,7 +51,7 @@ pub fn new_key() -> SigningKey {
 }
 
 pub fn private_pem(key: &SigningKey) -> Result<String> {
-    // Without the public half: many libraries read only the first version of PKCS#8.
+    // The public key is left out, because many libraries read only PKCS#8 version 1.
     let pair = KeypairBytes { secret_key: key.to_bytes(), public_key: None };
     Ok(pair.to_pkcs8_pem(LineEnding::LF)?.to_string())
 }
@@ -61,11 +61,9 @@ pub fn public_pem(key: &SigningKey) -> Result<String> {
 }
 
 pub fn read_signing_key(path: &Path) -> Result<SigningKey> {
-    SigningKey::from_pkcs8_pem(&pem_block(&read(path)?)).map_err(|_| {
-        anyhow!(
-            "{} is not an Ed25519 private key in PEM form; `holdshort keygen` makes one",
-            path.display()
-        )
+    SigningKey::from_pkcs8_pem(&pem_block(&read(path)?)).ok().with_context(|| {
+        let path = path.display();
+        format!("{path} is not an Ed25519 private key in PEM form; run `holdshort keygen`")
     })
 }
 
@@ -73,10 +71,10 @@ pub fn read_certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
     let text = pem_block(&read(path)?);
     let certificates: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(text.as_bytes()).collect();
     let certificates = certificates.ok().filter(|certificates| !certificates.is_empty());
-    certificates.with_context(|| format!("{} holds no certificate in PEM form", path.display()))
+    certificates.with_context(|| format!("{} contains no PEM certificate", path.display()))
 }
 
-/// A secret as someone saved it, without the BOM and line ending that editors add.
+/// Removes the BOM and line ending that editors add.
 pub fn trim_secret(text: &str) -> &str {
     text.trim_start_matches('\u{feff}').trim()
 }
@@ -84,6 +82,6 @@ pub fn trim_secret(text: &str) -> &str {
 pub fn read_secret(path: &Path) -> Result<String> {
     let text = read(path)?;
     let secret = trim_secret(&text);
-    ensure!(secret.lines().count() == 1, "{} must hold a password, on one line", path.display());
+    ensure!(secret.lines().count() == 1, "{} must contain a password on one line", path.display());
     Ok(secret.to_owned())
 }

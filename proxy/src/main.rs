@@ -1,5 +1,4 @@
 //! Holdshort: a forward proxy that holds an AI agent's requests until its guardrails clear them.
-//!
 //! `docs/architecture.md` follows one request through these modules.
 
 mod app;
@@ -18,9 +17,7 @@ mod net;
 mod pipeline;
 mod upstream;
 
-use std::process::ExitCode;
-
-fn main() -> ExitCode {
+fn main() -> std::process::ExitCode {
     // A panic must not leave a sidecar running with half of its gate updated. The release profile
     // aborts too, but a crate that is installed from a registry comes without our profiles.
     let report = std::panic::take_hook();

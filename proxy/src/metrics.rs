@@ -1,4 +1,4 @@
-//! What `/metrics` shows. Every label's values are fixed in the code, so none can grow unbounded.
+//! Prometheus metrics. Label values are fixed in the code, so cardinality is bounded.
 
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::Counter;
@@ -33,19 +33,14 @@ impl Metrics {
         let held = Histogram::new(exponential_buckets(0.001, 2.0, 20));
         let commit = Histogram::new(exponential_buckets(0.0001, 2.0, 17));
         let metrics = Self {
-            decisions: add(
-                to,
-                "decisions",
-                "Requests, by how they were answered",
-                Family::default(),
-            ),
+            decisions: add(to, "decisions", "Requests by decision", Family::default()),
             clearances_refused: add(to, "clearances_refused", "Tokens refused", Family::default()),
             reloads: add(to, "policy_reloads", "Attempts to reload the policy", Family::default()),
             held_seconds: add(to, "held_seconds", "How long holds lasted", held),
             commit_seconds: add(to, "commit_seconds", "How long ledger commits took", commit),
             holds: add(to, "holds", "Requests held now", Gauge::default()),
             gate_subjects: add(to, "gate_subjects", "Runs and keys in memory", Gauge::default()),
-            ledger_available: add(to, "ledger_available", "1 if commits work", Gauge::default()),
+            ledger_available: add(to, "ledger_available", "1 if writable", Gauge::default()),
             registry,
         };
         // An alert on an increase needs the series to exist before its first failure.

@@ -9,7 +9,8 @@ use anyhow::{Result, anyhow};
 use clap::ArgGroup;
 use holdshort_policy::clearance::{Audience, Claims, Scope, Verdict, sign};
 use holdshort_policy::digest::Digest;
-use http::{Method, Request, Uri};
+use holdshort_policy::time::parse_duration;
+use http::{Request, Uri};
 
 use super::client;
 use crate::guardrails::claims::claims;
@@ -33,28 +34,28 @@ pub struct Args {
     /// The digest of the request that it covers
     #[arg(long, value_name = "DIGEST", group = "covers")]
     request: Option<Digest>,
-    /// Deny, in place of allowing
+    /// Sign a deny instead of an allow
     #[arg(long)]
     deny: bool,
-    /// End the run, in place of allowing
+    /// End the run instead of allowing it
     #[arg(long, conflicts_with_all = ["deny", "idempotency_key", "request"])]
     end: bool,
-    /// Why; the caller sees it on a deny
+    /// The reason, which the caller sees after a deny
     #[arg(long, value_name = "TEXT")]
     reason: Option<String>,
     /// The policy's audience
     #[arg(long, value_name = "NAME", default_value = "holdshort")]
     audience: String,
     /// How long an allow lasts
-    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = holdshort_policy::time::parse_duration)]
+    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = parse_duration)]
     ttl: Duration,
-    /// Post it to this control API, in place of printing it
+    /// Post it to this control API instead of printing it
     #[arg(long, value_name = "URL")]
     control: Option<Uri>,
 }
 
 pub async fn post(control: &Uri, token: String) -> Result<()> {
-    client::call(control, Request::builder().method(Method::POST), "/v1/clearances", token).await?;
+    client::call(control, Request::builder().method("POST"), "/v1/clearances", token).await?;
     Ok(())
 }
 

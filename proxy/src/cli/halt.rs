@@ -4,23 +4,22 @@ use std::io::{Write as _, stdout};
 
 use anyhow::Result;
 
-use super::operator::{Access, By, items, text};
+use super::operator::{Attribution, ControlApi, items, text};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// One agent, with the runs under it, in place of everything
+    /// Only this agent and its sub-runs [default: all agents]
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
     #[command(flatten)]
-    by: By,
+    by: Attribution,
     #[command(flatten)]
-    access: Access,
+    api: ControlApi,
 }
 
 pub async fn run(args: &Args, route: &str) -> Result<()> {
-    let order = args.by.order("agent", args.agent.as_deref());
-    let answer = args.access.call(route, Some(order)).await?;
-    let halts = items(&answer, "halts");
+    let response = args.api.call(route, Some(args.by.body_with("agent", &args.agent))).await?;
+    let halts = items(&response, "halts");
     if halts.is_empty() {
         writeln!(stdout(), "Nothing is halted.")?;
     }
@@ -29,7 +28,7 @@ pub async fn run(args: &Args, route: &str) -> Result<()> {
             agent if agent.is_empty() => "Everything".to_owned(),
             agent => format!("The agent {agent}"),
         };
-        writeln!(stdout(), "{what} is halted, since {}.", text(halt, "since"))?;
+        writeln!(stdout(), "{what} has been halted since {}.", text(halt, "since"))?;
     }
     Ok(())
 }

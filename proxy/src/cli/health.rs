@@ -15,6 +15,7 @@ pub struct Args {
 }
 
 pub async fn run(args: &Args) -> Result<()> {
-    let answer = client::call(&args.control, Request::builder(), "/readyz", String::new()).await?;
-    Ok(stdout().write_all(&answer)?)
+    let response =
+        client::call(&args.control, Request::builder(), "/readyz", String::new()).await?;
+    Ok(stdout().write_all(&response)?)
 }

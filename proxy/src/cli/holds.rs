@@ -1,4 +1,4 @@
-//! `holdshort holds`: lists what is held, and answers for a guardrail that is a person.
+//! `holdshort holds`: lists held requests, and approves or denies them.
 
 use std::io::{Write as _, stdout};
 
@@ -6,7 +6,7 @@ use anyhow::Result;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
-use super::operator::{Access, By, items, text};
+use super::operator::{Attribution, ControlApi, items, text};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,12 +16,12 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    access: Access,
+    api: ControlApi,
 }
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Print one held request whole, as JSON
+    /// Print one held request in full, as JSON
     Show { id: String },
     /// Let exactly this request through, once
     Approve(Answer),
@@ -32,31 +32,31 @@ enum Command {
 #[derive(clap::Args)]
 struct Answer {
     id: String,
-    /// Whom you answer as, if the hold waits for several people
+    /// The guardrail to answer for, if the hold waits for several people
     #[arg(long, value_name = "NAME")]
     guardrail: Option<String>,
     #[command(flatten)]
-    by: By,
+    by: Attribution,
 }
 
 fn route(id: &str) -> String {
     format!("/v1/holds/{}", utf8_percent_encode(id.trim(), NON_ALPHANUMERIC))
 }
 
-pub async fn run(Args { command, json, access }: &Args) -> Result<()> {
+pub async fn run(Args { command, json, api }: &Args) -> Result<()> {
     let (answer, verb, done) = match command {
-        None if *json => return print_json(&access.call("/v1/holds", None).await?),
-        None => return list(&access.call("/v1/holds", None).await?),
-        Some(Command::Show { id }) => return print_json(&access.call(&route(id), None).await?),
+        None if *json => return print_json(&api.call("/v1/holds", None).await?),
+        None => return list(&api.call("/v1/holds", None).await?),
+        Some(Command::Show { id }) => return print_json(&api.call(&route(id), None).await?),
         Some(Command::Approve(answer)) => (answer, "approve", "Approved"),
         Some(Command::Deny(answer)) => (answer, "deny", "Denied"),
     };
-    let order = answer.by.order("guardrail", answer.guardrail.as_deref());
-    let signed = access.call(&format!("{}/{verb}", route(&answer.id)), Some(order)).await?;
+    let body = answer.by.body_with("guardrail", &answer.guardrail);
+    let signed = api.call(&format!("{}/{verb}", route(&answer.id)), Some(body)).await?;
     Ok(writeln!(stdout(), "{done} as {}, and recorded.", text(&signed, "guardrail"))?)
 }
 
-/// JSON leaves some characters as they are that a terminal obeys, or that reorder what is read.
+/// Also escapes characters that JSON permits but that control a terminal or reorder text.
 fn print_json(value: &Value) -> Result<()> {
     let mut text = String::new();
     for character in format!("{value:#}").chars() {
@@ -64,17 +64,15 @@ fn print_json(value: &Value) -> Result<()> {
             '\u{7f}'..='\u{9f}'
             | '\u{200b}'..='\u{200f}'
             | '\u{2028}'..='\u{202e}'
-            | '\u{2060}'..='\u{2069}' => {
-                text += &format!("\\u{:04x}", u32::from(character));
-            }
+            | '\u{2060}'..='\u{2069}' => text += &format!("\\u{:04x}", u32::from(character)),
             _ => text.push(character),
         }
     }
     Ok(writeln!(stdout(), "{text}")?)
 }
 
-fn list(answer: &Value) -> Result<()> {
-    let holds = items(answer, "holds");
+fn list(response: &Value) -> Result<()> {
+    let holds = items(response, "holds");
     if holds.is_empty() {
         writeln!(stdout(), "Nothing is held.")?;
     }

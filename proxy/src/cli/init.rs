@@ -10,13 +10,14 @@ use crate::keyfile::{self, PUBLIC};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Where to write them
+    /// The folder to write to
     #[arg(default_value = ".", value_name = "DIR")]
     folder: PathBuf,
 }
 
 pub fn run(Args { folder }: &Args) -> Result<()> {
-    std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("cannot create {}", folder.display()))?;
     let (policy, keys) = (folder.join("holdshort.yaml"), keygen::paths(&folder.join("input")));
     keygen::refuse_to_replace([&policy].into_iter().chain(&keys))?;
     keygen::write(&keys)?;
@@ -26,7 +27,7 @@ pub fn run(Args { folder }: &Args) -> Result<()> {
     Ok(writeln!(
         stdout(),
         "Wrote the policy {policy}, and the guardrail's keys {private} (keep it secret) and {public}.\n\n\
-         Name your services in the policy, and then, in that folder:\n\n  \
+         Add your services to the policy. Then run these commands in that folder:\n\n  \
          holdshort policy check holdshort.yaml\n  \
          holdshort run --key input.pem -- python agent.py"
     )?)

@@ -1,4 +1,4 @@
-//! `holdshort keygen`: makes a key pair for a guardrail or a policy authority.
+//! `holdshort keygen`: creates a key pair for a guardrail or a policy authority.
 
 use std::io::{Write as _, stdout};
 use std::path::{Path, PathBuf};
@@ -9,15 +9,15 @@ use crate::keyfile::{self, PRIVATE, PUBLIC};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Where the keys go, without .pem
+    /// The path of the key files, without .pem
     path: PathBuf,
 }
 
 /// The private and the public key's files.
 pub fn paths(path: &Path) -> [PathBuf; 2] {
-    let has_ending = path.extension().is_some_and(|ending| ending == "pem");
-    let stem = if has_ending { path.with_extension("") } else { path.to_owned() };
-    ["pem", "pub.pem"].map(|ending| stem.with_added_extension(ending))
+    let has_extension = path.extension().is_some_and(|extension| extension == "pem");
+    let stem = if has_extension { path.with_extension("") } else { path.to_owned() };
+    ["pem", "pub.pem"].map(|extension| stem.with_added_extension(extension))
 }
 
 pub fn refuse_to_replace<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
@@ -38,5 +38,5 @@ pub fn run(args: &Args) -> Result<()> {
     refuse_to_replace(&files)?;
     write(&files)?;
     let [private, public] = files.each_ref().map(|file| file.display());
-    Ok(writeln!(stdout(), "Wrote {private}, which signs, and {public}, which verifies.")?)
+    Ok(writeln!(stdout(), "Wrote the private key {private} and the public key {public}.")?)
 }

@@ -1,4 +1,4 @@
-//! The commands, one to a file.
+//! The commands, one in each file.
 
 mod clear;
 pub mod client;
@@ -29,17 +29,17 @@ enum Command {
     Demo,
     /// Write a starter policy and a guardrail key
     Init(init::Args),
-    /// Make a key pair: PATH.pem and PATH.pub.pem
+    /// Create a key pair: PATH.pem and PATH.pub.pem
     Keygen(keygen::Args),
     /// Run the sidecar
     Serve(serve::Args),
-    /// Run a command behind a sidecar of its own
+    /// Run a command behind its own sidecar
     Run(run::Args),
     /// Sign a clearance, and print it or post it
     Clear(clear::Args),
-    /// List what is held; show, approve or deny one hold
+    /// List held requests, or show, approve or deny one
     Holds(holds::Args),
-    /// Stop everything, or one agent: drop its holds, cut its streams and refuse what follows
+    /// Stop all agents or one: drop holds, cut streams and refuse new requests
     Halt(halt::Args),
     /// Lift a halt
     Resume(halt::Args),
@@ -49,7 +49,7 @@ enum Command {
     /// Read and verify the ledger
     #[command(subcommand)]
     Ledger(ledger::Command),
-    /// Exit with 0 if a sidecar is ready
+    /// Exit with status 0 if a sidecar is ready
     Health(health::Args),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
@@ -59,17 +59,14 @@ pub fn main() -> ExitCode {
     let run = |command| {
         let runtime = tokio::runtime::Runtime::new()?;
         let result = runtime.block_on(dispatch(command));
-        // A name lookup that hangs must not hold up the exit.
+        // A DNS lookup that hangs must not delay the exit.
         runtime.shutdown_background();
         result
     };
     run(Command::parse()).unwrap_or_else(|error: anyhow::Error| {
-        // A reader such as `head` has had enough.
-        if error
-            .downcast_ref::<std::io::Error>()
-            .is_some_and(|io| io.kind() == ErrorKind::BrokenPipe)
-            && error.chain().count() == 1
-        {
+        // A reader such as `head` has closed standard output.
+        let kind = error.downcast_ref().map(std::io::Error::kind);
+        if kind == Some(ErrorKind::BrokenPipe) && error.chain().count() == 1 {
             return ExitCode::SUCCESS;
         }
         let _ = writeln!(stderr(), "holdshort: {error:#}");

@@ -1,4 +1,4 @@
-//! What the operator's commands share: where the sidecar is, its token, and who gives an order.
+//! The flags and API calls that the operator's commands share.
 
 use std::path::PathBuf;
 
@@ -13,39 +13,39 @@ use crate::config::state;
 use crate::keyfile;
 
 #[derive(clap::Args)]
-pub struct Access {
+pub struct ControlApi {
     /// The sidecar's control API
     #[arg(long, global = true, env = "HOLDSHORT_CONTROL_URL", value_name = "URL")]
     #[arg(default_value = client::DEFAULT_CONTROL)]
     control: Uri,
-    /// The sidecar's state folder, for its operator.token
+    /// The sidecar's state folder
     #[arg(long, global = true, env = "HOLDSHORT_STATE", value_name = "DIR")]
     #[arg(default_value = DEFAULT_STATE)]
     state: PathBuf,
-    /// A file with the operator token, in place of the state folder's
+    /// A file with the operator token [default: operator.token in --state]
     #[arg(long, global = true, env = "HOLDSHORT_TOKEN_FILE", value_name = "FILE")]
     token_file: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
-pub struct By {
-    /// Who you are, for the ledger
+pub struct Attribution {
+    /// Your name, for the ledger
     #[arg(long, value_name = "NAME")]
     who: Option<String>,
-    /// Why, for the ledger; the caller sees it on a deny or a halt
+    /// The reason, which the caller sees after a deny or a halt
     #[arg(long, value_name = "TEXT")]
     why: Option<String>,
 }
 
-impl By {
-    /// The body of an order, with its one other member.
-    pub fn order(&self, name: &str, value: Option<&str>) -> Value {
+impl Attribution {
+    /// A request body with `who`, `why` and one more member.
+    pub fn body_with(&self, name: &str, value: &Option<String>) -> Value {
         json!({ "who": self.who, "why": self.why, name: value })
     }
 }
 
-impl Access {
-    /// With a body, it is a POST.
+impl ControlApi {
+    /// Sends a POST if there is a body, and a GET otherwise.
     pub async fn call(&self, route: &str, body: Option<Value>) -> Result<Value> {
         let file = self.token_file.clone().unwrap_or(self.state.join(state::OPERATOR_TOKEN));
         let token = keyfile::read_secret(&file)
@@ -58,11 +58,11 @@ impl Access {
     }
 }
 
-/// A member of an answer, made safe for a terminal.
+/// A string member, escaped for a terminal.
 pub fn text(object: &Value, name: &str) -> String {
     object.get(name).and_then(Value::as_str).unwrap_or_default().escape_debug().to_string()
 }
 
-pub fn items<'a>(answer: &'a Value, name: &str) -> &'a [Value] {
-    answer.get(name).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+pub fn items<'a>(object: &'a Value, name: &str) -> &'a [Value] {
+    object.get(name).and_then(Value::as_array).map_or(&[], Vec::as_slice)
 }

@@ -1,17 +1,17 @@
 # A Holdshort policy. After a change, run: holdshort policy check
 #
-# The order of the rules means nothing. Of those that apply, the strictest wins:
+# The order of the rules does not matter. When several apply, the strictest wins:
 # deny, then hold, then allow. A request that no rule allows is dropped.
 version: 1
 
 guardrails:
-  # Whoever holds input.pem speaks for this guardrail. List a second key to rotate.
+  # Anyone who has input.pem can sign for this guardrail. To rotate it, list a second key.
   input:
     keys: [input.pub.pem]
 
 rules:
-  # The model is called at once, so it thinks while the guardrail runs. Its answer
-  # waits: no tool call and no streamed word reaches the agent before the verdict.
+  # The model is called at once, so it works while the guardrail runs. Its answer is
+  # held, so no tool call and no streamed word reaches the agent before the verdict.
   - name: openai
     match: { host: api.openai.com, method: POST, path: [/v1/responses, /v1/chat/completions] }
     action: hold
@@ -24,8 +24,8 @@ rules:
     stage: response
     require: [input]
 
-  # Hosted tools (web search, code execution, remote MCP) act at the provider, out of
-  # reach once the request is sent. So with any of them the request itself waits.
+  # Hosted tools (web search, code execution, remote MCP) run at the provider as soon
+  # as the request is sent. If a request has any of them, the request itself is held.
   - name: hosted-tools
     match:
       host: [api.openai.com, api.anthropic.com]
@@ -35,7 +35,7 @@ rules:
     action: hold
     require: [input]
 
-  # Your tools. Put your own host in place of api.example.com.
+  # Rules for your tools. Replace api.example.com with your own host.
   - name: reads
     match: { host: api.example.com, method: [GET, HEAD] }
     action: allow
@@ -46,7 +46,7 @@ rules:
     require: [input]
     timeout: 30s
 
-  # A limit that holds whatever the guardrail says. The model is shown the reason.
+  # A limit that applies whatever the guardrail says. The model is shown the reason.
   # - name: refund-limit
   #   match: { host: api.example.com, method: POST, path: /refunds }
   #   when: body.amount > 10000

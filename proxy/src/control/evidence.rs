@@ -11,7 +11,6 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tokio::sync::Mutex;
 
-use super::Context;
 use crate::exporters::Exporters;
 use crate::http::refusal::{Code, Refusal};
 use holdshort_ledger::evidence::filter::Filter;
@@ -28,12 +27,14 @@ const EFFORT: u64 = 50_000;
 pub struct Archivist {
     receipts: Mutex<Reader>,
     records: Reader,
+    ledger: Ledger,
     exporters: Exporters,
 }
 
 impl Archivist {
     pub fn new(ledger: &Ledger, exporters: Exporters) -> Arc<Self> {
-        Arc::new(Self { receipts: ledger.reader().into(), records: ledger.reader(), exporters })
+        let (receipts, records) = (ledger.reader().into(), ledger.reader());
+        Arc::new(Self { receipts, records, ledger: ledger.clone(), exporters })
     }
 }
 
@@ -43,12 +44,12 @@ fn unreadable(error: anyhow::Error) -> Refusal {
 }
 
 pub async fn receipt(
-    State(Context { pipeline, archivist, .. }): State<Context>,
+    State(archivist): State<Arc<Archivist>>,
     Path(id): Path<String>,
 ) -> Result<Json<Receipt>, Refusal> {
     // So that it has the outcome. If the ledger cannot be written, it has what is on disk.
-    if pipeline.ledger.is_available() {
-        let _ = pipeline.ledger.flush().await;
+    if archivist.ledger.is_available() {
+        let _ = archivist.ledger.flush().await;
     }
     let reader = archivist.receipts.lock().await;
     let find = async {
@@ -65,13 +66,11 @@ pub async fn receipt(
     find.await.map_err(unreadable)?.map(Json).ok_or_else(|| Refusal::new(Code::NotFound, missing))
 }
 
-pub async fn ledger(
-    State(Context { pipeline, archivist, .. }): State<Context>,
-) -> Result<Json<Value>, Refusal> {
+pub async fn ledger(State(archivist): State<Arc<Archivist>>) -> Result<Json<Value>, Refusal> {
     let logs = describe(&archivist.records).await;
     Ok(Json(json!({
-        "available": pipeline.ledger.is_available(),
-        "key": pipeline.ledger.key().to_string(),
+        "available": archivist.ledger.is_available(),
+        "key": archivist.ledger.key().to_string(),
         "logs": logs.map_err(unreadable)?,
         "published": archivist.exporters.published(),
     })))
@@ -105,7 +104,7 @@ struct Paging {
 }
 
 pub async fn records(
-    State(Context { archivist, .. }): State<Context>,
+    State(archivist): State<Arc<Archivist>>,
     uri: Uri,
 ) -> Result<Json<Value>, Refusal> {
     let bad = |why: &dyn std::fmt::Display| Refusal::bad_request(format!("{why}."));

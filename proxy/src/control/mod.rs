@@ -1,8 +1,8 @@
-//! The control API: where clearances are posted, and where the sidecar says how it is.
+//! The control API: clearances, authorize calls, health checks and the operator's routes.
 
+mod auth;
 mod console;
 mod evidence;
-mod guard;
 mod operator;
 mod routes;
 
@@ -22,12 +22,13 @@ use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 use tower::ServiceExt as _;
 
+pub use self::auth::OperatorAuth;
 pub use self::evidence::Archivist;
-pub use self::guard::Guard;
-pub use self::routes::{Context, router};
+pub use self::routes::router;
 use crate::inbound::Server;
 use crate::keyfile;
 use crate::limits::socket::{Peer, Socket};
+use crate::net::tls;
 
 pub struct Control {
     pub server: Server,
@@ -37,12 +38,10 @@ pub struct Control {
 
 pub fn tls(certificate: &Path, key: &Path) -> Result<TlsAcceptor> {
     let private = PrivateKeyDer::from_pem_slice(pem_block(&keyfile::read(key)?).as_bytes()).ok();
-    let private = private.with_context(|| format!("{} holds no private key", key.display()))?;
-    let config = crate::net::tls::server(keyfile::read_certificates(certificate)?, private)
-        .with_context(|| {
-            format!("{} is not the key of {}", key.display(), certificate.display())
-        })?;
-    Ok(Arc::new(config).into())
+    let private = private.with_context(|| format!("{} contains no private key", key.display()))?;
+    let mismatch = || format!("{} is not the key of {}", key.display(), certificate.display());
+    let config = tls::server(keyfile::read_certificates(certificate)?, private);
+    Ok(Arc::new(config.with_context(mismatch)?).into())
 }
 
 impl Control {
@@ -52,7 +51,7 @@ impl Control {
     }
 
     async fn serve(self: Arc<Self>, socket: Socket, peer: Peer) -> bool {
-        let answer = |mut request: Request<Incoming>| {
+        let handle = |mut request: Request<Incoming>| {
             request.extensions_mut().insert(peer.clone());
             let routed = self.router.clone().oneshot(request);
             async {
@@ -60,9 +59,9 @@ impl Control {
                 response.map(|body| body.map_err(anyhow::Error::from).boxed_unsync())
             }
         };
-        let Some(tls) = &self.tls else { return self.server.http1(socket, &peer, answer).await };
+        let Some(tls) = &self.tls else { return self.server.http1(socket, &peer, handle).await };
         match timeout(self.server.limits.client_timeout, tls.accept(socket)).await {
-            Ok(Ok(stream)) => self.server.http1(stream, &peer, answer).await,
+            Ok(Ok(stream)) => self.server.http1(stream, &peer, handle).await,
             _ => false,
         }
     }

@@ -1,4 +1,4 @@
-//! The table of routes, and those of them that need no operator token.
+//! The table of routes, and the handlers that need no operator token.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -8,57 +8,57 @@ use axum::middleware::{from_fn, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
+use holdshort_ledger::Unavailable;
 use holdshort_policy::gate::Reason;
 use http::StatusCode;
 use http::header::CONTENT_TYPE;
 use serde_json::{Value, json};
 
-use super::{Archivist, Guard, console, evidence, guard, operator};
+use super::auth::{self, OperatorAuth};
+use super::evidence::{self, Archivist};
+use super::{console, operator};
 use crate::gate::Source;
 use crate::http::refusal::{Code, Refusal};
 use crate::limits::Peer;
 use crate::pipeline::{Pipeline, read_whole};
-use holdshort_ledger::Unavailable;
 
-#[derive(Clone)]
-pub struct Context {
-    pub pipeline: Arc<Pipeline>,
-    pub proxy: SocketAddr,
-    pub archivist: Arc<Archivist>,
-}
-
-pub fn router(context: Context, guard: Guard) -> Router {
+pub fn router(
+    pipeline: Arc<Pipeline>,
+    archivist: Arc<Archivist>,
+    auth: OperatorAuth,
+    proxy: SocketAddr,
+) -> Router {
     let missing = async || {
         Refusal::new(Code::NotFound, "This is Holdshort's control API, which has no such route.")
     };
     let for_operators = operator::routes()
-        .route("/v1/records", get(evidence::records))
-        .route("/v1/ledger", get(evidence::ledger))
+        .route("/v1/records", get(evidence::records).with_state(archivist.clone()))
+        .route("/v1/ledger", get(evidence::ledger).with_state(archivist.clone()))
         .fallback(missing)
-        .layer(from_fn_with_state(guard.clone(), guard::operator_only))
+        .layer(from_fn_with_state(auth.clone(), auth::operator_only))
         .merge(console::routes())
-        .layer(from_fn_with_state(guard, guard::known_host));
+        .layer(from_fn_with_state(auth, auth::known_host));
     Router::new()
         .route("/v1/clearances", post(clearances))
         .route("/v1/authorize", post(authorize))
         .route("/v1/checkpoint", get(checkpoint))
-        .route("/v1/receipts/{id}", get(evidence::receipt))
-        .route("/v1/info", get(info))
+        .route("/v1/receipts/{id}", get(evidence::receipt).with_state(archivist))
+        .route("/v1/info", get(move |state| info(state, proxy)))
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(ready))
         .route("/metrics", get(metrics))
         .merge(for_operators)
-        .layer(from_fn(guard::same_origin))
-        .with_state(context)
+        .layer(from_fn(auth::same_origin))
+        .with_state(pipeline)
 }
 
 async fn clearances(
-    State(Context { pipeline, .. }): State<Context>,
+    State(pipeline): State<Arc<Pipeline>>,
     request: Request,
 ) -> Result<Json<Value>, Refusal> {
     let limit = (pipeline.limits.max_token_bytes, "--max-token-bytes");
-    let patience = pipeline.limits.client_timeout;
-    let token = read_whole(request.into_body(), limit, patience, &pipeline.buffers).await;
+    let timeout = pipeline.limits.client_timeout;
+    let token = read_whole(request.into_body(), limit, timeout, &pipeline.buffers).await;
     let token = token.inspect_err(|why| pipeline.metrics.refused_clearance(why.code.name()))?;
     let admitted = pipeline.gate.accept(&token.bytes, &Source::default()).await?;
     Ok(Json(json!({
@@ -69,18 +69,18 @@ async fn clearances(
 }
 
 async fn authorize(
-    State(Context { pipeline, .. }): State<Context>,
+    State(pipeline): State<Arc<Pipeline>>,
     Extension(peer): Extension<Peer>,
     request: Request,
 ) -> impl IntoResponse {
     pipeline.authorize(request, peer).await
 }
 
-async fn checkpoint(State(Context { pipeline, .. }): State<Context>) -> String {
+async fn checkpoint(State(pipeline): State<Arc<Pipeline>>) -> String {
     pipeline.ledger.checkpoint()
 }
 
-async fn info(State(Context { pipeline, proxy, .. }): State<Context>) -> Json<Value> {
+async fn info(State(pipeline): State<Arc<Pipeline>>, proxy: SocketAddr) -> Json<Value> {
     let policy = &pipeline.gate.rulebook().policy;
     Json(json!({
         "version": env!("CARGO_PKG_VERSION"),
@@ -92,7 +92,7 @@ async fn info(State(Context { pipeline, proxy, .. }): State<Context>) -> Json<Va
     }))
 }
 
-async fn ready(State(Context { pipeline, .. }): State<Context>) -> Result<&'static str, Refusal> {
+async fn ready(State(pipeline): State<Arc<Pipeline>>) -> Result<&'static str, Refusal> {
     if pipeline.gate.is_shutting_down() {
         Err((&Reason::ShuttingDown).into())
     } else if pipeline.ledger.is_available() {
@@ -102,7 +102,7 @@ async fn ready(State(Context { pipeline, .. }): State<Context>) -> Result<&'stat
     }
 }
 
-async fn metrics(State(Context { pipeline, .. }): State<Context>) -> Result<Response, StatusCode> {
+async fn metrics(State(pipeline): State<Arc<Pipeline>>) -> Result<Response, StatusCode> {
     const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
     pipeline.gate.measure();
     let text = pipeline.metrics.render().map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;

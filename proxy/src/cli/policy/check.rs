@@ -1,15 +1,14 @@
 //! `holdshort policy check`: loads a policy as the sidecar would, without reading its secrets.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::{Context as _, Result};
 use holdshort_policy::clearance::PublicKey;
 use holdshort_policy::rules::Policy;
 
-use super::{DEFAULT_FILE, counted, load, read, say, warn};
+use super::io::{DEFAULT_FILE, load, print, read, warn};
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Args {
     #[arg(default_value = DEFAULT_FILE)]
     file: PathBuf,
@@ -21,7 +20,11 @@ pub struct Args {
     strict: bool,
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn run(args: &Args) -> Result<bool> {
     let policy = match &args.authority {
         None => load(&args.file)?,
         Some(path) => {
@@ -31,15 +34,15 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         }
     };
     let warnings = policy.warnings().len();
-    let mut facts = vec![
+    let mut summary = vec![
         counted(policy.rule_count(), "rule"),
         counted(policy.keyring().guardrails.len(), "guardrail"),
     ];
-    facts.extend((warnings > 0).then(|| counted(warnings, "warning")));
-    facts.extend(policy.serial().map(|serial| format!("serial {serial}")));
+    summary.extend((warnings > 0).then(|| counted(warnings, "warning")));
+    summary.extend(policy.serial().map(|serial| format!("serial {serial}")));
     let passes = warnings == 0 || !args.strict;
     let verdict = if passes { "ok" } else { "failed" };
-    say(format!("{}: {verdict}, {}", args.file.display(), facts.join(", ")))?;
-    say(format!("digest {}", policy.digest()))?;
-    Ok(if passes { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    print(format!("{}: {verdict}, {}", args.file.display(), summary.join(", ")))?;
+    print(format!("digest {}", policy.digest()))?;
+    Ok(passes)
 }

@@ -1,15 +1,14 @@
-//! `holdshort policy explain`: takes a request as curl would, and sends nothing.
+//! `holdshort policy explain`: judges a request given with curl's options, and sends nothing.
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::{Error, Result};
 use holdshort_policy::rules::{BodyLimits, Probe, parse_json};
 use serde_json::Value;
 
-use super::{load, read, say};
+use super::io::{load, print, read};
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Args {
     file: PathBuf,
     #[arg(required_unless_present_any = ["tool", "handoff"], conflicts_with_all = ["tool", "handoff"])]
@@ -34,7 +33,7 @@ pub struct Args {
     /// The arguments of the tool call or the handoff
     #[arg(long, value_name = "JSON", value_parser = json)]
     args: Option<Value>,
-    /// The caller. Repeat it for a chain of handoffs, from first to last
+    /// The calling agent. Repeat it for a chain of handoffs, from first to last
     #[arg(long, value_name = "NAME")]
     agent: Vec<String>,
     /// The arguments of the handoffs in that chain
@@ -54,7 +53,7 @@ fn json(text: &str) -> Result<Value, String> {
     parse_json(text.as_bytes(), BodyLimits::default().max_nesting).map_err(|refusal| refusal.detail)
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
+pub fn run(args: Args) -> Result<()> {
     let policy = load(&args.file)?;
     let pieces = args.data.iter().chain(&args.json).map(|piece| match piece.strip_prefix('@') {
         Some(path) => read(Path::new(path)),
@@ -74,6 +73,5 @@ pub fn run(args: Args) -> Result<ExitCode> {
         start_args: args.start_args,
         user: args.user,
     };
-    say(probe.run(&policy).map_err(Error::msg)?)?;
-    Ok(ExitCode::SUCCESS)
+    print(probe.run(&policy).map_err(Error::msg)?)
 }

@@ -1,4 +1,4 @@
-//! The console's files. They hold no data: the pages get that from the API, with the token.
+//! Serves the console's static files. They need no token, because they contain no data.
 
 use axum::Router;
 use axum::response::Redirect;
@@ -7,7 +7,7 @@ use http::header::{
     CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
 };
 
-/// With Trusted Types on and no policy allowed, no script can turn a string into markup.
+/// Requiring Trusted Types, and allowing none, stops scripts from turning strings into markup.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
     require-trusted-types-for 'script'; trusted-types 'none'";
