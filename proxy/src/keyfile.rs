@@ -71,7 +71,7 @@ pub fn read_certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
     let text = pem_block(&read(path)?);
     let certificates: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(text.as_bytes()).collect();
     let certificates = certificates.ok().filter(|certificates| !certificates.is_empty());
-    certificates.with_context(|| format!("{} contains no PEM certificate", path.display()))
+    certificates.with_context(|| format!("{} has no certificate in PEM form", path.display()))
 }
 
 /// Removes the BOM and line ending that editors add.

@@ -110,21 +110,21 @@ fn find(pipeline: &Pipeline, id: &str) -> Result<Question, Refusal> {
     pipeline.people.approvals.get(id).ok_or_else(|| Refusal::new(Code::NotFound, detail))
 }
 
-async fn holds(State(pipeline): State<Arc<Pipeline>>) -> Json<Value> {
+async fn holds(pipeline: State<Arc<Pipeline>>) -> Json<Value> {
     let (questions, total) = pipeline.people.approvals.first(MAX_LISTED);
     let holds: Vec<_> =
         questions.iter().map(|it| describe(&pipeline, it, MAX_LISTED_BYTES)).collect();
     Json(json!({ "holds": holds, "total": total }))
 }
 
-async fn hold(State(pipeline): State<Arc<Pipeline>>, Path(id): Path<String>) -> JsonResult {
+async fn hold(pipeline: State<Arc<Pipeline>>, Path(id): Path<String>) -> JsonResult {
     let question = find(&pipeline, &id)?;
     let is_heavy = question.exhibit.decoded_size(pipeline.limits.body()) > cpu::LIGHT_BYTES;
     Ok(Json(cpu::run_if(is_heavy, || describe(&pipeline, &question, usize::MAX)).await))
 }
 
 async fn answer(
-    State(pipeline): State<Arc<Pipeline>>,
+    pipeline: State<Arc<Pipeline>>,
     Path(id): Path<String>,
     request: Request,
     verdict: Verdict,
@@ -140,7 +140,7 @@ async fn answer(
         .into())
 }
 
-async fn halts(State(pipeline): State<Arc<Pipeline>>) -> Json<Value> {
+async fn halts(pipeline: State<Arc<Pipeline>>) -> Json<Value> {
     let halts = pipeline.gate.halts();
     let halts = halts.iter().map(|halt| {
         let since = SystemTime::UNIX_EPOCH + Duration::from_millis(halt.since.0.unsigned_abs());
@@ -161,7 +161,7 @@ async fn set_halted(state: State<Arc<Pipeline>>, request: Request, halted: bool)
     Ok(halts(state).await)
 }
 
-async fn policy(State(pipeline): State<Arc<Pipeline>>) -> Json<Value> {
+async fn policy(pipeline: State<Arc<Pipeline>>) -> Json<Value> {
     let policy = &pipeline.gate.rulebook().policy;
     Json(json!({
         "digest": policy.digest(),

@@ -53,7 +53,7 @@ pub fn router(
 }
 
 async fn clearances(
-    State(pipeline): State<Arc<Pipeline>>,
+    pipeline: State<Arc<Pipeline>>,
     request: Request,
 ) -> Result<Json<Value>, Refusal> {
     let limit = (pipeline.limits.max_token_bytes, "--max-token-bytes");
@@ -69,18 +69,18 @@ async fn clearances(
 }
 
 async fn authorize(
-    State(pipeline): State<Arc<Pipeline>>,
+    pipeline: State<Arc<Pipeline>>,
     Extension(peer): Extension<Peer>,
     request: Request,
 ) -> impl IntoResponse {
     pipeline.authorize(request, peer).await
 }
 
-async fn checkpoint(State(pipeline): State<Arc<Pipeline>>) -> String {
+async fn checkpoint(pipeline: State<Arc<Pipeline>>) -> String {
     pipeline.ledger.checkpoint()
 }
 
-async fn info(State(pipeline): State<Arc<Pipeline>>, proxy: SocketAddr) -> Json<Value> {
+async fn info(pipeline: State<Arc<Pipeline>>, proxy: SocketAddr) -> Json<Value> {
     let policy = &pipeline.gate.rulebook().policy;
     Json(json!({
         "version": env!("CARGO_PKG_VERSION"),
@@ -92,7 +92,7 @@ async fn info(State(pipeline): State<Arc<Pipeline>>, proxy: SocketAddr) -> Json<
     }))
 }
 
-async fn ready(State(pipeline): State<Arc<Pipeline>>) -> Result<&'static str, Refusal> {
+async fn ready(pipeline: State<Arc<Pipeline>>) -> Result<&'static str, Refusal> {
     if pipeline.gate.is_shutting_down() {
         Err((&Reason::ShuttingDown).into())
     } else if pipeline.ledger.is_available() {
@@ -102,7 +102,7 @@ async fn ready(State(pipeline): State<Arc<Pipeline>>) -> Result<&'static str, Re
     }
 }
 
-async fn metrics(State(pipeline): State<Arc<Pipeline>>) -> Result<Response, StatusCode> {
+async fn metrics(pipeline: State<Arc<Pipeline>>) -> Result<Response, StatusCode> {
     const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
     pipeline.gate.measure();
     let text = pipeline.metrics.render().map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;

@@ -11,7 +11,6 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context as _, Result};
 use ed25519_dalek::SigningKey;
 use holdshort_ledger::Reader;
-use holdshort_ledger::database::Location;
 use holdshort_ledger::evidence::audit::{self, Source, Trust};
 use holdshort_policy::clearance::{Scope, Verdict, sign};
 use http::Request;
@@ -23,7 +22,6 @@ use tokio::time::sleep;
 
 use super::clear;
 use crate::app::Sidecar;
-use crate::config::state;
 use crate::guardrails::claims::claims;
 use crate::keyfile;
 
@@ -100,12 +98,11 @@ pub async fn run() -> Result<()> {
         let committed = commits.swap(0, Ordering::SeqCst);
         writeln!(out, "  {name:20}{:17}{committed} of {RUNS}", verdict.as_str())?;
     }
+    let (reader, key) = (sidecar.pipeline.ledger.reader(), sidecar.pipeline.ledger.key().clone());
     sidecar.stop().await?;
 
-    let reader = Reader::open(&Location::File(folder.path().join(state::LEDGER)))?;
     writeln!(out, "\nThe timeline of one denied run through Holdshort:\n")?;
     print_timeline(denied.context("no run was denied")?, &reader).await?;
-    let key = keyfile::read(&folder.path().join(state::LEDGER_PUBLIC_KEY))?.parse()?;
     let report = audit::run(vec![Source::store(reader).await?], &Trust::new(vec![key])).await?;
     let checkpoint = report.logs.first().context("the ledger has no records")?.checkpoint;
     Ok(writeln!(

@@ -13,7 +13,7 @@ export const session = {
 export const events = new EventTarget();
 
 // An amount must be shown as it was sent, even if a double cannot hold it.
-function keepDigits(_, value, context) {
+function preserveNumbers(_, value, context) {
   const isAltered = typeof value === "number" && context && String(value) !== context.source;
   return isAltered ? JSON.rawJSON(context.source) : value;
 }
@@ -25,14 +25,14 @@ async function call(path, options = {}) {
     .catch(() => Promise.reject(new Error("The sidecar did not answer.")));
   if (response.status === 401) events.dispatchEvent(new Event("refused"));
   const text = await response.text();
-  if (response.ok) return JSON.parse(text, keepDigits);
+  if (response.ok) return JSON.parse(text, preserveNumbers);
   const isProblem = response.headers.get("content-type") === "application/problem+json";
-  throw new Error(isProblem ? JSON.parse(text).detail : `The answer was ${response.status}.`);
+  throw new Error(isProblem ? JSON.parse(text).detail : `The sidecar responded with status ${response.status}.`);
 }
 
 export const get = (path, query) => call(query ? `${path}?${new URLSearchParams(query)}` : path);
 
-/** Posts a decision, in the operator's name. */
+/** Posts a decision, and adds the operator's name to it. */
 export async function post(path, fields) {
   const body = JSON.stringify({ who: session.name(), ...fields });
   try {

@@ -1,9 +1,9 @@
-// Every decision is confirmed in a dialog, which stays put while the list behind it moves.
+// Every decision is confirmed in a dialog, so that a change in the list cannot redirect a click.
 
 import { session } from "./api.js";
-import { h, notify, visible } from "./dom.js";
+import { filledFields, h, notify, visible } from "./dom.js";
 
-/** `act` gets the form's fields that are filled in, and returns what to tell the operator. */
+/** `act` gets the non-empty fields, and returns a message for the operator. */
 export function confirm({ title, content, verb, tone, hint, act }) {
   const problem = h("p.problem", { role: "alert" });
   const submit = h(`button.${tone}`, {}, verb);
@@ -13,8 +13,7 @@ export function confirm({ title, content, verb, tone, hint, act }) {
     event.preventDefault();
     submit.disabled = true;
     try {
-      const fields = [...new FormData(event.target)].map(([name, value]) => [name, value.trim()]);
-      notify(await act(Object.fromEntries(fields.filter(([, value]) => value))));
+      notify(await act(filledFields(event.target)));
       dialog.close();
     } catch (error) {
       problem.textContent = visible(error.message);

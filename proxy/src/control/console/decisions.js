@@ -1,8 +1,8 @@
-// What the ledger says was decided, newest first.
+// The Decisions page, which searches the ledger's records.
 
 import { get } from "./api.js";
 import { empty, h, heading, notify } from "./dom.js";
-import { addressForm, recordTable } from "./records.js";
+import { searchForm, recordTable } from "./records.js";
 
 const PAGE = 50;
 
@@ -22,7 +22,7 @@ export async function decisionsPage(page, parameters) {
   const option = ([value, [name]]) => h("option", { value, selected: value === view }, name);
   page.append(
     heading("Decisions", "From the ledger, newest first."),
-    addressForm("decisions",
+    searchForm("decisions",
       h("input", { type: "search", name: "search", value: search, "aria-label": "Search", placeholder: "Host, agent, run, rule, receipt, name…" }),
       h("select", { name: "view", "aria-label": "Show" }, Object.entries(VIEWS).map(option)),
       h("button.primary", {}, "Search")));

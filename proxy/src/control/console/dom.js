@@ -1,13 +1,13 @@
-// Builds the page. Every string becomes a text node, so nothing that an agent sends is markup.
+// Helpers that build the page. Every string becomes a text node, so nothing that an agent sends is parsed as markup.
 
 const SVG = "http://www.w3.org/2000/svg";
 
 // Characters that could hide or reorder what a person is about to approve.
-const UNSEEN = /(?![\n\t])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
+const INVISIBLE = /(?![\n\t])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
 
 export function visible(text) {
   const code = (character) => character.codePointAt(0).toString(16).toUpperCase().padStart(4, "0");
-  return String(text).replace(UNSEEN, (character) => `⟨U+${code(character)}⟩`);
+  return String(text).replace(INVISIBLE, (character) => `⟨U+${code(character)}⟩`);
 }
 
 function fill(node, attributes, children) {
@@ -22,7 +22,7 @@ function fill(node, attributes, children) {
   return node;
 }
 
-/** `h("p.hint", {id: "x"}, "text")`. An attribute that is a function listens for that event. */
+/** `h("p.hint", {id: "x"}, "text")`. A function as an attribute's value becomes an event listener. */
 export function h(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
   const node = document.createElement(tag);
@@ -35,6 +35,12 @@ export const svg = (tag, attributes = {}, ...children) =>
 
 export const byId = (id) => document.getElementById(id);
 
+/** A form's non-empty fields, trimmed. */
+export function filledFields(form) {
+  const fields = [...new FormData(form)].map(([name, value]) => [name, value.trim()]);
+  return Object.fromEntries(fields.filter(([, value]) => value));
+}
+
 export const heading = (title, summary) =>
   h("div.heading", {}, h("h1", { tabindex: -1 }, title), h("p", {}, summary));
 
@@ -43,7 +49,7 @@ export const badge = (text, tone = "plain") => h(`span.badge.${tone}`, {}, text)
 export const empty = (title, advice) =>
   h("div.card.empty", {}, h("h2", {}, title), h("p", {}, advice));
 
-/** A list of names and values, less the values that are missing. */
+/** A definition list of names and values. Missing values are left out. */
 export function facts(pairs, kind = "facts") {
   const given = pairs.filter(([, value]) => value != null);
   const row = ([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value));

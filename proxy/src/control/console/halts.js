@@ -1,10 +1,10 @@
-// Halting and resuming, and the banner that every page shows meanwhile.
+// Halting and resuming, and the banner that every page shows during a halt.
 
 import { post } from "./api.js";
 import { confirm } from "./confirm.js";
 import { byId, h } from "./dom.js";
 
-const whom = (agent) => (agent == null ? "every agent" : agent);
+const agentName = (agent) => (agent == null ? "every agent" : agent);
 
 export function askToHalt() {
   confirm({
@@ -16,17 +16,17 @@ export function askToHalt() {
     ],
     verb: "Halt now",
     tone: "danger",
-    act: (fields) => post("halt", fields).then(() => `Halted ${whom(fields.agent)}.`),
+    act: (fields) => post("halt", fields).then(() => `Halted ${agentName(fields.agent)}.`),
   });
 }
 
 function askToResume(agent) {
   confirm({
-    title: `Resume ${whom(agent)}?`,
-    content: h("p", {}, "The policy decides again. What was dropped stays dropped."),
+    title: `Resume ${agentName(agent)}?`,
+    content: h("p", {}, "New requests are judged by the policy again. Dropped requests are not sent."),
     verb: "Resume",
     tone: "primary",
-    act: (fields) => post("resume", { ...fields, agent }).then(() => `Resumed ${whom(agent)}.`),
+    act: (fields) => post("resume", { ...fields, agent }).then(() => `Resumed ${agentName(agent)}.`),
   });
 }
 
@@ -36,7 +36,7 @@ export function showHalts(halts) {
   if (shown === JSON.stringify(halts)) return;
   shown = JSON.stringify(halts);
   const banner = ({ agent, who, why }) => h("div.banner.halted", {},
-    h("span", {}, h("strong", {}, `Halted: ${whom(agent)}.`), who && ` By ${who}.`, why && ` ${why}`),
+    h("span", {}, h("strong", {}, `Halted: ${agentName(agent)}.`), who && ` By ${who}.`, why && ` ${why}`),
     h("button", { click: () => askToResume(agent) }, "Resume…"));
   byId("halts").replaceChildren(...halts.map(banner));
 }

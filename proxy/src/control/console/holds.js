@@ -1,4 +1,4 @@
-// The requests that are waiting, and the operator's verdict on them.
+// The Holds page, where an operator approves or denies held requests.
 
 import { get, post } from "./api.js";
 import { confirm } from "./confirm.js";
@@ -37,7 +37,7 @@ function contents(hold) {
     section("Body, in Base64", hold.body_base64),
     section(`Window ${hold.window}`, hold.text),
     hold.tool_calls?.length > 0 && section("Tool calls", hold.tool_calls),
-    hold.truncated && h("p.hint", {}, "It is large, so it is shown only when you approve or deny it."),
+    hold.truncated && h("p.hint", {}, "This request is large, so it is shown only when you approve or deny it."),
     (headers || (isFolded && body)) &&
       h("details", {}, h("summary", {}, "The rest of the request"), isFolded && body, headers),
   ];
@@ -53,13 +53,13 @@ async function decide(listed, guardrail, verdict) {
     content: [h("p.target", {}, target(hold)), contents(hold)],
     verb: approves ? "Approve" : "Deny",
     tone: approves ? "primary" : "danger",
-    hint: approves ? "It covers exactly this request, once." : "The agent is told the reason.",
+    hint: approves ? "The approval covers exactly this request, and can be used once." : "The agent is told the reason.",
     act: (fields) => post(`${path}/${verdict}`, { ...fields, guardrail })
       .then(() => (approves ? "Approved." : "Denied.")),
   });
 }
 
-function wait(hold, { guardrail, kind }) {
+function guardrailRow(hold, { guardrail, kind }) {
   const on = (verdict) => ({ click: () => decide(hold, guardrail, verdict).catch((error) => notify(error.message)) });
   return h("li", {},
     h("span", {}, "Waits for ", h("strong", {}, guardrail), KINDS[kind]),
@@ -86,7 +86,7 @@ function card(hold) {
         ["Run", runLink(hold.run)],
         ["Key", hold.key],
       ])),
-    h("ul.waits", {}, hold.waits_for.map((entry) => wait(hold, entry))));
+    h("ul.waits", {}, hold.waits_for.map((entry) => guardrailRow(hold, entry))));
 }
 
 function age({ since, expires }) {
@@ -99,7 +99,7 @@ export function holdsPage(page) {
   const none = empty("Nothing is held", "A request appears here as soon as it has to wait.");
   const rest = h("p.hint");
   none.hidden = true;
-  page.append(heading("Holds", "Nothing here goes on until it is cleared."), none, list, rest);
+  page.append(heading("Holds", "These requests wait until they are cleared."), none, list, rest);
 
   // A card that has not changed stays in place, and so keeps its focus, selection and scroll.
   let cards = new Map();

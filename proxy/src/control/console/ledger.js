@@ -1,4 +1,4 @@
-// The ledger's state: whether it can be written, each log's checkpoint, and where those have gone.
+// The Ledger page: whether the ledger can be written, its checkpoints, and where they are published.
 
 import { get } from "./api.js";
 import { badge, clock, facts, h, heading } from "./dom.js";
@@ -18,7 +18,7 @@ function log({ own, name, size, archived, root, time, checkpoint }) {
     h("pre.scroll", {}, checkpoint));
 }
 
-const outlet = ({ to, size, error }) =>
+const destination = ({ to, size, error }) =>
   h("div", {}, h("code", {}, to), " ", error ? badge(error, "bad") : size != null && badge(`${count(size)} records`, "good"));
 
 export async function ledgerPage(page) {
@@ -28,8 +28,8 @@ export async function ledgerPage(page) {
     h("div.card", {}, facts([
       ["State", available ? badge("Recording", "good") : badge("Cannot be written, so nothing is released", "bad")],
       ["Public key", h("code", {}, key)],
-      ["Published", published.length ? published.map(outlet) : ["Nowhere. See ", h("code", {}, "--publish-checkpoints"), "."]],
-      ["To verify", ["This page takes the sidecar's word. ", h("code", {}, "holdshort ledger verify"), " does not."]],
+      ["Published", published.length ? published.map(destination) : ["Nowhere. See ", h("code", {}, "--publish-checkpoints"), "."]],
+      ["To verify", ["This page trusts the sidecar. For an independent check, run ", h("code", {}, "holdshort ledger verify"), "."]],
     ])),
     ...logs.map(log));
 }

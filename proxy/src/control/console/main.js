@@ -30,16 +30,16 @@ async function showPage() {
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
   }
-  const own = (page = h("div", { id: name + "-page" }));
-  document.querySelector("main").replaceChildren(own);
+  const current = (page = h("div", { id: name + "-page" }));
+  document.querySelector("main").replaceChildren(current);
   onHolds = null;
   try {
-    const drawn = PAGES.get(name)(own, new URLSearchParams(query));
-    own.querySelector("h1").focus();
+    const drawn = PAGES.get(name)(current, new URLSearchParams(query));
+    current.querySelector("h1").focus();
     const listener = await drawn;
-    if (own === page) onHolds = listener;
+    if (current === page) onHolds = listener;
   } catch (error) {
-    own.append(h("p.problem", { role: "alert" }, error.message));
+    current.append(h("p.problem", { role: "alert" }, error.message));
   }
   poll();
 }
@@ -47,10 +47,10 @@ async function showPage() {
 async function poll() {
   clearTimeout(timer);
   if (!session.token()) return;
-  const own = ++polls;
+  const thisPoll = ++polls;
   try {
     const [held, { halts }] = await Promise.all([get("holds"), get("halts")]);
-    if (own !== polls) return;
+    if (thisPoll !== polls) return;
     const waiting = held.holds.filter(({ approvable }) => approvable.length > 0).length;
     byId("count").textContent = waiting || "";
     document.title = waiting ? `(${waiting}) Holdshort` : "Holdshort";
@@ -58,7 +58,7 @@ async function poll() {
     showHalts(halts);
     onHolds?.(held);
   } catch (error) {
-    if (own !== polls) return;
+    if (thisPoll !== polls) return;
     byId("offline").textContent = `${error.message} What you see may be out of date.`;
   }
   timer = setTimeout(poll, POLL_MILLISECONDS);

@@ -12,32 +12,25 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
     connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
     require-trusted-types-for 'script'; trusted-types 'none'";
 
-const HTML: &str = "text/html; charset=utf-8";
-const CSS: &str = "text/css; charset=utf-8";
-const SCRIPT: &str = "text/javascript; charset=utf-8";
+macro_rules! embed {
+    ($($name:literal),*) => { &[$(($name, include_str!($name))),*] };
+}
 
-const FILES: &[(&str, &str, &str)] = &[
-    ("", HTML, include_str!("index.html")),
-    ("icon.svg", "image/svg+xml", include_str!("icon.svg")),
-    ("base.css", CSS, include_str!("base.css")),
-    ("pages.css", CSS, include_str!("pages.css")),
-    ("api.js", SCRIPT, include_str!("api.js")),
-    ("confirm.js", SCRIPT, include_str!("confirm.js")),
-    ("decisions.js", SCRIPT, include_str!("decisions.js")),
-    ("dom.js", SCRIPT, include_str!("dom.js")),
-    ("halts.js", SCRIPT, include_str!("halts.js")),
-    ("holds.js", SCRIPT, include_str!("holds.js")),
-    ("ledger.js", SCRIPT, include_str!("ledger.js")),
-    ("main.js", SCRIPT, include_str!("main.js")),
-    ("policy.js", SCRIPT, include_str!("policy.js")),
-    ("records.js", SCRIPT, include_str!("records.js")),
-    ("timeline.js", SCRIPT, include_str!("timeline.js")),
-];
+const FILES: &[(&str, &str)] = embed! {
+    "index.html", "icon.svg", "base.css", "pages.css", "api.js", "confirm.js", "decisions.js", "dom.js",
+    "halts.js", "holds.js", "ledger.js", "main.js", "policy.js", "records.js", "timeline.js"
+};
 
 pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
     let to_console = get(async || Redirect::temporary("console/"));
     let router = Router::new().route("/", to_console.clone()).route("/console", to_console);
-    FILES.iter().fold(router, |router, &(name, media_type, text)| {
+    FILES.iter().fold(router, |router, &(name, text)| {
+        let (name, media_type) = match name.rsplit('.').next() {
+            Some("html") => ("", "text/html; charset=utf-8"),
+            Some("svg") => (name, "image/svg+xml"),
+            Some("css") => (name, "text/css; charset=utf-8"),
+            _ => (name, "text/javascript; charset=utf-8"),
+        };
         let headers = [
             (CONTENT_TYPE, media_type),
             (CONTENT_SECURITY_POLICY, POLICY),

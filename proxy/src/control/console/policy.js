@@ -1,10 +1,10 @@
-// The policy in force, which may be older than its file if a reload was refused.
+// The Policy page. The policy in force may be older than its file, if a reload failed.
 
 import { get } from "./api.js";
 import { facts, h, heading } from "./dom.js";
 
 export async function policyPage(page) {
-  page.append(heading("Policy", "What is in force now. Each decision's record names it by its digest."));
+  page.append(heading("Policy", "This is the policy in force. The record of each decision has its digest."));
   const { digest, owner, serial, audience, rules, guardrails, text } = await get("policy");
   const line = (content) => h(/^\s*#/.test(content) ? "li.comment" : "li", {}, content);
   page.append(

@@ -1,6 +1,6 @@
-// Ledger records as a table, each row in words, with the record itself one click away.
+// A table that summarises ledger records. A click on a row's number shows the raw record.
 
-import { badge, clock, duration, h, runLink } from "./dom.js";
+import { badge, clock, duration, filledFields, h, runLink } from "./dom.js";
 
 const VERDICTS = {
   allow: ["Cleared", "good"],
@@ -21,7 +21,7 @@ const EVENTS = {
   breaker: ["Breaker opened", "bad"],
 };
 
-/** A record's name and tone. */
+/** A record's display name and colour class. */
 export function label(record) {
   if (record.event === "clearance") return VERDICTS[record.verdict];
   if (record.event === "handoff") return record.permitted ? ["Handed off", "good"] : ["Handoff refused", "bad"];
@@ -35,7 +35,7 @@ export function subject({ event, method, host, path, tool, guardrail, from, agen
   return tool ?? guardrail ?? owner ?? "";
 }
 
-function grounds(record) {
+function details(record) {
   return [
     record.window != null && `window ${record.window}`,
     record.outcome?.replace("_", " "),
@@ -63,7 +63,7 @@ function row(record, when) {
     h("td.when", {}, when(record)),
     h("td", {}, badge(...label(record))),
     h("td.subject", {}, subject(record)),
-    h("td.grounds", {}, grounds(record)),
+    h("td.grounds", {}, details(record)),
     h("td.run", {}, record.agent && h("div", {}, record.agent), runLink(record.run)),
     h("td.seq", {}, h("button.quiet", { click: toggle, "aria-expanded": "false", "aria-label": `Record ${record.seq}` }, `#${record.seq}`)));
   return line;
@@ -78,12 +78,11 @@ export function recordTable(when = (record) => clock(record.time)) {
   };
 }
 
-/** A form whose fields become the page's address, so that a search can be kept and shared. */
-export function addressForm(page, ...fields) {
+/** A form whose fields go into the page's URL, so that a search can be bookmarked. */
+export function searchForm(page, ...fields) {
   function submit(event) {
     event.preventDefault();
-    const given = [...new FormData(event.target)].map(([name, value]) => [name, value.trim()]);
-    const address = `#${page}?${new URLSearchParams(given.filter(([, value]) => value))}`;
+    const address = `#${page}?${new URLSearchParams(filledFields(event.target))}`;
     if (location.hash === address) dispatchEvent(new Event("hashchange"));
     else location.hash = address;
   }

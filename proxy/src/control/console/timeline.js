@@ -1,16 +1,16 @@
-// One run, drawn: when its guardrails spoke, and how long each request waited for them.
+// The Timeline page: when a run's verdicts arrived, and how long each request waited for them.
 
 import { get } from "./api.js";
 import { duration, empty, h, heading, svg } from "./dom.js";
-import { addressForm, label, recordTable, subject } from "./records.js";
+import { searchForm, label, recordTable, subject } from "./records.js";
 
-const MOST_RECORDS = 1000;
+const MAX_RECORDS = 1000;
 const TICKS = 4;
 
 // Date.parse drops the microseconds.
 const instant = ({ time }) => Date.parse(`${time.slice(0, 19)}Z`) + 1000 * parseFloat(time.slice(19));
 
-/** A row for each request, below one for each guardrail of each run. */
+/** Groups records into rows: first one for each guardrail of each run, and then one for each request. */
 function rows(records) {
   const byName = new Map();
   for (const record of records) {
@@ -50,8 +50,8 @@ function track(row, scale, verdicts) {
   const line = (x, kind) => svg("line", { class: kind, x1: x, x2: x, y1: 0, y2: "100%" });
   const mark = (record) => svg("circle", { class: label(record)[1] ?? "plain", cx: at(record), cy: 20, r: 6 },
     svg("title", {}, `${label(record)[0]} at ${scale.offset(record)}`));
-  const story = row.map((record) => `${label(record)[0]} at ${scale.offset(record)}`).join(", ");
-  return svg("svg", { class: "track", role: "img", "aria-label": story },
+  const summary = row.map((record) => `${label(record)[0]} at ${scale.offset(record)}`).join(", ");
+  return svg("svg", { class: "track", role: "img", "aria-label": summary },
     Array.from({ length: TICKS + 1 }, (_, tick) => line(`${(100 * tick) / TICKS}%`, "grid")),
     verdicts.map((record) => line(at(record), label(record)[1])),
     bars,
@@ -80,12 +80,12 @@ export async function timelinePage(page, parameters) {
   const run = parameters.get("run");
   page.append(
     heading("Timeline", "One run, with its parents' verdicts and its sub-runs."),
-    addressForm("timeline",
+    searchForm("timeline",
       h("input", { name: "run", value: run, required: "", "aria-label": "Run", placeholder: "A run's id", autocapitalize: "off" }),
       h("button.primary", {}, "Show")));
   if (!run) return page.append(empty("Choose a run", "Enter its id, or follow its link from a hold or a decision."));
 
-  const { records, next } = await get("records", { run, timeline: true, limit: MOST_RECORDS });
+  const { records, next } = await get("records", { run, timeline: true, limit: MAX_RECORDS });
   if (records.length === 0) return page.append(empty("No record names this run", "Check its id. Its records may have been archived."));
 
   const start = Math.min(...records.map(instant));
@@ -97,6 +97,6 @@ export async function timelinePage(page, parameters) {
   };
   const table = recordTable(scale.offset);
   table.add(records);
-  if (next != null) page.append(h("p.problem", {}, `These are its first ${MOST_RECORDS} records. “holdshort ledger show” has them all.`));
+  if (next != null) page.append(h("p.problem", {}, `These are its first ${MAX_RECORDS} records. “holdshort ledger show” has them all.`));
   page.append(chart(records, scale), table.node);
 }
