@@ -38,8 +38,10 @@ impl PublicKey {
         key.ok().filter(|key| !key.is_weak()).map(Self).ok_or(KeyError::Unreadable)
     }
 
-    pub(crate) fn signed(&self, message: &[u8], signature: &Signature) -> bool {
-        self.0.verify_strict(message, signature).is_ok()
+    pub(crate) fn verifies(&self, text: &str, signature: &[u8]) -> bool {
+        Signature::from_slice(signature)
+            .and_then(|it| self.0.verify_strict(text.as_bytes(), &it))
+            .is_ok()
     }
 }
 
@@ -63,14 +65,14 @@ impl<'de> Deserialize<'de> for PublicKey {
     }
 }
 
-/// One key, speaking as one guardrail, to one audience. An allow counts only while the policy in
+/// Identifies one key of one guardrail, for one audience. An allow counts only while the policy in
 /// force still has its signer, so taking a key out of the policy withdraws what that key allowed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Signer(pub Digest);
 
 /// Whose signatures count: the audience, and each guardrail's keys.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Keyring {
     pub audience: String,
     pub guardrails: BTreeMap<Arc<str>, Vec<PublicKey>>,

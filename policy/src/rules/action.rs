@@ -33,7 +33,7 @@ pub struct Http<'a> {
     pub path: &'a str,
     pub query: Option<&'a str>,
     pub headers: &'a HeaderMap,
-    /// Still compressed, if it came so. `None` if it was not read.
+    /// The bytes as they came, still compressed. `None` if the body was not read.
     pub body: Option<&'a [u8]>,
     /// The protocol that the connection would switch to.
     pub upgrade: Option<&'a str>,

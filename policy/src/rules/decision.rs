@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use http::HeaderName;
 use serde::{Deserialize, Serialize};
 
-use super::budget::Charge;
 use super::guardrail::{Hold, Screen};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,11 +25,34 @@ pub struct Terms {
     pub screen: Option<Screen>,
     pub reach: Reach,
     pub upstream_honours_keys: bool,
-    /// Indexes into [`Policy::injections`](super::Policy::injections).
+    /// Indexes into the policy's injections.
     pub inject: Vec<usize>,
     /// The action may be released only if every one of these fits its budget.
     pub charges: Vec<Charge>,
     pub shadow: Vec<Shadow>,
+}
+
+/// Who has an allowance of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Per {
+    Run,
+    Session,
+    Agent,
+}
+
+/// What an action takes from one allowance when it is released.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Charge {
+    pub budget: Arc<str>,
+    pub per: Per,
+    /// The run, session or agent. All the callers that have none share the empty name.
+    pub subject: Arc<str>,
+    pub amount: u64,
+    pub limit: u64,
+    /// Without a window, what is spent never comes back.
+    pub window: Option<Duration>,
+    pub reason: Option<String>,
 }
 
 /// What a rule in shadow mode would have done.
@@ -49,7 +72,7 @@ pub enum Would {
     Fail,
 }
 
-/// Which addresses may be dialled. Each takes in those before it.
+/// Which addresses may be dialled. Each level includes those before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Reach {
     #[default]
@@ -64,7 +87,7 @@ pub enum Reach {
 pub struct Rejection {
     pub kind: RejectionKind,
     pub rule: Option<Arc<str>>,
-    /// For a model to act on. Of the request it quotes only the method, host, path and tool.
+    /// Written for a model. It quotes only the request's method, host, path and tool.
     pub detail: String,
     pub shadow: Vec<Shadow>,
 }
@@ -72,6 +95,14 @@ pub struct Rejection {
 impl Rejection {
     pub(super) fn new(kind: RejectionKind, detail: impl Into<String>) -> Self {
         Self { kind, rule: None, detail: detail.into(), shadow: Vec::new() }
+    }
+
+    pub(super) fn denied(detail: impl Into<String>) -> Self {
+        Self::new(RejectionKind::PolicyDenied, detail)
+    }
+
+    pub(super) fn error(detail: impl Into<String>) -> Self {
+        Self::new(RejectionKind::PolicyError, detail)
     }
 
     pub(super) fn malformed(detail: impl Into<String>) -> Self {

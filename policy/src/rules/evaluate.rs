@@ -1,57 +1,49 @@
-//! Evaluates an expression under every reading of the body and the query.
+//! Evaluates a rule's expressions under every reading of the body and the query.
 
-use std::cell::Cell;
+use std::sync::Arc;
 
-use serde_json::Value;
-
-use super::condition::{Bindings, Condition, Datum, Failure, Variable};
-use super::decision::{Rejection, RejectionKind};
-use super::facts::{Facts, View};
+use super::condition::{Bindings, Condition, Failure, Steps, Value, Variable};
 use super::pattern::{folded, same_field, without_format};
-use super::reading::body::Document;
+use super::reading::Document;
 use super::reading::hosted::hosted_tools;
 use super::reading::mcp::Message;
-use super::rule::Rule;
-use super::truth::Truth;
+use super::{Input, Reading, Rejection, Rule, Tristate};
 
-/// What a body costs each time that it is looked at, and each time that it is copied.
-const READ_BYTES_A_STEP: usize = 1024;
+/// A body costs steps each time that it is searched, and more each time that it is copied.
+const SEARCHED_BYTES_A_STEP: usize = 1024;
 const COPIED_BYTES_A_STEP: usize = 16;
 
-/// How far a rule applies under one view, and why that could not be settled, if so.
-pub struct Finding {
-    pub truth: Truth,
-    pub fault: Option<Rejection>,
-}
+/// Whether a rule applies under one reading, and the error if its condition failed.
+pub type Applies = (Tristate, Option<Rejection>);
 
-/// Tests one rule under view after view, and does not evaluate again what it cannot tell apart.
-pub struct Trial<'a> {
+/// Tests one rule under many readings, and reuses the last result where its condition could not
+/// tell two readings apart.
+pub struct RuleTester<'a> {
     rule: &'a Rule,
-    last: Option<(View<'a>, Finding)>,
+    last: Option<(Reading<'a>, Applies)>,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> RuleTester<'a> {
     pub fn new(rule: &'a Rule) -> Self {
         Self { rule, last: None }
     }
 
-    pub fn test(&mut self, facts: &Facts<'_>, view: &View<'a>) -> Finding {
-        let rule = self.rule;
-        let selected = rule.selector.selects(facts, view);
+    pub fn test(&mut self, reading: &Reading<'a>) -> Applies {
+        let (rule, selected) = (self.rule, self.rule.selector.selects(reading));
         // An allow that is in doubt grants nothing, so its condition cannot matter.
-        let matters = selected == Truth::Yes || (selected == Truth::Maybe && rule.can_restrict());
+        let matters =
+            selected == Tristate::Yes || (selected == Tristate::Maybe && rule.can_restrict());
         let Some(when) = rule.selector.when.as_ref().filter(|_| matters) else {
-            return Finding { truth: selected, fault: None };
+            return (selected, None);
         };
-        self.last.take_if(|(last, _)| tells_apart(when, last, view));
-        let (_, finding) = self.last.get_or_insert_with(|| (*view, holds(when, facts, view)));
-        let fault = finding.fault.clone().map(|rejection| blame(rule, rejection));
-        Finding { truth: selected.min(finding.truth), fault }
+        self.last.take_if(|(last, _)| tells_apart(when, last, reading));
+        let (_, (holds, error)) = self.last.get_or_insert_with(|| (*reading, holds(when, reading)));
+        (selected.min(*holds), error.clone().map(|it| in_rule(&rule.about.name, "this", it)))
     }
 }
 
-fn tells_apart(condition: &Condition, left: &View<'_>, right: &View<'_>) -> bool {
-    condition.variables().iter().any(|variable| match variable {
+fn tells_apart(condition: &Condition, left: &Reading<'_>, right: &Reading<'_>) -> bool {
+    condition.variables.iter().any(|variable| match variable {
         Variable::Method => left.method != right.method,
         Variable::Path => left.path != right.path,
         Variable::Agent => left.agent != right.agent,
@@ -60,60 +52,54 @@ fn tells_apart(condition: &Condition, left: &View<'_>, right: &View<'_>) -> bool
     })
 }
 
-fn holds(when: &Condition, facts: &Facts<'_>, view: &View<'_>) -> Finding {
-    let (mut always, mut ever, mut fault) = (true, false, None);
-    for result in each_reading(when, facts, view, Condition::test) {
-        always &= result == Ok(Some(true));
-        match result {
-            Ok(holds) => ever |= holds != Some(false),
-            Err(rejection) => fault = fault.or(Some(rejection)),
-        }
-    }
-    Finding { truth: Truth::graded(|| always, ever), fault }
+fn holds(when: &Condition, reading: &Reading<'_>) -> Applies {
+    let results = evaluate_all(when, reading, Condition::test);
+    let always = results.iter().all(|result| *result == Ok(Some(true)));
+    let ever = results.iter().any(|result| matches!(result, Ok(Some(true) | None)));
+    (Tristate::graded(|| always, ever), results.into_iter().find_map(Result::err))
 }
 
-pub fn blame(rule: &Rule, rejection: Rejection) -> Rejection {
-    let detail = format!("Rule `{}` cannot judge this. {}", rule.about.name, rejection.detail);
-    Rejection { detail, ..rejection }.by(&rule.about.name)
+/// Names the rule whose expression failed.
+pub fn in_rule(rule: &Arc<str>, what: &str, rejection: Rejection) -> Rejection {
+    let detail = format!("Rule `{rule}` cannot judge {what}. {}", rejection.detail);
+    Rejection { detail, ..rejection }.by(rule)
 }
 
-/// `None` is a value that depends on something unknown, such as the agent of an unsigned run.
-pub fn settle<T>(result: Result<T, Failure>) -> Result<Option<T>, Rejection> {
+/// Gives `None` for a value that depends on something unknown, such as an unsigned run's agent.
+pub fn known_value<T>(result: Result<T, Failure>) -> Result<Option<T>, Rejection> {
     match result {
         Ok(value) => Ok(Some(value)),
         Err(Failure::Unbound) => Ok(None),
         Err(Failure::Ambiguous(why)) => {
             Err(Rejection::ambiguous(format!("In its condition, {why}.")))
         }
-        Err(Failure::Error(why)) => {
-            Err(Rejection::new(RejectionKind::PolicyError, format!("In its condition, {why}.")))
-        }
+        Err(Failure::Error(why)) => Err(Rejection::error(format!("In its condition, {why}."))),
     }
 }
 
 /// Rails, Stripe and others look for a body's fields in the query too.
 fn merged(
-    condition: &Condition,
+    when: &Condition,
     body: &Document,
     query: &Document,
-    facts: &Facts<'_>,
+    input: &Input<'_>,
 ) -> Option<Document> {
-    let is_read = |name: &str| condition.words().any(|word| same_field(word, name));
+    let is_read = |name: &str| when.words.iter().any(|word| same_field(word, name));
     let mut fields = query.json.as_object()?.iter().filter(|(name, _)| is_read(name)).peekable();
     fields.peek()?;
-    if !facts.spend(body.size / COPIED_BYTES_A_STEP) {
-        // With no fuel left, it is refused whatever it holds.
-        return Some(Document::text(Value::Null));
+    if input.steps.spend(body.size / COPIED_BYTES_A_STEP).is_err() {
+        // With no steps left, the evaluation fails whatever it is given.
+        return Some(Document::untyped(().into()));
     }
     let mut object = body.json.as_object()?.clone();
     object.extend(fields.map(|(name, value)| (name.clone(), value.clone())));
-    Some(Document::text(object.into()))
+    Some(Document::untyped(object.into()))
 }
 
 /// The path, and its spellings for a server that ignores case, a trailing slash or a format. Each
 /// is left out where the condition's own text depends on it.
-fn spellings(condition: &Condition, path: &str) -> Vec<String> {
-    let literals = || condition.words().filter(|word| word.contains('/'));
+fn spellings(condition: &Condition, path: &str) -> Vec<Option<String>> {
+    let literals = || condition.words.iter().filter(|word| word.contains('/'));
     let mut lenient = path.to_owned();
     if !literals().any(|literal| literal.contains(char::is_uppercase)) {
         lenient = folded(&lenient);
@@ -121,82 +107,72 @@ fn spellings(condition: &Condition, path: &str) -> Vec<String> {
     if !literals().any(|literal| literal.ends_with('/')) && path != "/" {
         lenient.truncate(lenient.trim_end_matches('/').len());
     }
-    let minds_format = condition.words().any(|word| word.contains('.'));
-    let bare = without_format(&lenient).filter(|_| !minds_format).map(String::from);
-    let mut spellings = vec![path.to_owned(), lenient];
-    spellings.extend(bare);
+    let reads_format = condition.words.iter().any(|word| word.contains('.'));
+    let bare = without_format(&lenient).filter(|_| !reads_format).unwrap_or(&lenient);
+    let mut spellings = Vec::from([path, &lenient, bare].map(|it| Some(it.to_owned())));
     spellings.dedup();
     spellings
 }
 
 /// The readings of a part of the request, or one that leaves it unbound.
-fn readings<'d>(
-    documents: Option<Result<&'d [Document], &Rejection>>,
-) -> Vec<Option<&'d Document>> {
-    match documents {
-        Some(Ok(documents)) => documents.iter().map(Some).collect(),
-        _ => vec![None],
-    }
+fn or_unbound<'d>(part: Option<Result<&'d [Document], &Rejection>>) -> Vec<Option<&'d Document>> {
+    part.and_then(Result::ok).map_or(vec![None], |documents| documents.iter().map(Some).collect())
 }
 
-/// Gives at least one result.
-pub fn each_reading<T>(
+fn value(document: &Document) -> Value<'_> {
+    Value::from_json(&document.json, document.is_untyped)
+}
+
+/// Gives a result for each reading of the body, the query and the path. There is at least one.
+pub fn evaluate_all<T>(
     condition: &Condition,
-    facts: &Facts<'_>,
-    view: &View<'_>,
-    evaluate: impl Fn(&Condition, &Bindings<'_>, &Cell<i64>) -> Result<T, Failure>,
+    reading: &Reading<'_>,
+    evaluate: impl Fn(&Condition, &Bindings<'_>, &Steps) -> Result<T, Failure>,
 ) -> Vec<Result<Option<T>, Rejection>> {
-    let wants = |variable| condition.uses(variable) && facts.http().is_some();
-    let body = (wants(Variable::Body) || wants(Variable::HostedTools)).then(|| facts.body());
-    let has_query = facts.http().is_some_and(|request| request.query.is_some());
+    let input = reading.input;
+    let wants = |variable| condition.uses(variable) && input.http().is_some();
+    let body = (wants(Variable::Body) || wants(Variable::HostedTools)).then(|| input.body());
+    let has_query = input.http().is_some_and(|request| request.query.is_some());
     let query =
-        (wants(Variable::Query) || (wants(Variable::Body) && has_query)).then(|| facts.query());
-    let args = match view.message {
-        Message::Call { args, .. } if condition.uses(Variable::Args) => Some(args.datum()),
-        _ => None,
-    };
-    let common = Bindings::default()
-        .text(Variable::Method, view.method)
-        .text(Variable::Host, facts.target().map(|(host, _)| host))
-        .text(Variable::Run, Some(facts.caller.run.unwrap_or_default()))
-        .text(Variable::Agent, view.agent)
-        .text(Variable::User, facts.caller.user())
-        .text(Variable::Tool, view.tool())
-        .datum(Variable::Args, args)
-        .datum(Variable::Headers, wants(Variable::Headers).then(|| facts.headers()).flatten());
-    let paths = match view.path.filter(|_| wants(Variable::Path)) {
-        Some(path) => spellings(condition, path).into_iter().map(Some).collect(),
-        None => vec![None],
-    };
+        (wants(Variable::Query) || (wants(Variable::Body) && has_query)).then(|| input.query());
+    let args = if let Message::Call { args, .. } = reading.message { Some(args) } else { None };
+    let headers = wants(Variable::Headers).then(|| input.headers()).flatten();
+    let path = reading.path.filter(|_| wants(Variable::Path));
+    let paths = path.map_or(vec![None], |path| spellings(condition, path));
 
     let mut results = Vec::new();
     let mut run = |document: Option<&Document>, parameters: Option<&Document>| {
-        let has_fuel = facts.spend(document.map_or(0, |it| it.size) / READ_BYTES_A_STEP);
-        let hosted = document.filter(|_| has_fuel && wants(Variable::HostedTools));
-        let hosted = hosted.map(|it| Datum::from(&Value::from(hosted_tools(&it.json))));
-        let mut bindings = common
-            .datum(Variable::Body, document.filter(|_| wants(Variable::Body)).map(Document::datum))
-            .datum(Variable::Query, parameters.map(Document::datum))
-            .datum(Variable::HostedTools, hosted.as_ref());
-        bindings.is_text = document.is_some_and(|document| document.is_text);
+        let spent = input.steps.spend(document.map_or(0, |it| it.size) / SEARCHED_BYTES_A_STEP);
+        let hosted = document.filter(|_| spent.is_ok() && wants(Variable::HostedTools));
+        let hosted = hosted.map(|it| hosted_tools(&it.json).into_iter().map(Value::from).collect());
         for path in &paths {
-            let bindings = bindings.text(Variable::Path, path.as_deref());
-            results.push(match (evaluate(condition, &bindings, &facts.fuel), body, query) {
+            let bindings = Bindings::default()
+                .with(Variable::Method, reading.method)
+                .with(Variable::Host, input.target().map(|(host, _)| host))
+                .with(Variable::Path, path.as_deref())
+                .with(Variable::Run, Some(input.caller.run.unwrap_or_default()))
+                .with(Variable::Agent, reading.agent)
+                .with(Variable::User, input.caller.user())
+                .with(Variable::Tool, reading.message.tool())
+                .with(Variable::Args, args.map(value))
+                .with(Variable::Headers, headers.map(|json| Value::from_json(json, true)))
+                .with(Variable::Body, document.map(value))
+                .with(Variable::Query, parameters.map(value))
+                .with(Variable::HostedTools, hosted.clone().map(Value::List));
+            results.push(match (evaluate(condition, &bindings, &input.steps), body, query) {
                 (Err(Failure::Unbound), Some(Err(unreadable)), _)
                 | (Err(Failure::Unbound), _, Some(Err(unreadable)))
                 // The body's fields might have been in the query.
                 | (Ok(_), Some(_), Some(Err(unreadable))) => Err(unreadable.clone()),
-                (result, ..) => settle(result),
+                (result, ..) => known_value(result),
             });
         }
     };
-    for document in readings(body) {
-        for parameters in readings(query) {
+    for document in or_unbound(body) {
+        for parameters in or_unbound(query) {
             run(document, parameters);
             let both = document.zip(parameters).filter(|_| wants(Variable::Body));
-            if let Some(merged) =
-                both.and_then(|(body, query)| merged(condition, body, query, facts))
-            {
+            if let Some(merged) = both.and_then(|it| merged(condition, it.0, it.1, input)) {
                 run(Some(&merged), parameters);
             }
         }

@@ -6,12 +6,9 @@ use std::time::Duration;
 
 use http::Uri;
 
-use super::Policy;
-use crate::clearance::PublicKey;
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Guardrail {
-    /// It posts clearances of its own accord.
+    /// It posts clearances without being asked.
     Unasked,
     /// It is asked about every request that requires it.
     Service { url: Uri, timeout: Duration },
@@ -26,7 +23,7 @@ pub struct Hold {
     pub rule: Arc<str>,
     /// Guardrails, sorted, each once.
     pub require: Vec<Arc<str>>,
-    /// Who stands in for a service of `require` that gives no verdict.
+    /// For a service in `require`, the guardrail that is used if it gives no verdict.
     pub fallbacks: BTreeMap<Arc<str>, Arc<str>>,
     pub timeout: Duration,
     /// Every one of the rules sets `timeout` itself.
@@ -39,9 +36,9 @@ pub struct Screen {
     pub rule: Arc<str>,
     /// Services, sorted, each once.
     pub require: Vec<Arc<str>>,
-    /// In characters.
+    /// The length of a window, in characters.
     pub window: usize,
-    /// For one window.
+    /// The time allowed for one window.
     pub timeout: Duration,
 }
 
@@ -53,22 +50,20 @@ fn union(left: &[Arc<str>], right: &[Arc<str>]) -> Vec<Arc<str>> {
 }
 
 impl Hold {
-    /// Both holds as one. A fallback stands only if each that requires the service names it.
+    /// Combines two holds. A fallback is kept only if each hold that needs the service names it.
     pub fn and(&self, other: &Self) -> Self {
-        let accepts = |hold: &Self, service, stand_in| {
-            !hold.require.contains(service) || hold.fallbacks.get(service) == Some(stand_in)
-        };
-        let offered = self.fallbacks.iter().chain(&other.fallbacks);
-        let agreed = offered.filter(|(service, stand_in)| {
-            accepts(self, *service, *stand_in) && accepts(other, *service, *stand_in)
-        });
+        let mut fallbacks = self.fallbacks.clone();
+        fallbacks.extend(other.fallbacks.clone());
+        for hold in [self, other] {
+            fallbacks.retain(|service, fallback| {
+                !hold.require.contains(service) || hold.fallbacks.get(service) == Some(fallback)
+            });
+        }
         let sooner = if other.timeout < self.timeout { other } else { self };
         Self {
             rule: sooner.rule.clone(),
             require: union(&self.require, &other.require),
-            fallbacks: agreed
-                .map(|(service, stand_in)| (service.clone(), stand_in.clone()))
-                .collect(),
+            fallbacks,
             timeout: sooner.timeout,
             timeout_given: self.timeout_given && other.timeout_given,
         }
@@ -82,22 +77,6 @@ impl Screen {
             require: union(&self.require, &other.require),
             window: self.window.min(other.window),
             timeout: self.timeout.min(other.timeout),
-        }
-    }
-}
-
-impl Policy {
-    pub fn guardrail(&self, name: &str) -> Option<&Guardrail> {
-        self.guardrails.get(name)
-    }
-
-    /// Lets the sidecar's own key sign for every guardrail that is a person.
-    pub fn set_operator_key(&mut self, key: &PublicKey) {
-        for (name, keys) in &mut self.keyring.guardrails {
-            let is_person = matches!(self.guardrails.get(name), Some(Guardrail::Operator { .. }));
-            if is_person && !keys.contains(key) {
-                keys.push(key.clone());
-            }
         }
     }
 }

@@ -1,35 +1,17 @@
 //! Handoffs: which agent may start which, and whose permissions then bind the new run.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
-
-use super::Policy;
-use super::action::Caller;
-use super::condition::{Bindings, COST_LIMIT, Condition, Datum, Variable};
-use super::decision::{Rejection, RejectionKind};
-use super::denial::forbidden;
-use super::evaluate::settle;
-use super::pattern::NamePattern;
-use super::rule::About;
+use super::condition::{Bindings, Steps, Value, Variable};
+use super::deny_message::forbidden;
+use super::evaluate::{in_rule, known_value};
+use super::rule::HandoffRule;
 use super::selector::any_of;
-use super::truth::Truth;
+use super::{Caller, Policy, Rejection, Tristate};
 use crate::clearance::Profile;
 
 /// `agent` is the one that hands off.
 pub const VARIABLES: [Variable; 3] = [Variable::Agent, Variable::User, Variable::Args];
-
-#[derive(Debug)]
-pub struct HandoffRule {
-    pub about: About,
-    pub from: Vec<NamePattern>,
-    pub to: Vec<NamePattern>,
-    pub when: Option<Condition>,
-    pub allows: bool,
-    pub widens: bool,
-    pub reason: Option<String>,
-}
 
 /// A handoff that may go ahead.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -41,23 +23,21 @@ pub struct Handoff {
 }
 
 impl HandoffRule {
-    pub fn test(&self, target: &Profile, source: &Caller<'_>) -> Result<Truth, Rejection> {
+    pub fn test(&self, target: &Profile, source: &Caller<'_>) -> Result<Tristate, Rejection> {
         let named = any_of(&self.from, |pattern| pattern.test(source.agent()))
             .and(|| any_of(&self.to, |pattern| pattern.test(target.agent.as_deref())));
-        let Some(when) = self.when.as_ref().filter(|_| named != Truth::No) else {
+        let Some(when) = self.when.as_ref().filter(|_| named != Tristate::No) else {
             return Ok(named);
         };
-        let args = Datum::from(target.args.as_ref().unwrap_or(&Value::Object(Map::new())));
+        let no_args = serde_json::Map::new().into();
+        let args = Value::from_json(target.args.as_ref().unwrap_or(&no_args), false);
         let bindings = Bindings::default()
-            .text(Variable::Agent, source.agent())
-            .text(Variable::User, source.user().or(target.user.as_deref()))
-            .datum(Variable::Args, Some(&args));
-        let name = &self.about.name;
-        let holds = settle(when.test(&bindings, &Cell::new(COST_LIMIT))).map_err(|rejection| {
-            let detail = format!("Rule `{name}` cannot judge this handoff. {}", rejection.detail);
-            Rejection { detail, ..rejection }.by(name)
-        })?;
-        Ok(named.min(holds.map_or(Truth::Maybe, Truth::from)))
+            .with(Variable::Agent, source.agent())
+            .with(Variable::User, source.user().or(target.user.as_deref()))
+            .with(Variable::Args, Some(args));
+        let holds = known_value(when.test(&bindings, &Steps::default()))
+            .map_err(|rejection| in_rule(&self.about.name, "this handoff", rejection))?;
+        Ok(named.min(holds.map_or(Tristate::Maybe, Tristate::from)))
     }
 }
 
@@ -77,10 +57,10 @@ impl Policy {
         let (mut granted, mut fault) = (None::<&HandoffRule>, None);
         for rule in &self.handoffs {
             match rule.test(target, source) {
-                Ok(Truth::Yes | Truth::Maybe) if !rule.allows => {
+                Ok(Tristate::Yes | Tristate::Maybe) if !rule.allows => {
                     return Err(forbidden(&rule.about.name, "handoff", rule.reason.as_deref()));
                 }
-                Ok(Truth::Yes) if granted.is_none_or(|other| rule.widens && !other.widens) => {
+                Ok(Tristate::Yes) if granted.is_none_or(|other| rule.widens && !other.widens) => {
                     granted = Some(rule);
                 }
                 Ok(_) => {}
@@ -99,14 +79,14 @@ impl Policy {
                 };
                 let (from, to) = (name(source.agent()), name(target.agent.as_deref()));
                 let detail = format!("No rule allows this handoff from {from} to {to}.");
-                Err(Rejection::new(RejectionKind::PolicyDenied, detail))
+                Err(Rejection::denied(detail))
             }
         }
     }
 
     /// The agents that must each be allowed an action: the caller's own, and every one above it
     /// that did not hand off under a rule that widens. `None` is one that no start has named.
-    pub(super) fn answerable<'a>(&self, caller: &Caller<'a>) -> Vec<Option<&'a str>> {
+    pub(super) fn bound_agents<'a>(&self, caller: &Caller<'a>) -> Vec<Option<&'a str>> {
         let mut agents = vec![caller.agent()];
         let mut lineage = caller.lineage;
         while let Some((target, above)) = lineage.split_first() {

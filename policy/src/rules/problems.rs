@@ -1,4 +1,4 @@
-//! What is wrong with a file, said as a compiler would: where, what, and how to put it right.
+//! Reports what is wrong with a file as a compiler does: where, what, and how to fix it.
 
 use std::fmt;
 use std::ops::Range;
@@ -9,35 +9,15 @@ use std::path::{Path, PathBuf};
 pub struct Problem {
     is_error: bool,
     message: String,
-    help: Option<String>,
+    help: Option<Box<str>>,
     file: PathBuf,
-    excerpt: Option<Box<Excerpt>>,
-}
-
-#[derive(Clone, Debug)]
-struct Excerpt {
+    /// The line number, or zero, and then the column and source line as they are printed.
     line: usize,
-    before: String,
-    marked: String,
-    after: String,
+    excerpt: String,
 }
 
 /// A line is cut to this many characters on each side of a mark.
 const CONTEXT: usize = 100;
-
-impl Excerpt {
-    fn new(text: &str, span: Range<usize>) -> Option<Self> {
-        let (head, tail) = text.split_at_checked(span.start)?;
-        let rest = tail.lines().next().unwrap_or_default();
-        let (marked, after) = rest.split_at_checked(span.len()).unwrap_or((rest, ""));
-        Some(Self {
-            line: head.matches('\n').count() + 1,
-            before: printable(head.rsplit('\n').next().unwrap_or_default()),
-            marked: printable(marked).chars().take(CONTEXT).collect(),
-            after: printable(after).chars().take(CONTEXT).collect(),
-        })
-    }
-}
 
 /// Keeps a file's control characters away from the terminal.
 fn printable(text: &str) -> String {
@@ -47,16 +27,27 @@ fn printable(text: &str) -> String {
 impl Problem {
     pub(super) fn in_file(file: &Path, message: impl AsRef<str>) -> Self {
         let message = printable(message.as_ref());
-        Self { is_error: true, message, help: None, file: file.into(), excerpt: None }
+        Self { is_error: true, message, help: None, file: file.into(), line: 0, excerpt: "".into() }
     }
 
     /// Marks the bytes `span` of the file's `text`.
     pub(super) fn marking(self, text: &str, span: Range<usize>) -> Self {
-        Self { excerpt: Excerpt::new(text, span).map(Box::new), ..self }
+        let Some((head, tail)) = text.split_at_checked(span.start) else { return self };
+        let (before, rest) =
+            (head.rsplit('\n').next().unwrap_or(""), tail.lines().next().unwrap_or(""));
+        let (marked, after) = rest.split_at_checked(span.len()).unwrap_or((rest, ""));
+        let (line, column) = (head.matches('\n').count() + 1, before.chars().count());
+        let cut = |text, skip| printable(text).chars().skip(skip).take(CONTEXT).collect::<String>();
+        let (before, marked) = (cut(before, column.saturating_sub(CONTEXT)), cut(marked, 0));
+        let margin = " ".repeat(line.to_string().len());
+        let carets = " ".repeat(column.min(CONTEXT)) + &"^".repeat(marked.chars().count().max(1));
+        let source = format!("{line} | {before}{marked}{}", cut(after, 0));
+        let excerpt = format!(":{line}:{}\n{margin} |\n{source}\n{margin} | {carets}", column + 1);
+        Self { line, excerpt, ..self }
     }
 
     pub(super) fn help(self, help: impl AsRef<str>) -> Self {
-        Self { help: Some(printable(help.as_ref())), ..self }
+        Self { help: Some(printable(help.as_ref()).into()), ..self }
     }
 
     pub(super) fn warning(self) -> Self {
@@ -68,27 +59,17 @@ impl Problem {
     }
 
     pub(super) fn place(&self) -> (PathBuf, usize) {
-        (self.file.clone(), self.excerpt.as_ref().map_or(0, |excerpt| excerpt.line))
+        (self.file.clone(), self.line)
     }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let severity = if self.is_error { "error" } else { "warning" };
-        let margin = " ".repeat(self.place().1.to_string().len());
-        write!(out, "{severity}: {}\n{margin}--> {}", self.message, self.file.display())?;
-        if let Some(Excerpt { line, before, marked, after }) = self.excerpt.as_deref() {
-            let column = before.chars().count();
-            let before: String = before.chars().skip(column.saturating_sub(CONTEXT)).collect();
-            let indent = " ".repeat(column.min(CONTEXT));
-            let carets = "^".repeat(marked.chars().count().max(1));
-            write!(out, ":{line}:{}\n{margin} |\n", column + 1)?;
-            write!(out, "{line} | {before}{marked}{after}\n{margin} | {indent}{carets}")?;
-        }
-        match &self.help {
-            Some(help) => write!(out, "\n{margin} = help: {help}"),
-            None => Ok(()),
-        }
+        let Self { message, file, excerpt, .. } = self;
+        let margin = " ".repeat(self.line.to_string().len());
+        write!(out, "{severity}: {message}\n{margin}--> {}{excerpt}", file.display())?;
+        self.help.iter().try_for_each(|help| write!(out, "\n{margin} = help: {help}"))
     }
 }
 

@@ -1,10 +1,14 @@
-//! A rule or a budget, as loaded.
+//! Rules, budgets, handoff rules and breakers, as loaded.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::budget::Budget;
-use super::guardrail::{Hold, Screen};
+use serde::{Deserialize, Serialize};
+
+use super::condition::Condition;
+use super::pattern::{HostPattern, NamePattern};
 use super::selector::Selector;
+use super::{Action, Hold, Per, Reach, Screen};
 use crate::clearance::Stage;
 
 #[derive(Debug)]
@@ -41,13 +45,27 @@ pub enum Effect {
 /// What comes with a request that the rule lets through.
 #[derive(Debug, Default)]
 pub struct Grant {
-    pub private: bool,
+    /// The least reach that it gives, which `private: true` raises.
+    pub reach: Reach,
     pub tunnel: bool,
     pub websocket: bool,
     pub upstream_honours_keys: bool,
     /// An index into the policy's injections.
     pub inject: Option<usize>,
     pub inject_over_plain_http: bool,
+}
+
+impl Grant {
+    /// A tunnel or an upgrade must be granted by name.
+    pub fn extends_to(&self, action: &Action<'_>) -> bool {
+        let is_granted =
+            |upgrade: &str| self.websocket && upgrade.eq_ignore_ascii_case("websocket");
+        match action {
+            Action::Http(request) => request.upgrade.is_none_or(is_granted),
+            Action::Tunnel { .. } => self.tunnel,
+            Action::Tool { .. } => true,
+        }
+    }
 }
 
 impl Rule {
@@ -63,8 +81,56 @@ impl Rule {
         !self.selector.matches.hosts.is_empty()
     }
 
-    /// Whether it is about requests at all: with no host, an allow or a hold is not.
+    /// An allow or a hold that names no host covers only authorize calls.
     pub fn covers_requests(&self) -> bool {
         self.names_host() || matches!(self.effect, Effect::Deny | Effect::Charge(_))
+    }
+}
+
+#[derive(Debug)]
+pub struct Budget {
+    pub per: Per,
+    /// Without it, each action costs one.
+    pub sum: Option<Condition>,
+    pub limit: u64,
+    pub window: Option<Duration>,
+}
+
+#[derive(Debug)]
+pub struct HandoffRule {
+    pub about: About,
+    pub from: Vec<NamePattern>,
+    pub to: Vec<NamePattern>,
+    pub when: Option<Condition>,
+    pub allows: bool,
+    pub widens: bool,
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Counts {
+    /// Refusals in one session.
+    Denials,
+    /// Failures of one upstream.
+    Failures,
+}
+
+/// Opens for `pause` once it has counted `after` within `window`.
+#[derive(Clone, Debug)]
+pub struct Breaker {
+    pub name: Arc<str>,
+    pub counts: Counts,
+    pub after: u32,
+    pub window: Duration,
+    pub pause: Duration,
+    pub(super) hosts: Vec<HostPattern>,
+}
+
+impl Breaker {
+    /// Whether it counts this upstream's failures.
+    pub fn watches(&self, host: &str, port: u16) -> bool {
+        self.counts == Counts::Failures
+            && (self.hosts.is_empty() || self.hosts.iter().any(|it| it.matches(host, port)))
     }
 }

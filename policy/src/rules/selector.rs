@@ -1,12 +1,9 @@
 //! Which actions a rule is about: its `match`, its `except` and its `when`.
 
-use super::action::Action;
 use super::condition::{Condition, Variable};
-use super::decision::Reach;
-use super::facts::{Facts, View};
 use super::pattern::{HostPattern, NamePattern, PathPattern};
 use super::reading::mcp::is_usual_path;
-use super::truth::Truth;
+use super::{Action, Input, Reach, Reading, Tristate};
 
 /// A `match` or an `except`. An empty list is a key that was left out.
 #[derive(Debug, Default)]
@@ -18,63 +15,62 @@ pub struct Matcher {
     pub tools: Vec<NamePattern>,
 }
 
-pub fn any_of<P>(patterns: &[P], test: impl Fn(&P) -> Truth) -> Truth {
-    if patterns.is_empty() { Truth::Yes } else { Truth::any(patterns.iter().map(test)) }
+pub fn any_of<P>(patterns: &[P], test: impl Fn(&P) -> Tristate) -> Tristate {
+    patterns.iter().map(test).max().unwrap_or(Tristate::Yes)
 }
 
 impl Matcher {
-    pub fn host(&self, facts: &Facts<'_>) -> Truth {
-        let target = facts.target();
+    pub fn host(&self, input: &Input<'_>) -> Tristate {
+        let target = input.target();
         any_of(&self.hosts, |it| target.is_some_and(|(host, port)| it.matches(host, port)).into())
     }
 
-    pub fn path(&self, facts: &Facts<'_>, view: &View<'_>) -> Truth {
-        any_of(&self.paths, |pattern| view.path.map_or(facts.unseen(), |path| pattern.test(path)))
+    fn path(&self, reading: &Reading<'_>) -> Tristate {
+        any_of(&self.paths, |it| reading.path.map_or(reading.input.hidden(), |path| it.test(path)))
     }
 
-    fn method(&self, facts: &Facts<'_>, view: &View<'_>) -> Truth {
-        any_of(&self.methods, |wanted| match view.method {
+    fn method(&self, reading: &Reading<'_>) -> Tristate {
+        any_of(&self.methods, |wanted| match reading.method {
             // Frameworks answer HEAD by running the handler for GET.
-            Some("HEAD") if wanted == "GET" => Truth::Maybe,
+            Some("HEAD") if wanted == "GET" => Tristate::Maybe,
             Some(method) => (method == wanted).into(),
-            None => facts.unseen(),
+            None => reading.input.hidden(),
         })
     }
 
-    /// The part that needs neither the body nor the caller.
-    pub fn address(&self, facts: &Facts<'_>, view: &View<'_>) -> Truth {
-        self.method(facts, view).and(|| self.path(facts, view)).and(|| self.host(facts))
+    fn agent(&self, reading: &Reading<'_>) -> Tristate {
+        any_of(&self.agents, |pattern| pattern.test(reading.agent))
     }
 
-    fn test(&self, facts: &Facts<'_>, view: &View<'_>) -> Truth {
-        self.address(facts, view).and(|| self.agent(view)).and(|| self.tool(facts, view))
+    fn tool(&self, reading: &Reading<'_>) -> Tristate {
+        any_of(&self.tools, |it| reading.is_call().and(|| it.test(reading.message.tool())))
     }
 
-    fn agent(&self, view: &View<'_>) -> Truth {
-        any_of(&self.agents, |pattern| pattern.test(view.agent))
+    /// Tests the keys that need neither the body nor the caller.
+    fn address(&self, reading: &Reading<'_>) -> Tristate {
+        self.method(reading).and(|| self.path(reading)).and(|| self.host(reading.input))
     }
 
-    fn tool(&self, facts: &Facts<'_>, view: &View<'_>) -> Truth {
-        any_of(&self.tools, |pattern| view.is_call(facts).and(|| pattern.test(view.tool())))
+    fn test(&self, reading: &Reading<'_>) -> Tristate {
+        self.address(reading).and(|| self.agent(reading)).and(|| self.tool(reading))
     }
 
-    /// The first key that does not match.
-    pub fn miss(&self, facts: &Facts<'_>, view: &View<'_>) -> Option<&'static str> {
+    pub fn first_unmatched_key(&self, reading: &Reading<'_>) -> Option<&'static str> {
         let keys = [
-            ("host", self.host(facts)),
-            ("method", self.method(facts, view)),
-            ("path", self.path(facts, view)),
-            ("agent", self.agent(view)),
-            ("tool", self.tool(facts, view)),
+            ("host", self.host(reading.input)),
+            ("method", self.method(reading)),
+            ("path", self.path(reading)),
+            ("agent", self.agent(reading)),
+            ("tool", self.tool(reading)),
         ];
-        keys.into_iter().find(|(_, truth)| *truth == Truth::No).map(|(key, _)| key)
+        keys.into_iter().find(|(_, result)| *result == Tristate::No).map(|(key, _)| key)
     }
 
     pub fn looks_inside(&self) -> bool {
         !(self.methods.is_empty() && self.paths.is_empty() && self.tools.is_empty())
     }
 
-    /// Whether it matches all that `other` does. It may miss a case, and never makes one up.
+    /// Whether it matches all that `other` does. It can be wrongly false, and never wrongly true.
     pub fn covers(&self, other: &Self) -> bool {
         fn each<P>(wide: &[P], narrow: &[P], covers: impl Fn(&P, &P) -> bool) -> bool {
             let is_covered = |narrow| wide.iter().any(|wide| covers(wide, narrow));
@@ -103,22 +99,22 @@ impl Selector {
     }
 
     fn either(&self, test: impl Fn(&Matcher) -> bool) -> bool {
-        test(&self.matches) || self.except.as_ref().is_some_and(test)
+        test(&self.matches) || self.except.iter().any(test)
     }
 
-    pub fn minds_method(&self) -> bool {
-        self.either(|it| !it.methods.is_empty()) || self.uses(Variable::Method) || self.minds_tool()
+    pub fn reads_method(&self) -> bool {
+        self.either(|it| !it.methods.is_empty()) || self.uses(Variable::Method) || self.reads_tool()
     }
 
-    pub fn minds_path(&self) -> bool {
-        self.either(|it| !it.paths.is_empty()) || self.uses(Variable::Path) || self.minds_tool()
+    pub fn reads_path(&self) -> bool {
+        self.either(|it| !it.paths.is_empty()) || self.uses(Variable::Path) || self.reads_tool()
     }
 
-    pub fn minds_tool(&self) -> bool {
+    pub fn reads_tool(&self) -> bool {
         self.either(|matcher| !matcher.tools.is_empty()) || self.evaluates_call()
     }
 
-    pub fn minds_body(&self) -> bool {
+    pub fn reads_body(&self) -> bool {
         self.uses(Variable::Body) || self.uses(Variable::HostedTools)
     }
 
@@ -126,70 +122,69 @@ impl Selector {
         self.uses(Variable::Tool) || self.uses(Variable::Args)
     }
 
-    /// Whether it applies to tool calls and to nothing else.
     pub fn is_only_for_calls(&self) -> bool {
         !self.matches.tools.is_empty() || self.evaluates_call()
     }
 
     /// Whether it depends on something that an opaque tunnel hides.
     pub fn looks_inside(&self) -> bool {
-        self.either(Matcher::looks_inside) || !self.variables.iter().all(|it| it.is_of_tunnels())
+        self.either(Matcher::looks_inside)
+            || self.variables.iter().any(|it| !it.exists_in_tunnels())
     }
 
-    /// Whether only an HTTP request could meet it.
+    /// Whether only an HTTP request could match it.
     pub fn needs_http(&self) -> bool {
         !self.matches.methods.is_empty()
             || !self.matches.paths.is_empty()
-            || self.variables.iter().any(|variable| !variable.is_of_authorize_calls())
+            || self.variables.iter().any(|variable| !variable.exists_in_authorize_calls())
     }
 
-    /// Whether it could apply, for all that is known before the body is read.
-    pub fn may_apply(&self, facts: &Facts<'_>, view: &View<'_>) -> bool {
-        let is_excepted = |except: &Matcher| except.test(facts, view) == Truth::Yes;
-        self.matches.address(facts, view) != Truth::No
-            && !self.except.as_ref().is_some_and(is_excepted)
+    /// Whether it could apply, judging by what is known before the body is read.
+    pub fn may_apply(&self, reading: &Reading<'_>) -> bool {
+        self.matches.address(reading) != Tristate::No
+            && !self.except.iter().any(|except| except.test(reading) == Tristate::Yes)
     }
 
-    /// Whether it could apply, were the request's method another.
-    pub fn may_apply_as_any_method(&self, facts: &Facts<'_>, view: &View<'_>) -> bool {
-        let is_excepted =
-            |it: &Matcher| it.methods.is_empty() && it.test(facts, view) == Truth::Yes;
-        self.matches.path(facts, view) != Truth::No
-            && !self.except.as_ref().is_some_and(is_excepted)
+    /// Whether it could apply if the request had another method.
+    pub fn may_apply_as_any_method(&self, reading: &Reading<'_>) -> bool {
+        self.matches.path(reading) != Tristate::No
+            && !self
+                .except
+                .iter()
+                .any(|it| it.methods.is_empty() && it.test(reading) == Tristate::Yes)
     }
 
     /// Whether it says that an MCP server is at this very address.
-    pub fn locates_server(&self, facts: &Facts<'_>, view: &View<'_>) -> bool {
-        let Some(path) = view.path.filter(|_| self.minds_tool()) else { return false };
-        let is_named = |it: &PathPattern| it.is_specific() && it.test(path) == Truth::Yes;
+    pub fn locates_server(&self, reading: &Reading<'_>) -> bool {
+        let Some(path) = reading.path.filter(|_| self.reads_tool()) else { return false };
+        let is_named = |it: &PathPattern| it.is_specific() && it.test(path) == Tristate::Yes;
         let is_excepted = |it: &Matcher| {
-            it.tools.is_empty() && it.agents.is_empty() && it.address(facts, view) != Truth::No
+            it.tools.is_empty() && it.agents.is_empty() && it.address(reading) != Tristate::No
         };
         !self.matches.hosts.is_empty()
-            && self.matches.path(facts, view) == Truth::Yes
+            && self.matches.path(reading) == Tristate::Yes
             && (is_usual_path(path) || self.matches.paths.iter().any(is_named))
-            && !self.except.as_ref().is_some_and(is_excepted)
+            && !self.except.iter().any(is_excepted)
     }
 
-    /// Whether it applies, but for its `when`. A rule is not about an action that lacks one of
-    /// its variables.
-    pub fn selects(&self, facts: &Facts<'_>, view: &View<'_>) -> Truth {
-        let has_variables = || match facts.action {
+    /// Whether it applies, leaving its `when` aside. A rule does not apply to an action that lacks
+    /// one of its variables.
+    pub fn selects(&self, reading: &Reading<'_>) -> Tristate {
+        let has_variables = || match reading.input.action {
             Action::Tool { .. } => (!self.needs_http()).into(),
             // With no host, a rule about tools looks only where another has found an MCP server.
             Action::Tunnel { .. } if self.matches.hosts.is_empty() && self.is_only_for_calls() => {
-                Truth::No
+                Tristate::No
             }
-            _ if self.evaluates_call() => view.is_call(facts),
-            _ => Truth::Yes,
+            _ if self.evaluates_call() => reading.is_call(),
+            _ => Tristate::Yes,
         };
-        let excepted = || self.except.as_ref().map_or(Truth::No, |it| it.test(facts, view));
-        self.matches.test(facts, view).and(has_variables).and(|| !excepted())
+        let excepted = || self.except.as_ref().map_or(Tristate::No, |it| it.test(reading));
+        self.matches.test(reading).and(has_variables).and(|| !excepted())
     }
 
-    pub fn reach(&self, facts: &Facts<'_>) -> Reach {
-        let is_target = |it: &&HostPattern| facts.target().is_some_and(|to| it.matches(to.0, to.1));
-        let hosts = self.matches.hosts.iter().filter(is_target);
-        hosts.map(HostPattern::reach).max().unwrap_or_default()
+    pub fn reach(&self, input: &Input<'_>) -> Reach {
+        let is_target = |it: &&HostPattern| input.target().is_some_and(|to| it.matches(to.0, to.1));
+        self.matches.hosts.iter().filter(is_target).map(|host| host.reach).max().unwrap_or_default()
     }
 }

@@ -1,6 +1,6 @@
 //! Laws that hold for any policy, tried on random ones.
 
-use holdshort_policy::rules::{Decision, Policy};
+use holdshort_policy::rules::{Decision, Policy, Probe};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -59,9 +59,9 @@ fn is_no_looser(strict: &Policy, base: &Policy, request: &Request) -> bool {
         (Decision::Pass(strict), Decision::Pass(base)) => base.request.is_none_or(|base| {
             strict.request.is_some_and(|strict| {
                 let binds = |name| {
-                    let stand_in = strict.fallbacks.get(name);
+                    let fallback = strict.fallbacks.get(name);
                     strict.require.contains(name)
-                        && (stand_in.is_none() || stand_in == base.fallbacks.get(name))
+                        && (fallback.is_none() || fallback == base.fallbacks.get(name))
                 };
                 base.require.iter().all(binds)
                     && strict.timeout <= base.timeout
@@ -83,9 +83,9 @@ proptest! {
         }
     }
 
-    /// An `except` of its own puts each rule in a family of one.
+    /// An `except` of its own puts each rule in a group of one.
     #[test]
-    fn families_change_no_decision(rules in any_rules(), requests in requests()) {
+    fn grouping_changes_no_decision(rules in any_rules(), requests in requests()) {
         let apart = rules.iter().enumerate();
         let apart: Vec<_> =
             apart.map(|(at, rule)| format!("{rule}, except: {{ host: h{at}.test }}")).collect();
@@ -93,6 +93,20 @@ proptest! {
         for request in &requests {
             prop_assert_eq!(request.decide(&grouped), request.decide(&apart));
             prop_assert_eq!(request.is_read(&grouped), request.is_read(&apart));
+        }
+    }
+
+    /// An explanation tests every rule of the host, where a decision looks paths up in a tree.
+    #[test]
+    fn the_index_misses_no_rule_that_applies(
+        pattern in r"(/(a|S|a\.x|\*|\*\*)){1,3}/?",
+        paths in prop::collection::vec(r"(/(a|A|s|%C5%BF|a\.x|s\.x|)){1,3}", 30),
+    ) {
+        let policy = policy(&[format!("match: {{ path: '{pattern}' }}, action: deny")]);
+        for path in paths {
+            let probe = Probe { url: Some(format!("https://a.test{path}")), ..Probe::default() };
+            let explanation = probe.run(&policy).unwrap().to_string();
+            prop_assert_eq!(explanation.contains("r0  denies"), explanation.contains("(r0)"));
         }
     }
 

@@ -1,4 +1,4 @@
-//! What `match` and `except` take in.
+//! What `match` and `except` match.
 
 use holdshort_policy::rules::{Action, BodyLimits, Caller, Decision, Reach};
 
@@ -75,7 +75,7 @@ fn methods() {
 }
 
 #[test]
-fn an_exception_from_a_deny_is_read_to_the_letter() {
+fn an_exception_from_a_deny_must_match_exactly() {
     let policy = policy(&[ALL, "match: { path: /a/** }, except: { path: /a/open }, action: deny"]);
     assert_eq!(request("GET", "/a/open").word(&policy), "allow");
     for path in ["/a/OPEN", "/a/open.key", "/a/shut/../open", "/a/open/../shut"] {
@@ -84,7 +84,7 @@ fn an_exception_from_a_deny_is_read_to_the_letter() {
 }
 
 #[test]
-fn only_a_rule_that_names_an_address_reaches_inward() {
+fn only_a_rule_that_names_a_host_reaches_private_addresses() {
     for (rule, host, reach) in [
         ("match: { host: '*' }", "a.test", Reach::Public),
         ("match: { host: '*.test' }, private: true", "a.test", Reach::Private),

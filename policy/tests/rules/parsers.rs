@@ -82,7 +82,7 @@ proptest! {
     }
 
     #[test]
-    fn an_odd_path_that_no_rule_minds_passes(path in r"(/(x|Y|\.|\.\.|%20|x\.y|a%2Fb|x;v|)){1,4}") {
+    fn an_odd_path_that_no_rule_matches_passes(path in r"(/(x|Y|\.|\.\.|%20|x\.y|a%2Fb|x;v|)){1,4}") {
         prop_assert_eq!(request("GET", &path).word(&GUARDED), "allow");
     }
 

@@ -32,7 +32,7 @@ fn holds_add_up_at_each_stage() {
 }
 
 #[test]
-fn a_fallback_stands_only_if_every_rule_that_needs_the_service_names_it() {
+fn a_fallback_is_kept_only_if_every_rule_that_needs_the_service_names_it() {
     let lenient = "require: filter, fallback: { filter: person }";
     for (other, stands) in [
         ("require: input", true),

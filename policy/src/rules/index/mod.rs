@@ -1,25 +1,21 @@
 //! Finds the few rules that could be about an action, so that the others cost nothing.
 //!
-//! Hosts are looked up by name, paths in a tree, and tools and agents within a [`Family`].
+//! Hosts are looked up by name, paths in a tree, and tools and agents within a [`Group`].
 
-mod family;
+mod group;
 #[cfg(test)]
 mod tests;
 mod tree;
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use self::family::Family;
+use self::group::{Group, group_key};
 use self::tree::PathTree;
-use super::facts::Facts;
-use super::pattern::Hosts;
-use super::rule::Rule;
-use super::views::Views;
+use super::{Input, ReadingSet, Rule};
 
 /// The rules, sorted by name so that their order in the file means nothing. The other fields hold
-/// positions in that list, and of each family only its first.
+/// positions in that list, and of each group only its first.
 #[derive(Debug, Default)]
 pub struct Index {
     rules: Vec<Rule>,
@@ -27,7 +23,7 @@ pub struct Index {
     by_host: HashMap<String, PathTree>,
     hostless: Vec<usize>,
     /// By the name of the first member.
-    families: HashMap<Arc<str>, Family>,
+    groups: HashMap<Arc<str>, Group>,
 }
 
 impl Index {
@@ -37,23 +33,20 @@ impl Index {
         let mut firsts = HashMap::new();
         for (at, rule) in rules.iter().enumerate() {
             let name = &rule.about.name;
-            let first = family::likeness(rule).map(|it| *firsts.entry(it).or_insert(name));
+            let first = group_key(rule).map(|it| *firsts.entry(it).or_insert(name));
             if let Some(first) = first {
-                index.families.entry(first.clone()).or_default().add(rule, at);
+                index.groups.entry(first.clone()).or_default().add(rule, at);
             }
             if first.is_none_or(|first| first == name) {
-                index.shelve(rule, at);
+                index.insert(rule, at);
             }
         }
         Self { rules, ..index }
     }
 
-    fn shelve(&mut self, rule: &Rule, at: usize) {
+    fn insert(&mut self, rule: &Rule, at: usize) {
         let matches = &rule.selector.matches;
-        let keys = matches.hosts.iter().map(|pattern| match &pattern.hosts {
-            Hosts::All => "",
-            Hosts::Under(key) | Hosts::Name(key) | Hosts::Address(key) => key,
-        });
+        let keys = matches.hosts.iter().map(|pattern| pattern.key.as_str());
         let everywhere = !rule.names_host() && rule.covers_requests();
         for key in keys.chain(everywhere.then_some("")) {
             self.by_host.entry(key.into()).or_default().add(&matches.paths, at);
@@ -79,7 +72,7 @@ impl Index {
     }
 
     /// The rules for a host and port, less some that match none of `paths`, if those are known.
-    pub fn for_host(&self, host: &str, port: u16, paths: Option<&[Cow<'_, str>]>) -> Vec<&Rule> {
+    pub fn for_host(&self, host: &str, port: u16, paths: Option<&[String]>) -> Vec<&Rule> {
         let suffixes = host.match_indices('.').filter_map(|(dot, _)| host.get(dot..));
         let mut found = Vec::new();
         for tree in suffixes.chain([host, ""]).filter_map(|key| self.by_host.get(key)) {
@@ -95,20 +88,25 @@ impl Index {
         self.at(found).filter(on_port).collect()
     }
 
-    /// `rules`, and those of their families that could have a part under `views`.
-    pub fn with_kin<'r>(
-        &'r self,
-        rules: &[&'r Rule],
-        facts: &Facts<'_>,
-        views: &Views<'_>,
-    ) -> Vec<&'r Rule> {
-        let mut kin = Vec::new();
-        for first in rules {
-            if let Some(family) = self.families.get(&first.about.name) {
-                family.find(first, facts, views, &mut kin);
+    /// The enforced rules and the shadow rules that could apply. Of a group, it gives the first.
+    pub fn candidates(&self, input: &Input<'_>) -> (Vec<&Rule>, Vec<&Rule>) {
+        let mut rules = match input.target() {
+            Some((host, port)) => self.for_host(host, port, input.paths().and_then(Result::ok)),
+            None => self.hostless(),
+        };
+        let shadows = rules.extract_if(.., |rule| rule.shadow).collect();
+        (rules, shadows)
+    }
+
+    /// The candidates, and the members of their groups that could apply under `readings`.
+    pub fn expand_groups<'r>(&'r self, readings: &ReadingSet<'r>) -> Vec<&'r Rule> {
+        let mut members = Vec::new();
+        for first in readings.rules {
+            if let Some(group) = self.groups.get(&first.about.name) {
+                group.find(first, readings, &mut members);
             }
         }
-        let mut all: Vec<_> = rules.iter().copied().chain(self.at(kin)).collect();
+        let mut all: Vec<_> = readings.rules.iter().copied().chain(self.at(members)).collect();
         all.sort_by_key(|rule| &rule.about.name);
         all.dedup_by_key(|rule| &rule.about.name);
         all

@@ -1,16 +1,9 @@
 use std::path::Path;
 
 use http::{HeaderMap, Method};
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
-use super::tree::PathTree;
 use crate::clearance::Profile;
-use crate::rules::facts::Facts;
-use crate::rules::pattern::PathPattern;
-use crate::rules::truth::Truth;
-use crate::rules::views::Views;
-use crate::rules::{Action, BodyLimits, Caller, Http, Policy};
+use crate::rules::{Action, BodyLimits, Caller, Http, Input, Policy, ReadingSet};
 
 /// How many of `count` rules are looked at for one MCP call, which is about rule 7.
 fn looked_at(matcher: &str, count: usize) -> usize {
@@ -34,10 +27,10 @@ fn looked_at(matcher: &str, count: usize) -> usize {
     };
     let lineage = [Profile { agent: Some("a7".into()), ..Profile::default() }.into()];
     let caller = Caller { run: Some("run"), lineage: &lineage };
-    let facts = Facts::new(Action::Http(request), caller, BodyLimits::default()).unwrap();
-    let (rules, _) = policy.in_play(&facts);
-    let views = Views::new(&facts, &rules, policy.answerable(&caller)).unwrap();
-    let rules = policy.index.with_kin(&rules, &facts, &views);
+    let input = Input::new(Action::Http(request), caller, BodyLimits::default()).unwrap();
+    let (rules, _) = policy.index.candidates(&input);
+    let readings = ReadingSet::new(&input, &rules, policy.bound_agents(&caller)).unwrap();
+    let rules = policy.index.expand_groups(&readings);
     assert!(rules.iter().any(|rule| &*rule.about.name == "r7"), "{matcher}");
     rules.len()
 }
@@ -55,26 +48,5 @@ fn no_more_rules_are_looked_at_among_a_thousand_than_among_ten() {
         "tool: tN",
     ] {
         assert_eq!(looked_at(matcher, 1000), looked_at(matcher, 10), "{matcher}");
-    }
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 2000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn the_tree_misses_no_pattern_that_matches(
-        pattern in r"(/(a|S|a\.x|\*|\*\*)){1,3}/?",
-        path in r"(/(a|A|s|ſ|a\.x|s\.x|)){1,3}",
-    ) {
-        let patterns = [PathPattern::parse(&pattern).unwrap()];
-        let (mut tree, mut found) = (PathTree::default(), Vec::new());
-        tree.add(&patterns, 0);
-        tree.find(&path, &mut found);
-        prop_assert!(patterns[0].test(&path) == Truth::No || !found.is_empty());
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::rules::pattern::{PathPattern, folded, without_format};
 
-/// A rule is filed where its path ends or comes to `**`; with no path, at the root.
+/// A rule is filed where its path ends or comes to `**`. One with no path is filed at the root.
 #[derive(Debug, Default)]
 pub struct PathTree {
     rules: Vec<usize>,
@@ -13,7 +13,7 @@ pub struct PathTree {
 }
 
 /// No branch is deeper, which keeps the recursion shallow.
-const DEEPEST: usize = 16;
+const MAX_DEPTH: usize = 16;
 
 impl PathTree {
     pub fn add(&mut self, patterns: &[PathPattern], at: usize) {
@@ -21,10 +21,11 @@ impl PathTree {
             self.rules.push(at);
         }
         for pattern in patterns {
-            let node = pattern.leading().take(DEEPEST).fold(&mut *self, |node, name| match name {
-                Some(name) => node.named.entry(folded(name)).or_default(),
-                None => node.any.get_or_insert_default(),
-            });
+            let node =
+                pattern.leading().take(MAX_DEPTH).fold(&mut *self, |node, name| match name {
+                    Some(name) => node.named.entry(folded(name)).or_default(),
+                    None => node.any.get_or_insert_default(),
+                });
             node.rules.push(at);
         }
     }

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use http::Uri;
 
-use super::Loader;
+use super::loader::Loader;
 use super::schema::{self, File};
 use super::yaml::Text;
 use crate::clearance::{PublicKey, is_name};
-use crate::rules::guardrail::Guardrail;
+use crate::rules::Guardrail;
 
+const DEFAULT_AUDIENCE: &str = "holdshort";
 const DEFAULT_ASK_TIMEOUT: Duration = Duration::from_secs(10);
 
 impl Loader<'_, '_> {
@@ -17,6 +18,8 @@ impl Loader<'_, '_> {
         if let Some(audience) = file.audience.as_ref().filter(|it| it.value.trim().is_empty()) {
             self.error(audience.referenced, "`audience` is empty");
         }
+        self.policy.keyring.audience =
+            file.audience.value().map_or(DEFAULT_AUDIENCE, |it| it).into();
         for (name, given) in file.guardrails.value().into_iter().flatten() {
             let schema::Guardrail { keys, operator, .. } = &given.value;
             if !is_name(name) {
@@ -28,9 +31,9 @@ impl Loader<'_, '_> {
                 self.advise(given.referenced, format!("guardrail `{name}` has no keys"), help);
             }
             let keys = keys.items().iter().filter_map(|file| self.key(file)).collect();
-            self.keyring.guardrails.insert(name.as_str().into(), keys);
+            self.policy.keyring.guardrails.insert(name.as_str().into(), keys);
             let guardrail = self.guardrail(&given.value);
-            self.guardrails.insert(name.as_str().into(), guardrail);
+            self.policy.guardrails.insert(name.as_str().into(), guardrail);
         }
     }
 
@@ -51,7 +54,7 @@ impl Loader<'_, '_> {
     }
 
     fn url(&mut self, text: &Text) -> Uri {
-        let is_sound = |url: &Uri| {
+        let is_valid = |url: &Uri| {
             let (host, authority) = (url.host().unwrap_or_default(), url.authority());
             let rest = authority.and_then(|it| it.as_str().strip_prefix(host));
             let has_port = url.port_u16().is_some_and(|port| port != 0);
@@ -60,7 +63,7 @@ impl Loader<'_, '_> {
                 && authority.is_some_and(|it| !it.as_str().contains('@'))
                 && (rest == Some("") || has_port)
         };
-        text.value.parse().ok().filter(is_sound).unwrap_or_else(|| {
+        text.value.parse().ok().filter(is_valid).unwrap_or_else(|| {
             let help = "write it as `https://host/path`, with no user name or password";
             self.advise(text.referenced, "this is not a URL that can be called", help);
             Uri::default()
@@ -68,11 +71,9 @@ impl Loader<'_, '_> {
     }
 
     fn key(&mut self, file: &Text) -> Option<PublicKey> {
-        let (path, bytes) = self.file(file)?;
-        PublicKey::from_pem(&String::from_utf8_lossy(&bytes))
-            .map_err(|why| {
-                self.error(file.referenced, format!("cannot use {}: {why}", path.display()))
-            })
-            .ok()
+        let (path, bytes) = self.read_file(file)?;
+        let key = PublicKey::from_pem(&String::from_utf8_lossy(&bytes));
+        let message = |why| format!("cannot use {}: {why}", path.display());
+        key.map_err(|why| self.error(file.referenced, message(why))).ok()
     }
 }

@@ -1,156 +1,66 @@
-//! Builds a policy from its files, and gathers all that is wrong with them.
+//! Builds a policy from its files, and collects every problem in them.
 
+mod budgets;
 mod grant;
 mod guardrails;
-mod limits;
+mod holds;
 mod lint;
+mod loader;
 mod rules;
 mod schema;
 mod values;
-mod waits;
 pub mod yaml;
 
-use std::collections::{BTreeMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use serde_saphyr::Location;
-
+use self::loader::Loader;
 use self::schema::File;
 use self::yaml::{Source, Text};
-use super::budget::Breaker;
-use super::decision::Injection;
-use super::guardrail::Guardrail;
-use super::handoff::HandoffRule;
 use super::index::Index;
-use super::problems::{Problem, Problems};
-use super::rule::Rule;
-use super::{Policy, ReadFile};
-use crate::clearance::Keyring;
+use super::{Policy, Problem, Problems, ReadFile, is_bundle};
 use crate::digest::Digest;
 
-const DEFAULT_AUDIENCE: &str = "holdshort";
+impl Policy {
+    /// `read` is given paths that are already joined to the folder of `name`.
+    pub fn load(name: &Path, text: &[u8], read: &mut ReadFile<'_>) -> Result<Self, Problems> {
+        if is_bundle(text) {
+            let message = "this is a signed bundle, and there is no key to check it with";
+            let help = "give the public key of the authority that signed it";
+            return Err(Problem::in_file(name, message).help(help).into());
+        }
+        let source = Arc::new(Source::new(name, text)?);
+        let file: File = source.parse()?;
+        let mut loader = Loader::new(read, source.clone(), Digest::of(text));
+        loader.guardrails(&file);
+        loader.contents(&file);
+        loader.included = true;
+        for name in file.include.items() {
+            loader.source = source.clone();
+            loader.include(&name);
+        }
 
-/// A rule, and where its name is written.
-struct Placed {
-    rule: Rule,
-    source: Arc<Source>,
-    place: Location,
-}
-
-struct Loader<'a, 'r> {
-    read: &'a mut ReadFile<'r>,
-    /// The file in hand, its owner, and whether it is an included one.
-    source: Arc<Source>,
-    owner: Option<String>,
-    included: bool,
-    /// The digest of each file read.
-    files: Vec<Digest>,
-    problems: Vec<Problem>,
-    names: HashSet<String>,
-    text: String,
-    keyring: Keyring,
-    guardrails: BTreeMap<Arc<str>, Guardrail>,
-    rules: Vec<Placed>,
-    injections: Vec<Injection>,
-    handoffs: Vec<HandoffRule>,
-    breakers: Vec<Breaker>,
-}
-
-pub fn load(name: &Path, text: &[u8], read: &mut ReadFile<'_>) -> Result<Policy, Problems> {
-    if super::is_bundle(text) {
-        let problem =
-            Problem::in_file(name, "this is a signed bundle, and there is no key to check it with");
-        return Err(problem.help("give the public key of the authority that signed it").into());
+        let Loader { mut policy, mut problems, rules, digests, .. } = loader;
+        if problems.is_empty() {
+            problems = lint::lint(&rules);
+        }
+        problems.sort_by_key(Problem::place);
+        if problems.iter().any(Problem::is_error) {
+            return Err(Problems(problems));
+        }
+        policy.handoffs.sort_by(|left, right| left.about.name.cmp(&right.about.name));
+        Ok(Self {
+            digest: Digest::of_fields(digests.iter().map(|digest| digest.0.as_slice())),
+            owner: file.owner.value().cloned(),
+            index: Index::new(rules.into_iter().map(|located| located.rule).collect()),
+            lists_handoffs: file.handoffs.is_some(),
+            warnings: problems,
+            ..policy
+        })
     }
-    let source = Arc::new(Source::new(name, text)?);
-    let file: File = source.parse()?;
-    let audience = file.audience.value().map_or(DEFAULT_AUDIENCE, String::as_str).into();
-    let mut loader = Loader {
-        read,
-        source: source.clone(),
-        owner: None,
-        included: false,
-        files: vec![Digest::of(text)],
-        problems: Vec::new(),
-        names: HashSet::new(),
-        keyring: Keyring { audience, guardrails: Default::default() },
-        guardrails: BTreeMap::new(),
-        text: source.text.clone(),
-        rules: Vec::new(),
-        injections: Vec::new(),
-        handoffs: Vec::new(),
-        breakers: Vec::new(),
-    };
-    loader.guardrails(&file);
-    loader.contents(&file);
-    loader.included = true;
-    for name in file.include.items() {
-        loader.source = source.clone();
-        loader.include(&name);
-    }
-
-    let Loader { mut problems, rules, mut handoffs, .. } = loader;
-    if problems.is_empty() {
-        problems = lint::lint(&rules);
-    }
-    problems.sort_by_key(Problem::place);
-    if problems.iter().any(Problem::is_error) {
-        return Err(Problems(problems));
-    }
-    handoffs.sort_by(|left, right| left.about.name.cmp(&right.about.name));
-    Ok(Policy {
-        digest: Digest::of_fields(loader.files.iter().map(|file| file.0.as_slice())),
-        serial: None,
-        text: loader.text,
-        keyring: loader.keyring,
-        guardrails: loader.guardrails,
-        owner: file.owner.value().cloned(),
-        index: Index::new(rules.into_iter().map(|placed| placed.rule).collect()),
-        injections: loader.injections,
-        handoffs,
-        lists_handoffs: file.handoffs.is_some(),
-        breakers: loader.breakers,
-        warnings: problems,
-    })
 }
 
 impl Loader<'_, '_> {
-    fn error(&mut self, place: Location, message: impl AsRef<str>) {
-        self.problems.push(self.source.problem(place, message));
-    }
-
-    fn advise(&mut self, place: Location, message: impl AsRef<str>, help: impl AsRef<str>) {
-        self.problems.push(self.source.problem(place, message).help(help));
-    }
-
-    /// Reports each of the `keys` that is given.
-    fn forbid(&mut self, keys: &[(&str, Option<Location>)], why: &str) {
-        for (key, place) in keys {
-            if let Some(place) = place {
-                self.error(*place, format!("`{key}` {why}"));
-            }
-        }
-    }
-
-    fn beside(&self, name: &str) -> PathBuf {
-        self.source.path.parent().unwrap_or(Path::new("")).join(name)
-    }
-
-    fn file(&mut self, name: &Text) -> Option<(PathBuf, Vec<u8>)> {
-        let path = self.beside(&name.value);
-        match (self.read)(&path) {
-            Ok(bytes) => {
-                self.files.push(Digest::of(&bytes));
-                Some((path, bytes))
-            }
-            Err(why) => {
-                self.error(name.referenced, format!("cannot read {}: {why}", path.display()));
-                None
-            }
-        }
-    }
-
     fn contents(&mut self, file: &File) {
         if file.version.value != 1 {
             let message = format!("version {} is not known", file.version.value);
@@ -164,13 +74,13 @@ impl Loader<'_, '_> {
     }
 
     fn include(&mut self, name: &Text) {
-        let Some((path, bytes)) = self.file(name) else { return };
+        let Some((path, bytes)) = self.read_file(name) else { return };
         let parsed = Source::new(&path, &bytes).and_then(|source| Ok((source.parse()?, source)));
         let (file, source): (File, _) = match parsed {
             Ok(parsed) => parsed,
             Err(problem) => return self.problems.push(problem),
         };
-        self.text += &format!("\n--- # {}\n{}", name.value, source.text);
+        self.policy.text += &format!("\n--- # {}\n{}", name.value, source.text);
         self.source = source.into();
         // A guardrail's key can sign a `start`, and so claim to be any agent.
         let reserved = [
@@ -178,7 +88,7 @@ impl Loader<'_, '_> {
             ("include", file.include.place()),
             ("guardrails", file.guardrails.place()),
         ];
-        self.forbid(&reserved, "belongs in the main file: an included one can only restrict");
+        self.forbid(&reserved, loader::MAIN_FILE_ONLY);
         self.contents(&file);
     }
 }

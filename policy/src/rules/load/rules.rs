@@ -1,48 +1,35 @@
 //! Loads rules and handoffs.
 
-use std::sync::Arc;
-
+use super::loader::Loader;
 use super::schema::{self, Action};
-use super::{Loader, Placed};
-use crate::clearance::Stage;
-use crate::rules::handoff::{self, HandoffRule};
+use crate::rules::handoff;
 use crate::rules::pattern::NamePattern;
-use crate::rules::rule::{Effect, Rule};
+use crate::rules::rule::{Effect, HandoffRule, Rule};
 
 impl Loader<'_, '_> {
     pub(super) fn rule(&mut self, given: &schema::Rule) {
         let about = self.about(&given.name, &given.owner, &given.intent);
         let selector = self.selector(&given.matches, &given.except, &given.when);
-        let effect = self.effect(given, &about.name);
-        let screen = self.screen(given, &about.name);
-        let grant = self.grant(given, &selector, &about.name);
+        let effect = self.effect(given);
+        let screen = self.screen(given);
+        let grant = self.grant(given, &selector);
         if given.matches.value.host.is_none() && given.action.value != Action::Deny {
             if selector.needs_http() {
+                let message =
+                    "this rule can never apply: with no `host`, it covers only authorize calls";
                 self.advise(
                     given.matches.referenced,
-                    "this rule can never apply: with no `host`, it covers only authorize calls",
+                    message,
                     "add a `host`; `host: \"*\"` is every host",
                 );
             }
-            let response =
-                given.stage.place().filter(|_| given.stage.value() == Some(&Stage::Response));
-            self.forbid(
-                &[("stage: response", response)],
-                "needs a `host`: an authorize call has no answer to hold",
-            );
+            let why = "needs a `host`: an authorize call has no answer to hold";
+            self.forbid(&given.response_stage(), why);
         }
-        let (reason, shadow) = (given.reason.value().cloned(), given.shadow.set().is_some());
-        let rule = Rule {
-            about,
-            selector,
-            effect,
-            screen,
-            grant,
-            reason,
-            shadow,
-            included: self.included,
-        };
-        self.rules.push(Placed { rule, source: self.source.clone(), place: given.name.referenced });
+        let reason = given.reason.value().cloned();
+        let (shadow, included) = (given.shadow.set().is_some(), self.included);
+        let rule = Rule { about, selector, effect, screen, grant, reason, shadow, included };
+        self.add_rule(rule, &given.name);
     }
 
     fn refuse_included_allow(&mut self, action: &serde_saphyr::Spanned<Action>) {
@@ -52,7 +39,7 @@ impl Loader<'_, '_> {
         }
     }
 
-    fn effect(&mut self, given: &schema::Rule, name: &Arc<str>) -> Effect {
+    fn effect(&mut self, given: &schema::Rule) -> Effect {
         self.refuse_included_allow(&given.action);
         if given.action.value != Action::Hold {
             let keys = [
@@ -68,7 +55,7 @@ impl Loader<'_, '_> {
             Action::Deny => Effect::Deny,
             Action::Hold => Effect::Hold {
                 stage: given.stage.value().copied().unwrap_or_default(),
-                hold: self.hold(given, name),
+                hold: self.hold(given),
             },
         }
     }
@@ -91,6 +78,6 @@ impl Loader<'_, '_> {
             widens: given.widen.set().is_some(),
             reason: given.reason.value().cloned(),
         };
-        self.handoffs.push(rule);
+        self.policy.handoffs.push(rule);
     }
 }

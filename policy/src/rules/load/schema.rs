@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde_saphyr::Spanned;
+use serde_saphyr::{Location, Spanned};
 
 use super::yaml::{Given, List, Text};
 use crate::clearance::Stage;
-use crate::rules::budget::{Counts, Per};
+use crate::rules::{Counts, Per};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a policy, which begins with `version: 1`")]
@@ -110,6 +110,14 @@ pub struct Rule {
     pub idempotency: Given<Idempotency>,
     #[serde(default)]
     pub inject: Given<Inject>,
+}
+
+impl Rule {
+    /// The place of `stage: response`, if the rule has it.
+    pub fn response_stage(&self) -> [(&str, Option<Location>); 1] {
+        let is_response = self.stage.value() == Some(&Stage::Response);
+        [("stage: response", self.stage.place().filter(|_| is_response))]
+    }
 }
 
 #[derive(Default, Deserialize)]

@@ -4,17 +4,17 @@ use std::time::Duration;
 
 use serde_saphyr::Spanned;
 
-use super::Loader;
+use super::loader::Loader;
 use super::schema::Match;
 use super::yaml::{Given, List, Text};
 use crate::clearance::{MAX_NAME, is_name};
-use crate::rules::condition::{Condition, Mistake, Variable};
+use crate::rules::condition::{CompileError, Condition, Variable};
 use crate::rules::pattern::{HostPattern, NamePattern, PathPattern};
 use crate::rules::problems::{lookalike, suggest};
 use crate::rules::rule::About;
 use crate::rules::selector::{Matcher, Selector};
 
-const LONGEST: Duration = Duration::from_secs(366 * 24 * 60 * 60);
+const MAX_DURATION: Duration = Duration::from_secs(366 * 24 * 60 * 60);
 
 /// A misspelt method in a deny would never match, so only these are taken.
 const METHODS: &str = "GET HEAD POST PUT PATCH DELETE OPTIONS TRACE QUERY PURGE SEARCH REPORT \
@@ -30,8 +30,8 @@ fn method(text: &str) -> Result<String, String> {
     }
 }
 
-/// A pattern that is mistyped so would match nothing, and a deny that has it would never act.
-fn slip(pattern: &str) -> Option<String> {
+/// Finds a typing mistake with which a pattern would match nothing, so that a deny never acted.
+fn typo(pattern: &str) -> Option<String> {
     let is_list = pattern.contains(", ") || pattern.contains(",/");
     lookalike(pattern).or_else(|| is_list.then(|| "a list goes in brackets: `[a, b]`".into()))
 }
@@ -66,7 +66,7 @@ impl Loader<'_, '_> {
     ) -> Vec<P> {
         let pattern = |text: &Text| {
             let message = || format!("`{}` is not {what}", text.value);
-            let parsed = slip(&text.value).map_or_else(|| parse(&text.value), Err);
+            let parsed = typo(&text.value).map_or_else(|| parse(&text.value), Err);
             parsed.map_err(|help| self.advise(text.referenced, message(), help)).ok()
         };
         list.items().iter().filter_map(pattern).collect()
@@ -88,11 +88,11 @@ impl Loader<'_, '_> {
         except: &Given<Match>,
         when: &Given<String>,
     ) -> Selector {
-        let when = self.condition(when, &Variable::ALL);
+        let when = self.condition(when, &Variable::all());
         Selector {
             matches: self.matcher(&matches.value),
             except: except.value().map(|except| self.matcher(except)),
-            variables: when.iter().flat_map(Condition::variables).copied().collect(),
+            variables: when.iter().flat_map(|when| when.variables.clone()).collect(),
             when,
         }
     }
@@ -107,8 +107,8 @@ impl Loader<'_, '_> {
             let help = "put quotes round the whole condition";
             self.advise(text.defined, "YAML drops the `!` before this condition", help);
         }
-        let report = |Mistake { message, help, span }| {
-            let problem = self.source.problem_within(text, span.unwrap_or_default(), &message);
+        let report = |CompileError { message, help, span }| {
+            let problem = self.source.problem_within(text, span, &message);
             self.problems.push(help.into_iter().fold(problem, |problem, help| problem.help(help)));
         };
         Condition::compile(&text.value, known).map_err(report).ok()
@@ -117,8 +117,9 @@ impl Loader<'_, '_> {
     pub(super) fn duration(&mut self, text: &Text) -> Duration {
         let parsed = humantime::parse_duration(&text.value).ok();
         // To the parser `5M` is five months, which nobody means.
-        let is_sound = |it: &Duration| !it.is_zero() && *it <= LONGEST && !text.value.contains('M');
-        parsed.filter(is_sound).unwrap_or_else(|| {
+        let is_valid =
+            |it: &Duration| !it.is_zero() && *it <= MAX_DURATION && !text.value.contains('M');
+        parsed.filter(is_valid).unwrap_or_else(|| {
             let help =
                 "give a number and a unit, as in `500ms`, `30s`, `5m` or `24h`, up to a year";
             self.advise(text.referenced, format!("`{}` is not a length of time", text.value), help);

@@ -28,7 +28,7 @@ impl<T> Given<T> {
 }
 
 impl Given<bool> {
-    /// Its place, if it is true.
+    /// The key's place, if its value is true.
     pub fn set(&self) -> Option<Location> {
         self.place().filter(|_| self.value() == Some(&true))
     }
@@ -96,9 +96,8 @@ impl<'de> Visitor<'de> for ListVisitor {
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<List, A::Error> {
         let items = Vec::deserialize(de::value::SeqAccessDeserializer::new(items))?;
         if items.is_empty() {
-            return Err(de::Error::custom(
-                "this list is empty: give a value, or leave the key out",
-            ));
+            let message = "this list is empty: give a value, or leave the key out";
+            return Err(de::Error::custom(message));
         }
         Ok(List::Several(items))
     }

@@ -4,20 +4,14 @@ use std::borrow::Cow;
 use std::fmt;
 use std::net::{IpAddr, Ipv6Addr};
 
-use crate::rules::decision::Reach;
+use crate::rules::Reach;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Hosts {
-    All,
-    /// The subdomains of a name, which is kept with its leading dot.
-    Under(String),
-    Name(String),
-    Address(String),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct HostPattern {
-    pub hosts: Hosts,
+    /// A name or an address. For a wildcard it is what follows the `*`, as in `.example.com`.
+    pub key: String,
+    /// `Public` for a wildcard, `Private` for a name and `Literal` for an address.
+    pub reach: Reach,
     port: Option<u16>,
 }
 
@@ -50,9 +44,7 @@ fn split_port(text: &str) -> Result<(&str, Option<u16>), String> {
 impl HostPattern {
     pub fn parse(text: &str) -> Result<Self, String> {
         if text.contains('/') {
-            return Err(
-                "give the host alone, as in `api.example.com`; a path goes in `path`".into()
-            );
+            Err("give the host alone, as in `api.example.com`; a path goes in `path`")?;
         }
         if !text.is_ascii() {
             return Err("write an international name in its `xn--` form".into());
@@ -63,14 +55,18 @@ impl HostPattern {
         let host = host.strip_suffix('.').unwrap_or(host);
         let parent = host.strip_prefix("*.");
         let name = canonical_host(parent.unwrap_or(host)).map(Cow::into_owned);
-        let hosts = match (name, parent, parent.unwrap_or(host).parse::<IpAddr>()) {
-            _ if host == "*" => Hosts::All,
-            (Some(name), Some(_), Err(_)) => Hosts::Under(format!(".{name}")),
-            (Some(name), None, Err(_)) => Hosts::Name(name),
-            (Some(address), None, Ok(_)) => Hosts::Address(address),
+        let (key, reach) = match (name, parent, parent.unwrap_or(host).parse::<IpAddr>()) {
+            _ if host == "*" => (String::new(), Reach::Public),
+            (Some(name), Some(_), Err(_)) => (format!(".{name}"), Reach::Public),
+            (Some(name), None, Err(_)) => (name, Reach::Private),
+            (Some(address), None, Ok(_)) => (address, Reach::Literal),
             _ => return Err("a host is a name, an address, `*.` and a name, or `*`".into()),
         };
-        Ok(Self { hosts, port })
+        Ok(Self { key, reach, port })
+    }
+
+    pub fn is_wildcard(&self) -> bool {
+        self.reach == Reach::Public
     }
 
     pub fn matches(&self, host: &str, port: u16) -> bool {
@@ -78,49 +74,25 @@ impl HostPattern {
     }
 
     fn names(&self, host: &str) -> bool {
-        match &self.hosts {
-            Hosts::All => true,
-            Hosts::Under(suffix) => host.ends_with(suffix),
-            Hosts::Name(name) | Hosts::Address(name) => name == host,
-        }
-    }
-
-    pub fn reach(&self) -> Reach {
-        match self.hosts {
-            Hosts::All | Hosts::Under(_) => Reach::Public,
-            Hosts::Name(_) => Reach::Private,
-            Hosts::Address(_) => Reach::Literal,
-        }
-    }
-
-    pub fn is_wildcard(&self) -> bool {
-        self.reach() == Reach::Public
-    }
-
-    fn names_all_of(&self, other: &Self) -> bool {
-        match &other.hosts {
-            Hosts::All => self.hosts == Hosts::All,
-            Hosts::Under(name) | Hosts::Name(name) | Hosts::Address(name) => self.names(name),
-        }
+        if self.is_wildcard() { host.ends_with(&self.key) } else { self.key == host }
     }
 
     pub fn covers(&self, other: &Self) -> bool {
-        (self.port.is_none() || self.port == other.port) && self.names_all_of(other)
+        (self.port.is_none() || self.port == other.port) && self.names(&other.key)
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
         self.port.zip(other.port).is_none_or(|(own, others)| own == others)
-            && (self.names_all_of(other) || other.names_all_of(self))
+            && (self.names(&other.key) || other.names(&self.key))
     }
 }
 
 impl fmt::Display for HostPattern {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.hosts {
-            Hosts::All => write!(out, "*"),
-            Hosts::Under(suffix) => write!(out, "*{suffix}"),
-            Hosts::Address(address) if address.contains(':') => write!(out, "[{address}]"),
-            Hosts::Name(name) | Hosts::Address(name) => write!(out, "{name}"),
+        match &self.key {
+            suffix if self.is_wildcard() => write!(out, "*{suffix}"),
+            address if address.contains(':') => write!(out, "[{address}]"),
+            name => write!(out, "{name}"),
         }?;
         self.port.map_or(Ok(()), |port| write!(out, ":{port}"))
     }

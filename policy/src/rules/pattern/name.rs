@@ -1,9 +1,9 @@
 //! The name of a tool or an agent, in which `*` is any run of characters.
 
-use super::{fold, glob};
-use crate::rules::truth::Truth;
+use super::text::{fold, glob};
+use crate::rules::Tristate;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub struct NamePattern(Vec<Option<char>>);
 
 impl NamePattern {
@@ -15,9 +15,9 @@ impl NamePattern {
     }
 
     /// `None` is a name that is not known, and so could be any.
-    pub fn test(&self, name: Option<&str>) -> Truth {
-        let Some(name) = name else { return Truth::Maybe };
-        Truth::graded(
+    pub fn test(&self, name: Option<&str>) -> Tristate {
+        let Some(name) = name else { return Tristate::Maybe };
+        Tristate::graded(
             || name.trim() == name && glob(&self.0, name.chars(), char::eq),
             glob(&self.0, name.trim().chars(), |wanted, found| fold(*wanted) == fold(*found)),
         )

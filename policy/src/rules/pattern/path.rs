@@ -1,23 +1,47 @@
 //! A path, in which `*` is one segment and `**` any number.
 
-use super::{glob, same_but_for_case};
-use crate::rules::reading::path::canonical;
-use crate::rules::truth::Truth;
+use super::text::{glob, same_but_for_case};
+use crate::rules::Tristate;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq)]
 enum Segment {
     Any,
     Named(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub struct PathPattern {
     /// `None` is `**`.
     segments: Vec<Option<Segment>>,
     trailing_slash: bool,
 }
 
-/// The path less an ending such as `.json`, which Rails and others take for a format.
+/// Decodes the escapes that cannot change a path's shape, and writes the rest in upper case.
+pub fn canonical_path(path: &str) -> String {
+    if !path.contains('%') {
+        return path.into();
+    }
+    let mut pieces = path.split('%');
+    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let mut byte = [0];
+        match piece.split_at_checked(2) {
+            Some((digits, rest)) if hex::decode_to_slice(digits, &mut byte).is_ok() => {
+                if matches!(byte, [b'/' | b'\\' | b'%' | b'.' | b';' | b'?' | b'#' | 0]) {
+                    bytes.push(b'%');
+                    bytes.extend(digits.to_ascii_uppercase().bytes());
+                } else {
+                    bytes.extend(byte);
+                }
+                bytes.extend(rest.bytes());
+            }
+            _ => bytes.extend([b"%", piece.as_bytes()].concat()),
+        }
+    }
+    String::from_utf8_lossy(&bytes).into()
+}
+
+/// The path without an ending such as `.json`, which Rails and others take for a format.
 pub fn without_format(path: &str) -> Option<&str> {
     let (stem, format) = path.trim_end_matches('/').rsplit_once('.')?;
     (!format.contains('/') && !stem.ends_with('/')).then_some(stem)
@@ -42,14 +66,14 @@ impl PathPattern {
             _ if segment.starts_with(['{', ':']) => {
                 Err(format!("`{segment}` would match only itself: write `*` for any one segment"))
             }
-            _ => Ok(Some(Segment::Named(canonical(segment).into_owned()))),
+            _ => Ok(Some(Segment::Named(canonical_path(segment)))),
         });
         Ok(Self { segments: segments.collect::<Result<_, _>>()?, trailing_slash })
     }
 
     /// Another letter case, a trailing slash, a format or an empty `*` is `Maybe`: it restricts,
     /// and never grants.
-    pub fn test(&self, path: &str) -> Truth {
+    pub fn test(&self, path: &str) -> Tristate {
         let fits = |path: &str, is_exact: bool| {
             glob(&self.segments, path.split('/').skip(1), |segment, found| match segment {
                 Segment::Any => !(is_exact && found.is_empty()),
@@ -62,7 +86,7 @@ impl PathPattern {
             false => fits(path, true),
         };
         let mut lenient = std::iter::once(path.trim_end_matches('/')).chain(without_format(path));
-        Truth::graded(exactly, lenient.any(|path| fits(path, false)))
+        Tristate::graded(exactly, lenient.any(|path| fits(path, false)))
     }
 
     /// Its segments up to the first `**`. `None` is `*`.

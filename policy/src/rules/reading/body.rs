@@ -3,43 +3,14 @@
 //! Many servers ignore `Content-Type`, so what looks like JSON is read as JSON whatever it is
 //! called. A body that cannot be read is an error, and never an empty object.
 
-use std::cell::OnceCell;
-
 use http::HeaderMap;
 use http::header::CONTENT_TYPE;
 use mime::Mime;
 use serde_json::{Map, Value};
 
-use super::json::parse_json;
-use super::{encoding, form, multipart};
-use crate::rules::action::BodyLimits;
-use crate::rules::condition::Datum;
-use crate::rules::decision::{Rejection, RejectionKind};
-
-/// One reading of a body, a query or a tool's arguments.
-#[derive(Debug)]
-pub struct Document {
-    pub json: Value,
-    /// It came from a form, where numbers and booleans can only be written as text.
-    pub is_text: bool,
-    /// The bytes of the body that it was read from, once decoded.
-    pub size: usize,
-    datum: OnceCell<Datum>,
-}
-
-impl Document {
-    pub fn typed(json: Value) -> Self {
-        Self { json, is_text: false, size: 0, datum: OnceCell::new() }
-    }
-
-    pub fn text(json: Value) -> Self {
-        Self { is_text: true, ..Self::typed(json) }
-    }
-
-    pub fn datum(&self) -> &Datum {
-        self.datum.get_or_init(|| Datum::from(&self.json))
-    }
-}
+use super::document::Document;
+use super::{encoding, form, multipart, parse_json};
+use crate::rules::{BodyLimits, Rejection, RejectionKind};
 
 fn type_mentions(headers: &HeaderMap, word: &str) -> bool {
     let mentions = |part: &[u8]| part.eq_ignore_ascii_case(word.as_bytes());
@@ -64,16 +35,6 @@ pub fn may_be_form(headers: &HeaderMap) -> bool {
     !headers.contains_key(CONTENT_TYPE) || is_called_form(headers)
 }
 
-/// Whether `bytes` say the same in the charset that `media` names as they do in UTF-8.
-pub(super) fn is_utf8(media: &Mime, bytes: &[u8]) -> bool {
-    let mut charsets = media.params().filter(|(name, _)| *name == mime::CHARSET);
-    charsets.all(|(_, charset)| match charset.as_str().to_ascii_lowercase().as_str() {
-        "utf-8" | "utf8" => true,
-        "us-ascii" | "iso-8859-1" | "windows-1252" => bytes.is_ascii(),
-        _ => false,
-    })
-}
-
 fn media_type(headers: &HeaderMap) -> Result<Option<Mime>, Rejection> {
     let mut values = headers.get_all(CONTENT_TYPE).iter();
     let Some(first) = values.next() else { return Ok(None) };
@@ -89,20 +50,7 @@ pub(super) fn looks_like_json(bytes: &[u8]) -> bool {
     matches!(bytes.trim_ascii_start().first(), Some(b'{' | b'['))
 }
 
-fn multipart_readings(media: &Mime, bytes: &[u8], depth: usize) -> Result<Vec<Value>, Rejection> {
-    // Some parsers take the first `boundary=` that they see, even inside another parameter.
-    let mentions = media.as_ref().to_ascii_lowercase().matches("boundary=").count();
-    match media.get_param(mime::BOUNDARY) {
-        Some(boundary) if mentions == 1 && !boundary.as_str().contains([',', ';', '\\']) => {
-            form::readings(&multipart::fields(bytes, boundary.as_str())?, depth)
-        }
-        _ => {
-            Err(Rejection::ambiguous("A multipart Content-Type needs exactly one plain boundary."))
-        }
-    }
-}
-
-/// At least one reading. An empty body is an object with no fields.
+/// Gives at least one reading. An empty body is an object with no fields.
 pub fn readings(
     headers: &HeaderMap,
     body: &[u8],
@@ -123,14 +71,14 @@ pub fn shown_body(headers: &HeaderMap, body: &[u8], limits: BodyLimits) -> Optio
     let mut documents = parse(headers, &bytes, limits).unwrap_or_default().into_iter();
     match documents.next() {
         // A form's first reading has all its values. JSON that is a form too has no one value.
-        Some(first) if first.is_text || documents.len() == 0 && !may_be_rounded(&first.json) => {
+        Some(first) if first.is_untyped || documents.len() == 0 && !may_be_rounded(&first.json) => {
             Some(first.json)
         }
         _ => str::from_utf8(&bytes).ok().map(Value::from),
     }
 }
 
-/// Whether it has a number so large that reading it may have changed its units.
+/// Whether it has a number so large that reading it may have changed its last digits.
 fn may_be_rounded(json: &Value) -> bool {
     const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
     match json {
@@ -149,24 +97,23 @@ fn parse(
         return Ok(vec![Document::typed(Map::new().into())]);
     }
     let media = media_type(headers)?;
-    let unsupported = |detail| Err(Rejection::new(RejectionKind::UnsupportedEncoding, detail));
-    if !media.as_ref().is_none_or(|media| is_utf8(media, bytes)) {
-        return unsupported("A rule must read this body, and reads only UTF-8. Send it as UTF-8.");
+    if !media.as_ref().is_none_or(|media| encoding::is_utf8(media, bytes)) {
+        let detail = "A rule must read this body, and reads only UTF-8. Send it as UTF-8.";
+        return Err(Rejection::new(RejectionKind::UnsupportedEncoding, detail));
     }
     let essence = media.as_ref().map(Mime::essence_str);
-    let as_form = || form::urlencoded(bytes, limits.max_nesting);
+    let as_form = || form::urlencoded(bytes, limits);
 
     if looks_like_json(bytes) || essence.is_some_and(|essence| essence.ends_with("json")) {
         let mut documents = vec![Document::typed(parse_json(bytes, limits.max_nesting)?)];
         if essence.is_some_and(|essence| essence.starts_with("multipart/")) {
-            return Err(Rejection::ambiguous(
-                "The body is JSON, but its Content-Type is multipart.",
-            ));
+            let detail = "The body is JSON, but its Content-Type is multipart.";
+            return Err(Rejection::ambiguous(detail));
         }
         // A string in the JSON can hold `&amount=5000`, which a form parser would find.
         let mut pieces = bytes.split(|byte| b"&;".contains(byte)).skip(1);
         if may_be_form(headers) && pieces.any(|piece| piece.contains(&b'=')) {
-            documents.extend(as_form()?.into_iter().map(Document::text));
+            documents.extend(as_form()?);
         }
         return Ok(documents);
     }
@@ -177,17 +124,9 @@ fn parse(
             && !name.iter().any(|byte| b"{</#".contains(byte))
             && str::from_utf8(bytes).is_ok_and(|text| !text.contains('\0'))
     };
-    let forms = match (&media, essence) {
-        (Some(media), Some("multipart/form-data")) => {
-            multipart_readings(media, bytes, limits.max_nesting)?
-        }
-        (_, None | Some("application/x-www-form-urlencoded")) if is_form() => as_form()?,
-        _ => {
-            return Err(Rejection::new(
-                RejectionKind::PolicyError,
-                "A rule must read this body, which is neither JSON nor a form.",
-            ));
-        }
-    };
-    Ok(forms.into_iter().map(Document::text).collect())
+    match (&media, essence) {
+        (Some(media), Some("multipart/form-data")) => multipart::readings(media, bytes, limits),
+        (_, None | Some("application/x-www-form-urlencoded")) if is_form() => as_form(),
+        _ => Err(Rejection::error("A rule must read this body, which is neither JSON nor a form.")),
+    }
 }

@@ -1,4 +1,4 @@
-//! Undoes `Content-Encoding`, under a limit. The body is judged decoded, and sent as it came.
+//! Decodes `Content-Encoding` under a limit, and checks charsets. The body is sent as it came.
 
 use std::borrow::Cow;
 use std::io::{self, Read};
@@ -6,10 +6,11 @@ use std::io::{self, Read};
 use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 use http::HeaderMap;
 use http::header::CONTENT_ENCODING;
+use mime::Mime;
 use ruzstd::decoding::StreamingDecoder;
 use ruzstd::decoding::errors::FrameDecoderError;
 
-use crate::rules::decision::{Rejection, RejectionKind};
+use crate::rules::{Rejection, RejectionKind};
 
 const MAX_LAYERS: usize = 2;
 
@@ -33,7 +34,7 @@ pub fn decode<'a>(
     let mut body = Cow::from(body);
     for coding in codings.iter().rev() {
         if !body.is_empty() && body.len() <= max_bytes {
-            body = undo(coding, &body, max_bytes)?.into();
+            body = decompress(coding, &body, max_bytes)?.into();
         }
     }
     if body.len() > max_bytes {
@@ -62,7 +63,7 @@ fn unsupported() -> Rejection {
 }
 
 /// Stops one byte past `max_bytes`.
-fn undo(coding: &[u8], mut input: &[u8], max_bytes: usize) -> Result<Vec<u8>, Rejection> {
+fn decompress(coding: &[u8], mut input: &[u8], max_bytes: usize) -> Result<Vec<u8>, Rejection> {
     let mut output = Vec::new();
     let mut drain = |decoder: &mut dyn Read| {
         let room = max_bytes.saturating_add(1).saturating_sub(output.len());
@@ -98,4 +99,14 @@ fn undo(coding: &[u8], mut input: &[u8], max_bytes: usize) -> Result<Vec<u8>, Re
 fn has_zlib_header(input: &[u8]) -> bool {
     matches!(input, [method, flags, ..]
         if method & 0x0f == 8 && u16::from_be_bytes([*method, *flags]).is_multiple_of(31))
+}
+
+/// Whether `bytes` say the same in the charset that `media` names as they do in UTF-8.
+pub fn is_utf8(media: &Mime, bytes: &[u8]) -> bool {
+    let mut charsets = media.params().filter(|(name, _)| *name == mime::CHARSET);
+    charsets.all(|(_, charset)| match charset.as_str().to_ascii_lowercase().as_str() {
+        "utf-8" | "utf8" => true,
+        "us-ascii" | "iso-8859-1" | "windows-1252" => bytes.is_ascii(),
+        _ => false,
+    })
 }

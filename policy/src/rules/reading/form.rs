@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{MAX_VALUES, too_deep, too_many_values};
-use crate::rules::decision::Rejection;
+use super::Document;
+use super::limits::{MAX_VALUES, too_deep, too_many_values};
+use crate::rules::{BodyLimits, Rejection};
 
-/// Whatever the limit that is set, so that the stack is safe. JSON stops here too.
-const DEEPEST: usize = 128;
+/// This depth applies whatever limit is set, so that the stack is safe. JSON stops here too.
+const MAX_DEPTH: usize = 128;
 
 pub type Field<'a> = (Cow<'a, str>, Cow<'a, str>);
 
@@ -37,22 +38,24 @@ pub fn every_pair(text: &[u8]) -> impl Iterator<Item = Field<'_>> {
 }
 
 /// Every reading of URL-encoded text. Older servers split it at semicolons too.
-pub fn urlencoded(text: &[u8], max_nesting: usize) -> Result<Vec<Value>, Rejection> {
-    let fields = form_urlencoded::parse(text).take(MAX_VALUES + 1);
-    let mut all = readings(&fields.collect::<Vec<_>>(), max_nesting)?;
+pub fn urlencoded(text: &[u8], limits: BodyLimits) -> Result<Vec<Document>, Rejection> {
+    let mut all = readings(form_urlencoded::parse(text), limits)?;
     if text.split(|byte| *byte == b';').skip(1).any(|piece| piece.contains(&b'=')) {
-        let fields = every_pair(text).take(MAX_VALUES + 1);
-        all.extend(readings(&fields.collect::<Vec<_>>(), max_nesting)?);
+        all.extend(readings(every_pair(text), limits)?);
     }
     Ok(all)
 }
 
-/// One reading; or, if a name comes twice, one each for all its values, its first and its last.
-pub fn readings(fields: &[Field<'_>], max_nesting: usize) -> Result<Vec<Value>, Rejection> {
-    let max_nesting = max_nesting.min(DEEPEST);
+/// Gives one reading. If a name is repeated it gives three: all its values, the first and the last.
+pub fn readings<'a>(
+    fields: impl Iterator<Item = Field<'a>>,
+    limits: BodyLimits,
+) -> Result<Vec<Document>, Rejection> {
+    let fields: Vec<_> = fields.take(MAX_VALUES + 1).collect();
+    let max_nesting = limits.max_nesting.min(MAX_DEPTH);
     let mut root = Node::default();
     let (mut repeated, mut values) = (false, 0);
-    for (name, value) in fields {
+    for (name, value) in &fields {
         let keys = keys(name, max_nesting)?;
         values += keys.len();
         if values > MAX_VALUES {
@@ -68,8 +71,10 @@ pub fn readings(fields: &[Field<'_>], max_nesting: usize) -> Result<Vec<Value>, 
         repeated |= !node.values.is_empty();
         node.values.push(value);
     }
-    let ways = [Repeats::All, Repeats::First, Repeats::Last];
-    ways.into_iter().take(if repeated { 3 } else { 1 }).map(|way| root.object(way)).collect()
+    let ways = [Repeats::All, Repeats::First, Repeats::Last].into_iter();
+    ways.take(if repeated { 3 } else { 1 })
+        .map(|it| root.object(it).map(Document::untyped))
+        .collect()
 }
 
 fn keys(name: &str, max_nesting: usize) -> Result<Vec<&str>, Rejection> {

@@ -20,7 +20,7 @@ const LOCAL: [&str; 7] = [
 const LOCAL_DATED: [&str; 4] = ["bash", "computer", "memory", "text_editor"];
 
 /// Fields of a request that bring hosted tools with them, and what each is listed as.
-const BRINGERS: [(&str, &str); 3] =
+const IMPLYING_FIELDS: [(&str, &str); 3] =
     [("mcp_servers", "mcp"), ("prompt", "prompt"), ("web_search_options", "web_search")];
 
 /// The values of `name` in `object`, however a lenient server might let it be spelt.
@@ -29,15 +29,15 @@ fn fields<'a>(object: &'a Value, name: &'a str) -> impl Iterator<Item = &'a Valu
     entries.filter(move |(key, value)| same_field(key, name) && !value.is_null()).map(|(_, it)| it)
 }
 
-fn only_says(object: &Value, name: &str, wanted: &str) -> bool {
+fn is_always(object: &Value, name: &str, wanted: &str) -> bool {
     object.get(name).is_some() && fields(object, name).all(|value| value == wanted)
 }
 
 fn is_local(kind: &str, tool: &Value) -> bool {
     match (kind, kind.rsplit_once('_')) {
-        ("shell", _) => fields(tool, "environment").all(|place| only_says(place, "type", "local")),
-        ("tool_search", _) => only_says(tool, "execution", "client"),
-        (_, Some((family, date))) if date.parse::<u32>().is_ok() => LOCAL_DATED.contains(&family),
+        ("shell", _) => fields(tool, "environment").all(|place| is_always(place, "type", "local")),
+        ("tool_search", _) => is_always(tool, "execution", "client"),
+        (_, Some((base, date))) if date.parse::<u32>().is_ok() => LOCAL_DATED.contains(&base),
         _ => LOCAL.contains(&kind),
     }
 }
@@ -71,7 +71,7 @@ pub fn hosted_tools(body: &Value) -> Vec<&str> {
     for item in fields(body, "input").filter_map(Value::as_array).flatten() {
         collect(item, &mut kinds);
     }
-    for (field, kind) in BRINGERS {
+    for (field, kind) in IMPLYING_FIELDS {
         // A prompt that is text, as in a completion, is not a stored one.
         let brings = |value: &Value| match value {
             Value::Array(items) => items.iter().any(Value::is_object),

@@ -6,42 +6,38 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-use super::{MAX_VALUES, too_deep, too_many_values};
-use crate::rules::decision::Rejection;
+use super::limits::{MAX_VALUES, too_deep, too_many_values};
+use crate::rules::Rejection;
 
 /// Parses JSON, and refuses an object that has a key twice: parsers disagree on which counts.
 pub fn parse_json(bytes: &[u8], max_nesting: usize) -> Result<Value, Rejection> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let state = State { max_nesting, values: Cell::new(0), rejection: Cell::new(None) };
+    let (values, rejection) = &Default::default();
     let mut parser = serde_json::Deserializer::from_slice(bytes);
-    let value = Level { state: &state, depth: 0 }.deserialize(&mut parser);
+    let value = Level { max_nesting, depth: 0, values, rejection }.deserialize(&mut parser);
     value.and_then(|value| parser.end().map(|()| value)).map_err(|error| {
         let malformed = || Rejection::malformed(format!("The body is not valid JSON: {error}."));
-        state.rejection.take().unwrap_or_else(malformed)
+        rejection.take().unwrap_or_else(malformed)
     })
-}
-
-struct State {
-    max_nesting: usize,
-    values: Cell<usize>,
-    rejection: Cell<Option<Rejection>>,
 }
 
 #[derive(Clone, Copy)]
 struct Level<'a> {
-    state: &'a State,
+    max_nesting: usize,
     depth: usize,
+    values: &'a Cell<usize>,
+    rejection: &'a Cell<Option<Rejection>>,
 }
 
 impl Level<'_> {
     fn refuse<T, E: de::Error>(self, rejection: Rejection) -> Result<T, E> {
-        self.state.rejection.set(Some(rejection));
+        self.rejection.set(Some(rejection));
         Err(E::custom("refused"))
     }
 
     fn deeper<E: de::Error>(self) -> Result<Self, E> {
-        if self.depth >= self.state.max_nesting {
-            return self.refuse(too_deep(self.state.max_nesting));
+        if self.depth >= self.max_nesting {
+            return self.refuse(too_deep(self.max_nesting));
         }
         Ok(Self { depth: self.depth + 1, ..self })
     }
@@ -51,8 +47,8 @@ impl<'de> DeserializeSeed<'de> for Level<'_> {
     type Value = Value;
 
     fn deserialize<D: de::Deserializer<'de>>(self, parser: D) -> Result<Value, D::Error> {
-        self.state.values.update(|count| count + 1);
-        if self.state.values.get() > MAX_VALUES {
+        self.values.update(|count| count + 1);
+        if self.values.get() > MAX_VALUES {
             return self.refuse(too_many_values());
         }
         parser.deserialize_any(self)

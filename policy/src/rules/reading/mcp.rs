@@ -5,21 +5,22 @@ use std::time::Duration;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use http::HeaderMap;
+use http::header::ACCEPT;
+use http::{HeaderMap, Method};
 use regex::bytes::Regex;
 use serde_json::{Map, Value};
 
-use super::body::{Document, is_called_json, looks_like_json};
-use super::{Sieve, encoding};
-use crate::rules::action::BodyLimits;
-use crate::rules::decision::Rejection;
+use super::body::{is_called_json, looks_like_json};
+use super::limits::Prefilter;
+use super::{Document, encoding};
 use crate::rules::pattern::{fold, same_field};
+use crate::rules::{BodyLimits, Http, Rejection};
 
 const CALL: &str = "tools/call";
 
 /// The method's name, an escape that could hide one of its letters, or UTF-16 or UTF-32.
-static CALL_SIEVE: Sieve =
-    Sieve(LazyLock::new(|| Regex::new(r"(?i)tools\\?/call|\\u00[2-7]|\\u017f|\x00")));
+static CALL_PREFILTER: Prefilter =
+    Prefilter(LazyLock::new(|| Regex::new(r"(?i)tools\\?/call|\\u00[2-7]|\\u017f|\x00")));
 
 const MAX_BATCH: usize = 100;
 
@@ -118,8 +119,13 @@ fn read(message: &Value) -> Result<Message, Rejection> {
     let is_request = is_envelope(message, ["method", "params"]);
     if !is_call(message) {
         let is_reply = is_envelope(message, ["result", "error"]) && message.get("id").is_some();
-        let is_chore = is_request && method.is_some_and(|method| HOUSEKEEPING.contains(&method));
-        return Ok(if is_reply || is_chore { Message::Housekeeping } else { Message::Other });
+        let is_housekeeping =
+            is_request && method.is_some_and(|method| HOUSEKEEPING.contains(&method));
+        return Ok(if is_reply || is_housekeeping {
+            Message::Housekeeping
+        } else {
+            Message::Other
+        });
     }
     if !is_request || method != Some(CALL) {
         return Err(unclear("a tool call is JSON-RPC 2.0 with only `id`, `method` and `params`"));
@@ -155,7 +161,7 @@ fn agrees(headers: &HeaderMap, name: &str, wanted: Option<&Value>) -> bool {
 pub fn may_hold_call(headers: &HeaderMap, body: &[u8], limits: BodyLimits) -> bool {
     match encoding::decode(headers, body, limits.max_bytes) {
         Ok(bytes) => {
-            (is_called_json(headers) || looks_like_json(&bytes)) && CALL_SIEVE.finds(&bytes)
+            (is_called_json(headers) || looks_like_json(&bytes)) && CALL_PREFILTER.finds(&bytes)
         }
         Err(_) => is_called_json(headers),
     }
@@ -173,7 +179,7 @@ pub fn messages(headers: &HeaderMap, documents: &[Document]) -> Result<Vec<Messa
             {
                 return Err(unclear("Mcp-Method or Mcp-Name disagrees with the body"));
             }
-            if is_call && (document.is_text || documents.len() > 1) {
+            if is_call && (document.is_untyped || documents.len() > 1) {
                 return Err(unclear("a tool call is sent as application/json"));
             }
             let same_kind = |seen| std::mem::discriminant(seen) == std::mem::discriminant(&message);
@@ -232,14 +238,13 @@ pub fn summary(
     Ok(Some(McpRequest { run, timeout, tools, ids, batch: body.is_array() }))
 }
 
-/// Whether a request with no body opens a session's event stream, or ends the session.
-pub fn is_session_chore(method: &http::Method, headers: &HeaderMap) -> bool {
-    let wants_events = |accept: &str| accept.contains("text/event-stream");
-    match *method {
-        http::Method::GET => {
-            headers.get(http::header::ACCEPT).is_some_and(|it| it.to_str().is_ok_and(wants_events))
-        }
-        http::Method::DELETE => headers.contains_key("mcp-session-id"),
+/// Whether a request has no body, and opens a session's event stream or ends the session.
+pub fn is_session_control(request: &Http<'_>) -> bool {
+    let accept = || request.headers.get(ACCEPT)?.to_str().ok();
+    match *request.method {
+        _ if request.body.is_some_and(|body| !body.is_empty()) => false,
+        Method::GET => accept().is_some_and(|accept| accept.contains("text/event-stream")),
+        Method::DELETE => request.headers.contains_key("mcp-session-id"),
         _ => false,
     }
 }

@@ -6,21 +6,20 @@ use std::sync::LazyLock;
 
 use http::Method;
 use regex::bytes::Regex;
-use serde_json::Value;
 
-use super::body::{self, may_be_form};
-use super::{Sieve, encoding, form};
-use crate::rules::action::{BodyLimits, Http};
-use crate::rules::decision::Rejection;
+use super::limits::Prefilter;
+use super::{body, encoding, form};
+use crate::rules::{BodyLimits, Http, Rejection};
 
 const MAX_READINGS: usize = 4;
 
 const HEADERS: [&str; 3] = ["x-http-method-override", "x-http-method", "x-method-override"];
 
 /// The override as a key of JSON or the name of a part.
-static FIELD: Sieve = Sieve(LazyLock::new(|| Regex::new(r#"(?i)(name=|")\s*[_.]method["\s;\[]"#)));
-static FIELD_OR_ESCAPE: Sieve =
-    Sieve(LazyLock::new(|| Regex::new(r#"(?i)["=]\s*[_.]method|\\u00[2-7]"#)));
+static FIELD: Prefilter =
+    Prefilter(LazyLock::new(|| Regex::new(r#"(?i)(name=|")\s*[_.]method["\s;\[]"#)));
+static FIELD_OR_ESCAPE: Prefilter =
+    Prefilter(LazyLock::new(|| Regex::new(r#"(?i)["=]\s*[_.]method|\\u00[2-7]"#)));
 
 /// The field by which Rails, Laravel, Spring and others let a request name its method.
 fn is_override(field: &str) -> bool {
@@ -41,7 +40,7 @@ fn named_in_body(request: &Http<'_>, limits: BodyLimits) -> Result<Vec<String>, 
     // What cannot be decoded here is no reason to refuse a request whose body no rule reads.
     let bytes = encoding::decode(request.headers, raw, limits.max_bytes).unwrap_or(raw.into());
     let mut named = Vec::new();
-    if may_be_form(request.headers) {
+    if body::may_be_form(request.headers) {
         named.extend(named_in_form(&bytes).collect::<BTreeSet<_>>());
     }
     if FIELD_OR_ESCAPE.finds(&bytes) {
@@ -49,7 +48,7 @@ fn named_in_body(request: &Http<'_>, limits: BodyLimits) -> Result<Vec<String>, 
             Ok(documents) => {
                 let fields = documents.iter().filter_map(|it| it.json.as_object()).flatten();
                 let methods = fields.filter(|(field, _)| is_override(field));
-                named.extend(methods.filter_map(|(_, it)| Value::as_str(it)).map(String::from));
+                named.extend(methods.filter_map(|(_, it)| it.as_str()).map(String::from));
             }
             Err(rejection) if FIELD.finds(&bytes) => return Err(rejection),
             Err(_) => {}

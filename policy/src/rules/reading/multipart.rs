@@ -6,9 +6,11 @@
 use std::borrow::Cow;
 
 use memchr::memmem;
+use mime::Mime;
 
-use super::form::Field;
-use crate::rules::decision::Rejection;
+use super::form::{self, Field};
+use super::{Document, encoding};
+use crate::rules::{BodyLimits, Rejection};
 
 const MAX_PARTS: usize = 10_000;
 const MAX_HEADERS: usize = 8;
@@ -17,8 +19,20 @@ fn unusual(what: &str) -> Rejection {
     Rejection::ambiguous(format!("Servers could read this multipart body in several ways: {what}."))
 }
 
+pub fn readings(media: &Mime, body: &[u8], limits: BodyLimits) -> Result<Vec<Document>, Rejection> {
+    // Some parsers take the first `boundary=` that they see, even inside another parameter.
+    let mentions = media.as_ref().to_ascii_lowercase().matches("boundary=").count();
+    let boundary = media.get_param(mime::BOUNDARY).map(|boundary| boundary.as_str());
+    match boundary.filter(|it| mentions == 1 && !it.contains([',', ';', '\\'])) {
+        Some(boundary) => form::readings(fields(body, boundary)?.into_iter(), limits),
+        _ => {
+            Err(Rejection::ambiguous("A multipart Content-Type needs exactly one plain boundary."))
+        }
+    }
+}
+
 /// A text part gives its text. A file `f` gives `f[filename]`, `f[content_type]` and `f[size]`.
-pub fn fields<'a>(body: &'a [u8], boundary: &str) -> Result<Vec<Field<'a>>, Rejection> {
+fn fields<'a>(body: &'a [u8], boundary: &str) -> Result<Vec<Field<'a>>, Rejection> {
     let delimiter = format!("--{boundary}");
     let finder = memmem::Finder::new(&delimiter);
     let framing = || unusual("its boundaries are not each on a line of their own, ended by CRLF");
@@ -70,17 +84,17 @@ fn read_part<'a>(part: &'a [u8], fields: &mut Vec<Field<'a>>) -> Result<(), Reje
     // To many parsers, a part with an empty file name is a text field.
     if let Some(filename) = filename.filter(|filename| !filename.is_empty()) {
         let size = Cow::from(content.len().to_string());
-        let facts =
+        let details =
             [("filename", filename.into()), ("content_type", content_type.into()), ("size", size)];
         let name = match name.strip_suffix("[]") {
             Some(list) => format!("{list}[{}]", fields.len()),
             None => name.to_owned(),
         };
-        fields.extend(facts.map(|(fact, value)| (format!("{name}[{fact}]").into(), value)));
+        fields.extend(details.map(|(detail, value)| (format!("{name}[{detail}]").into(), value)));
         return Ok(());
     }
     let media = content_type.parse().ok();
-    let is_utf8 = media.is_some_and(|media| super::body::is_utf8(&media, content));
+    let is_utf8 = media.is_some_and(|media| encoding::is_utf8(&media, content));
     match str::from_utf8(content) {
         Ok(text) if is_utf8 && name != "_charset_" => fields.push((name.into(), text.into())),
         _ => return Err(unusual("a text part is not in UTF-8")),

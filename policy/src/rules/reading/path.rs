@@ -3,12 +3,10 @@
 //! Servers and the proxies in front of them each apply some of a few clean-ups, in any order. So
 //! the readings are all that any sequence of those clean-ups leads to.
 
-use std::borrow::Cow;
-
 use percent_encoding::percent_decode_str;
 
-use crate::rules::action::Http;
-use crate::rules::decision::Rejection;
+use crate::rules::pattern::canonical_path;
+use crate::rules::{Http, Rejection};
 
 const MAX_READINGS: usize = 64;
 
@@ -16,7 +14,7 @@ const MAX_READINGS: usize = 64;
 const OVERRIDES: [&str; 2] = ["x-original-url", "x-rewrite-url"];
 
 const CLEAN_UPS: [fn(&str) -> String; 9] = [
-    |path| canonical(&percent_decode_str(path).decode_utf8_lossy()).into_owned(),
+    |path| canonical_path(&percent_decode_str(path).decode_utf8_lossy()),
     |path| path.replace("%2E", "."),
     |path| path.replace('\\', "/"),
     |path| path.split(['?', '#', '\0']).next().unwrap_or_default().to_owned(),
@@ -26,31 +24,6 @@ const CLEAN_UPS: [fn(&str) -> String; 9] = [
     merge_slashes,
     resolve_dots,
 ];
-
-/// Decodes the escapes that cannot change a path's shape, and writes the rest in upper case.
-pub fn canonical(path: &str) -> Cow<'_, str> {
-    if !path.contains('%') {
-        return path.into();
-    }
-    let mut pieces = path.split('%');
-    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
-    for piece in pieces {
-        let mut byte = [0];
-        match piece.split_at_checked(2) {
-            Some((digits, rest)) if hex::decode_to_slice(digits, &mut byte).is_ok() => {
-                if matches!(byte, [b'/' | b'\\' | b'%' | b'.' | b';' | b'?' | b'#' | 0]) {
-                    bytes.push(b'%');
-                    bytes.extend(digits.to_ascii_uppercase().bytes());
-                } else {
-                    bytes.extend(byte);
-                }
-                bytes.extend(rest.bytes());
-            }
-            _ => bytes.extend([b"%", piece.as_bytes()].concat()),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned().into()
-}
 
 fn each_segment(path: &str, change: fn(&str) -> &str) -> String {
     path.split('/').map(change).collect::<Vec<_>>().join("/")
@@ -96,14 +69,14 @@ fn is_plain(path: &str) -> bool {
 }
 
 /// The first reading is the path as it was written.
-pub fn readings<'a>(request: &Http<'a>) -> Result<Vec<Cow<'a, str>>, Rejection> {
-    let mut paths = vec![canonical(if request.path.is_empty() { "/" } else { request.path })];
+pub fn readings(request: &Http<'_>) -> Result<Vec<String>, Rejection> {
+    let mut paths = vec![canonical_path(if request.path.is_empty() { "/" } else { request.path })];
     for value in OVERRIDES.iter().flat_map(|name| request.headers.get_all(*name)) {
         let target = value.to_str().ok().and_then(|text| text.parse::<http::Uri>().ok());
         let target = target.ok_or_else(|| {
             Rejection::ambiguous("A header that overrides the path holds no path. Leave it out.")
         })?;
-        paths.push(canonical(target.path()).into_owned().into());
+        paths.push(canonical_path(target.path()));
     }
     let mut done = 0;
     while let Some(path) = paths.get(done) {
@@ -111,7 +84,7 @@ pub fn readings<'a>(request: &Http<'a>) -> Result<Vec<Cow<'a, str>>, Rejection> 
         if is_plain(path) {
             continue;
         }
-        for cleaned in CLEAN_UPS.map(|clean_up| Cow::from(clean_up(path))) {
+        for cleaned in CLEAN_UPS.map(|clean_up| clean_up(path)) {
             if !paths.contains(&cleaned) {
                 paths.push(cleaned);
             }

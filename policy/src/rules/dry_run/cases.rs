@@ -1,39 +1,31 @@
-//! The cases that are kept beside a policy: each an action, and what must be decided about it.
+//! The test cases that are kept beside a policy. Each is an action and its expected decision.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Debug;
 use std::path::Path;
 use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::explain::{Explanation, Outcome};
-use super::probe::Probe;
+use super::{Explanation, Probe};
 use crate::clearance::Stage;
 use crate::rules::load::yaml::{Given, List, Source, Text};
 use crate::rules::problems::{Problem, Problems, suggest};
-use crate::rules::{Policy, Terms, Would};
+use crate::rules::{Decision, Policy, Terms, Would};
 
-const EXPECTATIONS: [&str; 8] = [
-    "allow",
-    "hold",
-    "deny",
-    "policy_error",
-    "bad_request",
-    "ambiguous_request",
-    "body_too_large",
-    "unsupported_encoding",
-];
+const EXPECTATIONS: &str = "allow hold deny policy_error bad_request ambiguous_request \
+    body_too_large unsupported_encoding";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a list of `cases`")]
 struct File {
-    cases: Vec<Case>,
+    cases: Vec<TestCase>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Case {
+struct TestCase {
     name: Text,
     request: Option<String>,
     #[serde(default)]
@@ -65,14 +57,14 @@ struct Case {
 #[derive(Debug)]
 pub struct CaseResult {
     pub name: String,
-    /// If it failed: where the case is, and how the policy came to decide otherwise.
+    /// For a case that failed, its place in the file and the explanation of the real decision.
     pub failure: Option<(Problem, Explanation)>,
 }
 
 #[derive(Debug)]
 pub struct TestReport {
     pub cases: Vec<CaseResult>,
-    /// The rules, budgets and handoffs that had a part in no case.
+    /// The rules, budgets and handoffs that applied in no case.
     pub untested: Vec<Arc<str>>,
 }
 
@@ -80,7 +72,7 @@ fn values(list: &Given<List>) -> Vec<String> {
     list.items().into_iter().map(|item| item.value).collect()
 }
 
-impl Case {
+impl TestCase {
     fn probe(&self) -> Result<Probe, String> {
         if self.json.is_some() && self.body.is_some() {
             return Err("give `json` or `body`, not both".into());
@@ -89,11 +81,7 @@ impl Case {
         let (method, url) = match words.as_slice() {
             [] => (None, None),
             [method, url] => (Some(method.to_uppercase()), Some((*url).into())),
-            _ => {
-                return Err(
-                    "a request is a method and a URL, as in `GET https://example.com/`".into()
-                );
-            }
+            _ => Err("a request is a method and a URL, as in `GET https://example.com/`")?,
         };
         let body = self.json.as_ref().map(Value::to_string).or_else(|| self.body.clone());
         Ok(Probe {
@@ -111,17 +99,16 @@ impl Case {
         })
     }
 
-    /// The first expectation that `outcome` does not meet.
-    fn unmet(&self, outcome: &Outcome, source: &Source) -> Option<Problem> {
-        let none = Terms::default();
-        let terms = if let Outcome::Passed(terms) = outcome { terms } else { &none };
-        let differs = |place: Option<_>, wanted: String, found: String| {
-            let message = format!("{}: expected {wanted}, found {found}", self.name.value);
-            place.filter(|_| wanted != found).map(|place| source.problem(place, message))
+    /// Reports the first expectation that the decision does not meet.
+    fn unmet(&self, explanation: &Explanation, source: &Source) -> Option<Problem> {
+        let (terms, shadow) = match &explanation.decision {
+            Decision::Pass(terms) => (terms, &terms.shadow),
+            Decision::Refuse(rejection) => (&Terms::default(), &rejection.shadow),
         };
-        let word = if outcome.word() == "policy_denied" { "deny" } else { outcome.word() };
+        let (word, deciding_rule) = explanation.summary();
+        let word = if word == "policy_denied" { "deny" } else { word };
         let rule =
-            |name: Option<&str>| name.map_or("no rule".into(), |name| format!("the rule `{name}`"));
+            |name: Option<&str>| name.map_or("no rule".into(), |it| format!("the rule `{it}`"));
         let stage = terms.request.as_ref().map(|_| Stage::Request);
         let stage = stage.or(terms.response.as_ref().map(|_| Stage::Response));
         let held = |stage: Option<Stage>| match stage {
@@ -129,33 +116,32 @@ impl Case {
             Some(Stage::Response) => "a held answer".into(),
             None => "no hold".into(),
         };
-        let holds = terms.request.iter().chain(&terms.response);
-        let required: BTreeSet<_> = holds.flat_map(|hold| &hold.require).collect();
-        let charges: BTreeMap<_, _> =
-            terms.charges.iter().map(|it| (&it.budget, it.amount)).collect();
-        let wanted_charges = self.charges.value().cloned().unwrap_or_default();
-        let wanted_guardrails = BTreeSet::from_iter(values(&self.require));
-        let screens: BTreeSet<_> = terms.screen.iter().flat_map(|it| &it.require).collect();
-        let wanted_screens = BTreeSet::from_iter(values(&self.screen));
-        let shadows: BTreeMap<_, _> =
-            outcome.shadow().iter().map(|it| (&it.rule, it.would)).collect();
-        let wanted_shadows = self.shadow.value().cloned().unwrap_or_default();
-        [
+        let required = terms.request.iter().chain(&terms.response).flat_map(|hold| &hold.require);
+        let screens = terms.screen.iter().flat_map(|screen| &screen.require);
+        let charges = terms.charges.iter().map(|charge| (&charge.budget, charge.amount));
+        let shadows = shadow.iter().map(|shadow| (&shadow.rule, shadow.would));
+        let expectations = [
             (Some(self.expect.referenced), self.expect.value.clone(), word.into()),
-            (
-                self.rule.place(),
-                rule(self.rule.value().map(|it| &**it)),
-                rule(outcome.rule().map(|it| &**it)),
-            ),
+            (self.rule.place(), rule(self.rule.value().map(|it| &**it)), rule(deciding_rule)),
             (self.stage.place(), held(self.stage.value().copied()), held(stage)),
-            (self.require.place(), format!("{wanted_guardrails:?}"), format!("{required:?}")),
-            (self.charges.place(), format!("{wanted_charges:?}"), format!("{charges:?}")),
-            (self.screen.place(), format!("{wanted_screens:?}"), format!("{screens:?}")),
-            (self.shadow.place(), format!("{wanted_shadows:?}"), format!("{shadows:?}")),
-        ]
-        .into_iter()
-        .find_map(|(place, wanted, found)| differs(place, wanted, found))
+            (self.require.place(), set(values(&self.require)), set(required)),
+            (self.charges.place(), map(self.charges.value().into_iter().flatten()), map(charges)),
+            (self.screen.place(), set(values(&self.screen)), set(screens)),
+            (self.shadow.place(), map(self.shadow.value().into_iter().flatten()), map(shadows)),
+        ];
+        expectations.into_iter().find_map(|(place, wanted, found)| {
+            let message = format!("{}: expected {wanted}, found {found}", self.name.value);
+            Some(source.problem(place.filter(|_| wanted != found)?, message))
+        })
     }
+}
+
+fn set(items: impl IntoIterator<Item: Ord + Debug>) -> String {
+    format!("{:?}", BTreeSet::from_iter(items))
+}
+
+fn map(entries: impl Iterator<Item = (impl Ord + Debug, impl Debug)>) -> String {
+    format!("{:?}", BTreeMap::from_iter(entries))
 }
 
 impl Policy {
@@ -171,10 +157,10 @@ impl Policy {
         let mut untested: BTreeSet<_> = all.map(|about| about.name.clone()).collect();
         let (mut results, mut problems) = (Vec::new(), Vec::new());
         for case in cases {
-            if !EXPECTATIONS.contains(&case.expect.value.as_str()) {
+            if !EXPECTATIONS.split(' ').any(|known| known == case.expect.value) {
                 let message = format!("`{}` is not a decision", case.expect.value);
                 let problem = source.problem(case.expect.referenced, message);
-                problems.push(problem.help(suggest(&case.expect.value, EXPECTATIONS)));
+                problems.push(problem.help(suggest(&case.expect.value, EXPECTATIONS.split(' '))));
             }
             match case.probe().and_then(|probe| probe.run(self)) {
                 Err(why) => problems.push(source.problem(case.name.referenced, why)),
@@ -182,8 +168,7 @@ impl Policy {
                     for line in explanation.lines.iter().filter(|line| line.applies) {
                         untested.remove(&line.about.name);
                     }
-                    let failure =
-                        case.unmet(&explanation.outcome, &source).map(|it| (it, explanation));
+                    let failure = case.unmet(&explanation, &source).map(|it| (it, explanation));
                     results.push(CaseResult { name: case.name.value, failure });
                 }
             }

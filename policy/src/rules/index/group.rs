@@ -1,15 +1,12 @@
-//! Rules that are alike but for the tools and the agents that they name, as in a table of who may
-//! call what. Until the body is read, the first of a family answers for all of it.
+//! Groups rules that differ only in the tools and agents that they name, as in a table of who may
+//! call what. Until the body is read, a group's first rule represents the whole group.
 
 use std::collections::HashMap;
 
 use crate::rules::condition::Variable;
-use crate::rules::facts::Facts;
 use crate::rules::pattern::{NamePattern, folded};
 use crate::rules::reading::mcp::Message;
-use crate::rules::rule::Rule;
-use crate::rules::truth::Truth;
-use crate::rules::views::Views;
+use crate::rules::{ReadingSet, Rule, Tristate};
 
 /// A rule that names more pairs of a tool and an agent than this is left on its own.
 const MAX_PAIRS: usize = 4096;
@@ -19,14 +16,14 @@ type ByName<T> = HashMap<Option<String>, T>;
 
 /// By tool, and then by agent.
 #[derive(Debug, Default)]
-pub struct Family(ByName<ByName<Vec<usize>>>);
+pub struct Group(ByName<ByName<Vec<usize>>>);
 
-/// All of a rule that is looked at before the body is read. `None` if it is in no family.
-pub fn likeness(rule: &Rule) -> Option<String> {
+/// Describes all of a rule that is used before the body is read. `None` if it joins no group.
+pub fn group_key(rule: &Rule) -> Option<String> {
     let (selector, matches) = (&rule.selector, &rule.selector.matches);
     let names = (matches.tools.len(), matches.agents.len());
     let address = (&matches.hosts, &matches.methods, &matches.paths, &selector.except);
-    let traits = [
+    let flags = [
         matches.tools.is_empty(),
         matches.agents.is_empty(),
         rule.shadow,
@@ -35,9 +32,9 @@ pub fn likeness(rule: &Rule) -> Option<String> {
         rule.can_restrict(),
         rule.covers_requests(),
     ];
-    let variables = Variable::ALL.map(|variable| selector.uses(variable));
+    let variables = Variable::all().map(|variable| selector.uses(variable));
     (names != (0, 0) && names.0 * names.1 <= MAX_PAIRS)
-        .then(|| format!("{address:?}{traits:?}{variables:?}"))
+        .then(|| format!("{address:?}{flags:?}{variables:?}"))
 }
 
 fn keys(patterns: &[NamePattern]) -> Vec<Option<String>> {
@@ -46,12 +43,12 @@ fn keys(patterns: &[NamePattern]) -> Vec<Option<String>> {
 }
 
 /// The entries that could match `name`.
-fn fitting<'m, T>(map: &'m ByName<T>, name: Option<&str>) -> impl Iterator<Item = &'m T> {
+fn entries_for<'m, T>(map: &'m ByName<T>, name: Option<&str>) -> impl Iterator<Item = &'m T> {
     let named = name.and_then(|name| map.get(&Some(folded(name.trim()))));
     named.into_iter().chain(map.get(&None))
 }
 
-impl Family {
+impl Group {
     pub fn add(&mut self, rule: &Rule, at: usize) {
         let agents = keys(&rule.selector.matches.agents);
         for tool in keys(&rule.selector.matches.tools) {
@@ -60,19 +57,19 @@ impl Family {
         }
     }
 
-    pub fn find(&self, first: &Rule, facts: &Facts<'_>, views: &Views<'_>, found: &mut Vec<usize>) {
-        for message in &views.messages {
+    pub fn find(&self, first: &Rule, readings: &ReadingSet<'_>, found: &mut Vec<usize>) {
+        for message in &readings.messages {
             // A handshake is granted by any rule for the server, and a tunnel could hold any call.
             let is_handshake =
-                matches!(message, Message::Housekeeping) && first.selector.minds_tool();
-            if is_handshake || facts.unseen() == Truth::Maybe {
+                matches!(message, Message::Housekeeping) && first.selector.reads_tool();
+            if is_handshake || readings.input.hidden() == Tristate::Maybe {
                 return found.extend(self.0.values().flat_map(HashMap::values).flatten());
             }
-            for by_agent in fitting(&self.0, message.tool()) {
-                for agent in views.agents() {
+            for by_agent in entries_for(&self.0, message.tool()) {
+                for agent in &readings.agents {
                     match agent {
                         None if first.can_restrict() => found.extend(by_agent.values().flatten()),
-                        _ => found.extend(fitting(by_agent, *agent).flatten()),
+                        _ => found.extend(entries_for(by_agent, *agent).flatten()),
                     }
                 }
             }

@@ -4,24 +4,27 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::loader::Loader;
+use super::schema;
 use super::yaml::{Given, List, Text};
-use super::{Loader, schema};
-use crate::rules::guardrail::{Guardrail, Hold, Screen};
 use crate::rules::problems::suggest;
+use crate::rules::{Guardrail, Hold, Screen};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const DEFAULT_WINDOW: usize = 200;
 const MAX_WINDOW: usize = 100_000;
 
+type Fallbacks = BTreeMap<Arc<str>, Arc<str>>;
+
 impl Loader<'_, '_> {
-    pub(super) fn hold(&mut self, given: &schema::Rule, rule: &Arc<str>) -> Hold {
+    pub(super) fn hold(&mut self, given: &schema::Rule) -> Hold {
         if given.require.is_none() {
             let help = "name the guardrails that must clear it, as in `require: [input]`";
             self.advise(given.action.referenced, "this hold waits for nothing", help);
         }
         let require = self.required(&given.require);
         Hold {
-            rule: rule.clone(),
+            rule: given.name.value.as_str().into(),
             fallbacks: self.fallbacks(given, &require),
             require,
             timeout: self.timeout(&given.timeout),
@@ -33,53 +36,49 @@ impl Loader<'_, '_> {
         given.as_ref().map_or(DEFAULT_TIMEOUT, |it| self.duration(it))
     }
 
-    fn known(&mut self, name: &Text) -> Arc<str> {
-        if !self.guardrails.contains_key(name.value.as_str()) {
-            let help = suggest(&name.value, self.guardrails.keys().map(|it| &**it));
+    fn guardrail_name(&mut self, name: &Text) -> Arc<str> {
+        if !self.policy.guardrails.contains_key(name.value.as_str()) {
+            let help = suggest(&name.value, self.policy.guardrails.keys().map(|it| &**it));
             self.advise(name.referenced, format!("unknown guardrail `{}`", name.value), help);
         }
         name.value.as_str().into()
     }
 
     fn required(&mut self, given: &Given<List>) -> Vec<Arc<str>> {
-        let mut names: Vec<_> = given.items().iter().map(|name| self.known(name)).collect();
+        let mut names: Vec<_> =
+            given.items().iter().map(|name| self.guardrail_name(name)).collect();
         names.sort_unstable();
         names.dedup();
         names
     }
 
     /// An unknown guardrail is reported as that, and not here as well.
-    fn is_no_service(&self, name: &str) -> bool {
-        self.guardrails.get(name).is_some_and(|it| !matches!(it, Guardrail::Service { .. }))
+    fn is_not_service(&self, name: &str) -> bool {
+        self.policy.guardrails.get(name).is_some_and(|it| !matches!(it, Guardrail::Service { .. }))
     }
 
-    fn fallbacks(
-        &mut self,
-        given: &schema::Rule,
-        require: &[Arc<str>],
-    ) -> BTreeMap<Arc<str>, Arc<str>> {
+    fn fallbacks(&mut self, given: &schema::Rule, require: &[Arc<str>]) -> Fallbacks {
         let mut fallbacks = BTreeMap::new();
-        for (service, stand_in) in given.fallback.value().into_iter().flatten() {
-            let place = stand_in.referenced;
+        for (service, fallback) in given.fallback.value().into_iter().flatten() {
+            let place = fallback.referenced;
             if !require.iter().any(|name| **name == **service) {
                 let help = suggest(service, require.iter().map(|it| &**it));
                 self.advise(place, format!("this rule does not require `{service}`"), help);
-            } else if self.is_no_service(service) {
+            } else if self.is_not_service(service) {
                 let help = "only a guardrail with `ask` can fail, and so have a fallback";
                 self.advise(place, format!("`{service}` is not a service"), help);
-            } else if require.iter().any(|name| **name == stand_in.value) {
-                let message = format!("`{}` is required anyway", stand_in.value);
+            } else if require.iter().any(|name| **name == fallback.value) {
+                let message = format!("`{}` is required anyway", fallback.value);
                 self.advise(place, message, "name a guardrail that is not in `require`");
             }
-            fallbacks.insert(service.as_str().into(), self.known(stand_in));
+            fallbacks.insert(service.as_str().into(), self.guardrail_name(fallback));
         }
         fallbacks
     }
 
-    pub(super) fn screen(&mut self, given: &schema::Rule, rule: &Arc<str>) -> Option<Screen> {
-        let place = given.screen.place();
+    pub(super) fn screen(&mut self, given: &schema::Rule) -> Option<Screen> {
         let schema::Screen { require, window, timeout } = given.screen.value()?;
-        let screen = [("screen", place)];
+        let screen = [("screen", given.screen.place())];
         if given.action.value == schema::Action::Deny {
             self.forbid(&screen, "would do nothing on a deny");
         } else if given.matches.value.host.is_none() {
@@ -90,7 +89,7 @@ impl Loader<'_, '_> {
             self.forbid(&screen, "needs `require`: the services that judge each window");
         }
         for name in require.items().iter() {
-            if self.is_no_service(&name.value) {
+            if self.is_not_service(&name.value) {
                 let message = format!("`{}` is not a service", name.value);
                 self.advise(name.referenced, message, "windows go to a guardrail with `ask`");
             }
@@ -99,7 +98,7 @@ impl Loader<'_, '_> {
             self.error(window.referenced, format!("a window is 1 to {MAX_WINDOW} characters"));
         }
         Some(Screen {
-            rule: rule.clone(),
+            rule: given.name.value.as_str().into(),
             require: self.required(require),
             window: window.value().copied().unwrap_or(DEFAULT_WINDOW),
             timeout: self.timeout(timeout),

@@ -1,4 +1,4 @@
-//! An action as an author describes it, put to the rules just as the sidecar would put it.
+//! An action that a person has described, given to the rules just as the sidecar would give it.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use http::header::{CONTENT_TYPE, UPGRADE};
 use http::{HeaderMap, HeaderName, HeaderValue, Method, Uri};
 use serde_json::{Map, Value};
 
-use super::explain::{Explanation, Outcome};
+use super::Explanation;
 use crate::clearance::Profile;
 use crate::rules::{Action, BodyLimits, Caller, Decision, Http, Policy};
 
@@ -25,7 +25,7 @@ pub struct Probe {
     pub handoff: Option<String>,
     /// Of the tool call or the handoff.
     pub args: Option<Value>,
-    /// Each of them started the next. The last is the caller.
+    /// A chain of agents, each of which started the next. The last is the caller.
     pub agents: Vec<String>,
     /// The arguments of those starts.
     pub start_args: Option<Value>,
@@ -71,12 +71,9 @@ impl Probe {
     ) -> Result<Explanation, String> {
         let not_a_url = || format!("`{url}` is not a URL such as https://api.example.com/things");
         let uri: Uri = url.parse().map_err(|_| not_a_url())?;
-        let (secure, host) = match (uri.scheme_str(), uri.host()) {
-            (Some(scheme @ ("http" | "https")), Some(host)) => {
-                (scheme == "https", host.to_lowercase())
-            }
-            _ => return Err(not_a_url()),
-        };
+        let scheme = uri.scheme_str().filter(|scheme| ["http", "https"].contains(scheme));
+        let (scheme, host) = scheme.zip(uri.host()).ok_or_else(not_a_url)?;
+        let (secure, host) = (scheme == "https", host.to_lowercase());
         let host = host.strip_suffix('.').unwrap_or(&host).trim_matches(['[', ']']);
         let port = uri.port_u16().unwrap_or(if secure { 443 } else { 80 });
         if secure && policy.tunnels(host, port) {
@@ -97,13 +94,11 @@ impl Probe {
             body: Some(self.body.as_deref().unwrap_or_default()),
             upgrade: headers.get(UPGRADE).and_then(|protocol| protocol.to_str().ok()),
         };
-        let explanation = policy.explain(&Action::Http(request), caller);
-        Ok(match policy.mcp(&request, BodyLimits::default()) {
-            Ok(_) => explanation,
-            Err(rejection) => {
-                Explanation { outcome: Decision::Refuse(rejection).into(), ..explanation }
-            }
-        })
+        let mut explanation = policy.explain(&Action::Http(request), caller);
+        if let Err(rejection) = policy.mcp(&request, BodyLimits::default()) {
+            explanation.decision = Decision::Refuse(rejection);
+        }
+        Ok(explanation)
     }
 
     /// The error says what is wrong with the probe itself.
@@ -114,7 +109,7 @@ impl Probe {
             if let Some(parent) = &start.parent {
                 let source = Caller { run: Some(parent), lineage: &lineage };
                 let explanation = policy.explain_handoff(&start, &source);
-                if matches!(explanation.outcome, Outcome::Refused(_)) {
+                if matches!(explanation.decision, Decision::Refuse(_)) {
                     return Ok(explanation);
                 }
             }

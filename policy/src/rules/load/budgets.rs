@@ -1,16 +1,16 @@
 //! Loads budgets and breakers.
 
-use super::{Loader, Placed, schema};
-use crate::rules::budget::{Breaker, Budget, Counts};
-use crate::rules::condition::{Condition, Variable};
+use super::loader::Loader;
+use super::schema;
+use crate::rules::condition::Variable;
 use crate::rules::pattern::HostPattern;
-use crate::rules::rule::{Effect, Grant, Rule};
+use crate::rules::rule::{Breaker, Budget, Counts, Effect, Grant, Rule};
 
 impl Loader<'_, '_> {
     pub(super) fn budget(&mut self, given: &schema::Budget) {
         let mut selector = self.selector(&given.matches, &given.except, &given.when);
-        let sum = self.condition(&given.sum, &Variable::ALL);
-        selector.variables.extend(sum.iter().flat_map(Condition::variables));
+        let sum = self.condition(&given.sum, &Variable::all());
+        selector.variables.extend(sum.iter().flat_map(|sum| &sum.variables));
         let window = given.window.as_ref().map(|window| self.duration(window));
         let rule = Rule {
             about: self.about(&given.name, &given.owner, &given.intent),
@@ -22,7 +22,7 @@ impl Loader<'_, '_> {
             shadow: false,
             included: self.included,
         };
-        self.rules.push(Placed { rule, source: self.source.clone(), place: given.name.referenced });
+        self.add_rule(rule, &given.name);
     }
 
     pub(super) fn breaker(&mut self, given: &schema::Breaker) {
@@ -40,6 +40,6 @@ impl Loader<'_, '_> {
             pause: self.duration(&given.pause),
             hosts: self.patterns("a host", &given.host, HostPattern::parse),
         };
-        self.breakers.push(breaker);
+        self.policy.breakers.push(breaker);
     }
 }

@@ -1,4 +1,4 @@
-//! What `policy test` and `policy explain` do: try an action that someone wrote down.
+//! Decides on an action without sending it, for `policy test` and `policy explain`.
 
 mod cases;
 mod explain;

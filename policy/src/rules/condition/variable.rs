@@ -1,0 +1,67 @@
+//! The variables that a condition can use.
+
+use super::value::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variable {
+    Body,
+    Query,
+    Headers,
+    Method,
+    Host,
+    Path,
+    Run,
+    Agent,
+    User,
+    Tool,
+    Args,
+    HostedTools,
+}
+
+/// Each variable, under the name that a condition uses for it.
+pub const NAMES: [(&str, Variable); 12] = [
+    ("body", Variable::Body),
+    ("query", Variable::Query),
+    ("headers", Variable::Headers),
+    ("method", Variable::Method),
+    ("host", Variable::Host),
+    ("path", Variable::Path),
+    ("run", Variable::Run),
+    ("agent", Variable::Agent),
+    ("user", Variable::User),
+    ("tool", Variable::Tool),
+    ("args", Variable::Args),
+    ("hosted_tools", Variable::HostedTools),
+];
+
+impl Variable {
+    pub fn all() -> [Self; NAMES.len()] {
+        NAMES.map(|(_, variable)| variable)
+    }
+
+    pub fn exists_in_authorize_calls(self) -> bool {
+        matches!(self, Self::Run | Self::Agent | Self::User | Self::Tool | Self::Args)
+    }
+
+    pub fn exists_in_tunnels(self) -> bool {
+        matches!(self, Self::Run | Self::Agent | Self::User | Self::Host)
+    }
+}
+
+/// The values of the variables under one reading of an action.
+#[derive(Clone, Default)]
+pub struct Bindings<'a>([Option<Value<'a>>; NAMES.len()]);
+
+impl<'a> Bindings<'a> {
+    /// `None` leaves the variable unbound.
+    pub fn with(mut self, variable: Variable, value: Option<impl Into<Value<'a>>>) -> Self {
+        if let Some(slot) = self.0.get_mut(variable as usize) {
+            *slot = value.map(Into::into);
+        }
+        self
+    }
+
+    pub(super) fn get(&self, variable: Variable) -> Option<Value<'a>> {
+        self.0.get(variable as usize)?.clone()
+    }
+}

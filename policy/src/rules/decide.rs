@@ -1,0 +1,204 @@
+//! Combines the rules' results into a decision. A deny or a hold acts if it applies under any
+//! reading. The action goes ahead only if, under every reading, some rule grants it.
+
+use super::charges::charges;
+use super::condition::STEP_LIMIT;
+use super::deny_message::{forbidden, not_allowed};
+use super::evaluate::RuleTester;
+use super::reading::mcp::{self, McpRequest};
+use super::rule::Effect;
+use super::{
+    Action, BodyLimits, Caller, Decision, Http, Input, Policy, Reach, ReadingSet, Rejection, Rule,
+    Shadow, Terms, Tristate, Would, inject, reading_set,
+};
+use crate::clearance::Stage;
+
+/// The steps that conditions get in [`Policy::decide_quickly`].
+const QUICK_STEP_LIMIT: i64 = STEP_LIMIT / 100;
+
+/// What one rule does to an action, over all its readings.
+pub struct RuleResult<'r> {
+    pub rule: &'r Rule,
+    /// It denies, holds, screens or charges under some reading.
+    pub restricts: bool,
+    /// The positions of the readings that it grants.
+    pub grants: Vec<usize>,
+    pub error: Option<Rejection>,
+}
+
+impl RuleResult<'_> {
+    pub fn would(&self) -> Would {
+        match self.rule.effect {
+            Effect::Deny if self.restricts => Would::Deny,
+            _ if self.error.is_some() => Would::Fail,
+            Effect::Hold { .. } if self.restricts => Would::Hold,
+            _ => Would::Allow,
+        }
+    }
+}
+
+/// Tests each of `rules`, and leaves out those that do nothing to the action.
+pub fn results<'r>(rules: &[&'r Rule], set: &ReadingSet<'_>) -> Vec<RuleResult<'r>> {
+    let readings: Vec<_> = set.all().map(|it| (it, set.is_housekeeping(&it))).collect();
+    let result = |rule: &&'r Rule| {
+        let mut result = RuleResult { rule, restricts: false, grants: Vec::new(), error: None };
+        let mut tester = RuleTester::new(rule);
+        for (at, (reading, is_housekeeping)) in readings.iter().enumerate() {
+            let (applies, error) = match (&rule.effect, rule.selector.reads_tool()) {
+                _ if !is_housekeeping => tester.test(reading),
+                (Effect::Deny, true) | (Effect::Charge(_), _) => continue,
+                // Whoever may call a server's tools may also connect to it.
+                (_, true) => (rule.selector.locates_server(reading).into(), None),
+                (_, false) => tester.test(reading),
+            };
+            let is_waived = *is_housekeeping && !matches!(rule.effect, Effect::Deny);
+            result.restricts |= applies != Tristate::No && rule.can_restrict() && !is_waived;
+            if applies == Tristate::Yes
+                && rule.can_grant()
+                && rule.grant.extends_to(&set.input.action)
+            {
+                result.grants.push(at);
+            }
+            result.error = result.error.or(error);
+        }
+        (result.restricts || !result.grants.is_empty() || result.error.is_some()).then_some(result)
+    };
+    rules.iter().filter_map(result).collect()
+}
+
+fn add_restrictions(
+    terms: &mut Terms,
+    rule: &Rule,
+    readings: &ReadingSet<'_>,
+) -> Result<(), Rejection> {
+    match &rule.effect {
+        Effect::Hold { stage, hold } => {
+            let sum =
+                if *stage == Stage::Request { &mut terms.request } else { &mut terms.response };
+            *sum = Some(sum.as_ref().map_or_else(|| hold.clone(), |sum| sum.and(hold)));
+        }
+        Effect::Charge(budget) => terms.charges.extend(charges(rule, budget, readings)?),
+        Effect::Allow | Effect::Deny => {}
+    }
+    if let Some(screen) = &rule.screen {
+        if readings.input.http().is_none_or(|request| request.upgrade.is_some()) {
+            let reason = "Its answers are screened, which a tunnel or a WebSocket cannot be.";
+            return Err(forbidden(&rule.about.name, "request", Some(reason)));
+        }
+        terms.screen = Some(terms.screen.as_ref().unwrap_or(screen).and(screen));
+    }
+    Ok(())
+}
+
+impl Policy {
+    /// Whether the body must be read before [`decide`](Self::decide). Shadow rules are left out,
+    /// because they must not turn an upload that streams into one that is too large.
+    pub fn reads_body(&self, request: &Http<'_>, limits: BodyLimits) -> bool {
+        let input = Input::new(Action::Http(*request), Caller::default(), limits);
+        input.is_ok_and(|it| reading_set::reads_body(&it, request, &self.index.candidates(&it).0))
+    }
+
+    /// The tool calls in a request whose body has been read. A faulty call is refused only where
+    /// a rule looks for calls.
+    pub fn mcp(
+        &self,
+        request: &Http<'_>,
+        limits: BodyLimits,
+    ) -> Result<Option<McpRequest>, Rejection> {
+        let Some(body) = request.body.filter(|body| !body.is_empty()) else { return Ok(None) };
+        let input = Input::new(Action::Http(*request), Caller::default(), limits)?;
+        let summary = || mcp::summary(request.headers, input.body().map_err(Clone::clone)?);
+        if reading_set::is_mcp(&input, &self.index.candidates(&input).0) {
+            return summary();
+        }
+        let mentions_call = mcp::may_hold_call(request.headers, body, limits);
+        Ok(if mentions_call { summary().ok().flatten() } else { None })
+    }
+
+    pub fn decide(&self, action: &Action<'_>, caller: &Caller<'_>, limits: BodyLimits) -> Decision {
+        self.decide_within(STEP_LIMIT, Input::new(*action, *caller, limits)).0
+    }
+
+    /// The same as [`decide`](Self::decide), or `None` if the conditions would take long.
+    pub fn decide_quickly(
+        &self,
+        action: &Action<'_>,
+        caller: &Caller<'_>,
+        limits: BodyLimits,
+    ) -> Option<Decision> {
+        let input = Input::new(*action, *caller, limits);
+        let (decision, finished) = self.decide_within(QUICK_STEP_LIMIT, input);
+        finished.then_some(decision)
+    }
+
+    /// Also says whether `steps` were enough. Shadow rules run last, and get as many steps again.
+    fn decide_within(&self, steps: i64, input: Result<Input<'_>, Rejection>) -> (Decision, bool) {
+        let input = match input {
+            Ok(input) => input,
+            Err(rejection) => return (Decision::Refuse(rejection), true),
+        };
+        let (rules, shadows) = self.index.candidates(&input);
+        input.steps.0.set(steps);
+        let terms = self.terms(&input, &rules);
+        let left = input.steps.0.replace(steps);
+        let shadow = if shadows.is_empty() { Vec::new() } else { self.shadows(&input, &shadows) };
+        let decision = match terms {
+            Ok(terms) => Decision::Pass(Terms { shadow, ..terms }),
+            Err(rejection) => Decision::Refuse(Rejection { shadow, ..rejection }),
+        };
+        (decision, left.min(input.steps.0.get()) >= 0)
+    }
+
+    fn terms(&self, input: &Input<'_>, rules: &[&Rule]) -> Result<Terms, Rejection> {
+        let readings = ReadingSet::new(input, rules, self.bound_agents(&input.caller))?;
+        let results = results(&self.index.expand_groups(&readings), &readings);
+        if let Some(RuleResult { rule, .. }) = results.iter().find(|it| it.would() == Would::Deny) {
+            let is_call = readings.messages.iter().any(|message| message.tool().is_some());
+            let what = if is_call { "tool call" } else { "request" };
+            return Err(forbidden(&rule.about.name, what, rule.reason.as_deref()));
+        }
+        if let Some(error) = results.iter().find_map(|result| result.error.clone()) {
+            return Err(error);
+        }
+
+        // What comes with a grant must come with it under every reading.
+        let mut terms =
+            Terms { reach: Reach::Literal, upstream_honours_keys: true, ..Terms::default() };
+        for (at, reading) in readings.all().enumerate() {
+            let granting = results.iter().filter(|result| result.grants.binary_search(&at).is_ok());
+            let granting = granting.map(|result| result.rule);
+            let first =
+                granting.clone().next().ok_or_else(|| not_allowed(rules, &reading, at == 0))?;
+            let reach =
+                granting.clone().map(|rule| rule.selector.reach(input).max(rule.grant.reach));
+            terms.reach = terms.reach.min(reach.max().unwrap_or_default());
+            terms.upstream_honours_keys &=
+                granting.clone().any(|it| it.grant.upstream_honours_keys);
+            let offered = granting.filter_map(|rule| inject::offered(rule, &reading));
+            if at == 0 {
+                terms.rule = first.about.name.clone();
+                terms.inject.extend(offered.clone());
+            }
+            let all = &self.injections;
+            terms.inject.retain(|kept| offered.clone().any(|it| inject::is_same(all, *kept, it)));
+        }
+        terms.inject = inject::distinct(&self.injections, terms.inject)?;
+        for result in results.iter().filter(|result| result.restricts) {
+            add_restrictions(&mut terms, result.rule, &readings)?;
+        }
+        if let Some(hold) = terms.request.as_ref().or(terms.response.as_ref()) {
+            terms.rule = hold.rule.clone();
+        }
+        Ok(terms)
+    }
+
+    /// What the shadow rules would have done.
+    fn shadows(&self, input: &Input<'_>, rules: &[&Rule]) -> Vec<Shadow> {
+        let shadow = |rule: &Rule, would| Shadow { rule: rule.about.name.clone(), would };
+        let Ok(readings) = ReadingSet::new(input, rules, self.bound_agents(&input.caller)) else {
+            return rules.iter().map(|rule| shadow(rule, Would::Fail)).collect();
+        };
+        let results = results(&self.index.expand_groups(&readings), &readings);
+        results.iter().map(|result| shadow(result.rule, result.would())).collect()
+    }
+}

@@ -1,0 +1,113 @@
+//! One action as the rules see it. Each part is parsed only if a rule asks for it, and only once.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+use http::HeaderValue;
+use serde_json::Value;
+
+use super::condition::Steps;
+use super::pattern::canonical_host;
+use super::reading::mcp::Message;
+use super::reading::{Document, body, form, path};
+use super::{Action, BodyLimits, Caller, Http, Rejection, Tristate};
+
+type Readings<T> = OnceCell<Result<Vec<T>, Rejection>>;
+
+pub struct Input<'a> {
+    pub action: Action<'a>,
+    pub caller: Caller<'a>,
+    pub limits: BodyLimits,
+    pub steps: Steps,
+    target: Option<(Cow<'a, str>, u16)>,
+    paths: Readings<String>,
+    body: Readings<Document>,
+    query: Readings<Document>,
+    headers: OnceCell<Value>,
+}
+
+impl<'a> Input<'a> {
+    pub fn new(
+        action: Action<'a>,
+        caller: Caller<'a>,
+        limits: BodyLimits,
+    ) -> Result<Self, Rejection> {
+        let unclear =
+            || Rejection::ambiguous("Give the host as a plain name, or an address in full.");
+        let target = match action {
+            Action::Http(Http { host, port, .. }) | Action::Tunnel { host, port } => {
+                Some((canonical_host(host).ok_or_else(unclear)?, port))
+            }
+            Action::Tool { .. } => None,
+        };
+        let (steps, paths, body, query, headers) = Default::default();
+        Ok(Self { action, caller, limits, steps, target, paths, body, query, headers })
+    }
+
+    pub fn target(&self) -> Option<(&str, u16)> {
+        self.target.as_ref().map(|(host, port)| (host.as_ref(), *port))
+    }
+
+    pub fn http(&self) -> Option<&Http<'a>> {
+        if let Action::Http(request) = &self.action { Some(request) } else { None }
+    }
+
+    /// Whether something that the action does not show could be there: a tunnel can hide anything.
+    pub fn hidden(&self) -> Tristate {
+        if matches!(self.action, Action::Tunnel { .. }) { Tristate::Maybe } else { Tristate::No }
+    }
+
+    pub fn paths(&self) -> Option<Result<&[String], &Rejection>> {
+        let request = self.http()?;
+        Some(self.paths.get_or_init(|| path::readings(request)).as_deref())
+    }
+
+    pub fn body(&self) -> Result<&[Document], &Rejection> {
+        let read = || match self.http() {
+            Some(Http { headers, body: Some(it), .. }) => body::readings(headers, it, self.limits),
+            _ => Err(Rejection::error("A rule needs a body that was not read.")),
+        };
+        self.body.get_or_init(read).as_deref()
+    }
+
+    pub fn query(&self) -> Result<&[Document], &Rejection> {
+        let text = self.http().and_then(|request| request.query).unwrap_or_default();
+        self.query.get_or_init(|| form::urlencoded(text.as_bytes(), self.limits)).as_deref()
+    }
+
+    /// A header that comes twice is a list, so that no test of one string can pass on it.
+    pub fn headers(&self) -> Option<&Value> {
+        let headers = self.http()?.headers;
+        let text = |value: &HeaderValue| Value::from(String::from_utf8_lossy(value.as_bytes()));
+        let value = |name| match Vec::from_iter(headers.get_all(name)).as_slice() {
+            [only] => text(only),
+            several => several.iter().copied().map(text).collect(),
+        };
+        Some(
+            self.headers
+                .get_or_init(|| headers.keys().map(|it| (it.as_str(), value(it))).collect()),
+        )
+    }
+}
+
+/// One way in which a server could read an action, for one of the agents that must be allowed it.
+#[derive(Clone, Copy)]
+pub struct Reading<'a> {
+    pub input: &'a Input<'a>,
+    pub method: Option<&'a str>,
+    pub path: Option<&'a str>,
+    pub message: &'a Message,
+    /// `None` if the run has no signed start.
+    pub agent: Option<&'a str>,
+}
+
+impl Reading<'_> {
+    pub fn is_call(&self) -> Tristate {
+        match (self.message.tool(), self.method) {
+            (Some(_), None | Some("POST")) => Tristate::Yes,
+            // A call in the body of a DELETE must not win it the call's permissions.
+            (Some(_), Some(_)) => Tristate::Maybe,
+            (None, _) => self.input.hidden(),
+        }
+    }
+}

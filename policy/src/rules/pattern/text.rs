@@ -1,0 +1,57 @@
+//! Compares text as lenient servers do, and matches wildcards.
+
+/// A character as the most lenient server compares it, for which `ſ` is an `s` and `İ` an `i`.
+pub fn fold(character: char) -> char {
+    if character.is_ascii() {
+        return character.to_ascii_lowercase();
+    }
+    let upper = character.to_uppercase().next().unwrap_or(character);
+    upper.to_lowercase().next().unwrap_or(upper)
+}
+
+pub fn folded(text: &str) -> String {
+    text.chars().map(fold).collect()
+}
+
+pub fn same_but_for_case(left: &str, right: &str) -> bool {
+    left.chars().map(fold).eq(right.chars().map(fold))
+}
+
+/// Whether some server would take one field's name for the other's. Go ignores case, protobuf
+/// takes `toAll` for `to_all`, and PHP and CGI turn dots, spaces and hyphens into underscores.
+pub fn same_field(left: &str, right: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        let name = name.split('\0').next().unwrap_or_default().trim_start();
+        let kept = name
+            .char_indices()
+            .filter(|(at, letter)| *at == 0 || !matches!(letter, '_' | '-' | '.' | ' '));
+        kept.map(|(_, letter)| fold(letter))
+    }
+    letters(left).eq(letters(right))
+}
+
+/// Matches `items` against `pattern`, in which `None` stands for any number of items. Only the
+/// latest such gap is ever retried, so the time is at worst the product of the two lengths.
+pub fn glob<P, I: Iterator + Clone>(
+    mut pattern: &[Option<P>],
+    mut items: I,
+    fits: impl Fn(&P, &I::Item) -> bool,
+) -> bool {
+    let mut gap: Option<(&[Option<P>], I)> = None;
+    loop {
+        if let Some((None, rest)) = pattern.split_first() {
+            pattern = rest;
+            gap = Some((rest, items.clone()));
+            continue;
+        }
+        let Some(item) = items.next() else { return pattern.is_empty() };
+        match (pattern.split_first(), &mut gap) {
+            (Some((Some(part), rest)), _) if fits(part, &item) => pattern = rest,
+            (_, Some((rest, resume))) => {
+                resume.next();
+                (pattern, items) = (rest, resume.clone());
+            }
+            _ => return false,
+        }
+    }
+}

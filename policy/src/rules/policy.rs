@@ -1,0 +1,122 @@
+//! A loaded policy, and what can be asked of it without an action.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::index::Index;
+use super::pattern::canonical_host;
+use super::rule::{Effect, HandoffRule};
+use super::{About, Breaker, Guardrail, Injection, Problem, Rule};
+use crate::clearance::{Keyring, PublicKey};
+use crate::digest::Digest;
+
+/// Returns the bytes of a file that a policy names, or says why it cannot.
+pub type ReadFile<'a> = dyn FnMut(&Path) -> Result<Vec<u8>, String> + 'a;
+
+#[derive(Debug, Default)]
+pub struct Policy {
+    pub(super) digest: Digest,
+    pub(super) serial: Option<u64>,
+    pub(super) text: String,
+    pub(super) keyring: Keyring,
+    pub(super) guardrails: BTreeMap<Arc<str>, Guardrail>,
+    pub(super) owner: Option<String>,
+    pub(super) index: Index,
+    pub(super) injections: Vec<Injection>,
+    pub(super) handoffs: Vec<HandoffRule>,
+    /// The main file has `handoffs`, so a handoff that no rule allows is refused.
+    pub(super) lists_handoffs: bool,
+    pub(super) breakers: Vec<Breaker>,
+    pub(super) warnings: Vec<Problem>,
+}
+
+impl Policy {
+    /// Covers the text, the keys and the included files.
+    pub fn digest(&self) -> Digest {
+        self.digest
+    }
+
+    /// A bundle's number. A newer bundle has a higher one.
+    pub fn serial(&self) -> Option<u64> {
+        self.serial
+    }
+
+    /// The main file, and then each included one as a further YAML document.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn keyring(&self) -> &Keyring {
+        &self.keyring
+    }
+
+    pub fn owner(&self) -> Option<&str> {
+        self.owner.as_deref()
+    }
+
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    pub fn injections(&self) -> &[Injection] {
+        &self.injections
+    }
+
+    pub fn breakers(&self) -> &[Breaker] {
+        &self.breakers
+    }
+
+    pub fn guardrail(&self, name: &str) -> Option<&Guardrail> {
+        self.guardrails.get(name)
+    }
+
+    /// Lets the sidecar's own key sign for every guardrail that is a person.
+    pub fn set_operator_key(&mut self, key: &PublicKey) {
+        for (name, keys) in &mut self.keyring.guardrails {
+            let is_person = matches!(self.guardrails.get(name), Some(Guardrail::Operator { .. }));
+            if is_person && !keys.contains(key) {
+                keys.push(key.clone());
+            }
+        }
+    }
+
+    pub fn rule_count(&self) -> usize {
+        self.index.all().iter().filter(|rule| !matches!(rule.effect, Effect::Charge(_))).count()
+    }
+
+    /// The owner and intent of the rule, budget or handoff of that name.
+    pub fn about(&self, name: &str) -> Option<&About> {
+        let rules = self.index.all();
+        match rules.binary_search_by(|rule| (*rule.about.name).cmp(name)) {
+            Ok(at) => Some(&rules.get(at)?.about),
+            Err(_) => self.handoffs.iter().map(|rule| &rule.about).find(|it| *it.name == *name),
+        }
+    }
+
+    /// Whether an adapter should ask about its tools. Rules that are about requests do not count.
+    pub fn has_authorize_rules(&self) -> bool {
+        self.index.hostless().into_iter().any(|rule| {
+            let is_about_tools = !rule.covers_requests() || rule.selector.is_only_for_calls();
+            !rule.shadow && !rule.selector.needs_http() && is_about_tools
+        })
+    }
+
+    /// Whether a rule makes connections to this host an opaque tunnel.
+    pub fn tunnels(&self, host: &str, port: u16) -> bool {
+        let opts_in = |rule: &&Rule| {
+            let except = rule.selector.except.iter().filter(|it| it.agents.is_empty());
+            let is_excepted = except.flat_map(|it| &it.hosts).any(|it| it.matches(host, port));
+            rule.grant.tunnel && !rule.shadow && !is_excepted
+        };
+        // A rule that tunnels names no path, so it is filed under the root.
+        let (host, root) = (canonical_host(host), ["/".into()]);
+        host.is_some_and(|host| self.index.for_host(&host, port, Some(&root)).iter().any(opts_in))
+    }
+
+    /// The hosts of the rules that say `tunnel: true`, spelt as in a policy.
+    pub fn tunnel_hosts(&self) -> Vec<String> {
+        let rules = self.index.all().iter().filter(|rule| rule.grant.tunnel && !rule.shadow);
+        rules.flat_map(|rule| &rule.selector.matches.hosts).map(ToString::to_string).collect()
+    }
+}
