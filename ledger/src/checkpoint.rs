@@ -3,9 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Context as _, Result, bail, ensure};
-use base64::Engine as _;
-use base64::engine::general_purpose::STANDARD;
+use anyhow::{Context as _, Result, ensure};
+use base64::prelude::{BASE64_STANDARD as BASE64, Engine as _};
 use ed25519_dalek::{Signature, Signer as _, SigningKey, VerifyingKey};
 use holdshort_policy::digest::Digest;
 
@@ -14,7 +13,6 @@ use super::merkle::Tree;
 /// The signed-note type of an Ed25519 key.
 const ED25519: u8 = 1;
 
-/// What a checkpoint vouches for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Checkpoint {
     pub size: u64,
@@ -27,7 +25,7 @@ impl From<&Tree> for Checkpoint {
     }
 }
 
-/// The size in a note of our own, which needs no check.
+/// Reads the size from one of this sidecar's own notes, without checking the signature.
 pub fn stated_size(note: &str) -> Option<u64> {
     note.lines().nth(1)?.parse().ok()
 }
@@ -50,14 +48,14 @@ impl LedgerKey {
         [a, b, c, d]
     }
 
-    /// Reads a note, if this key signed it. Other signatures, such as a witness's, are passed over.
+    /// Reads a note if this key signed it. Other signatures, such as a witness's, are ignored.
     pub fn open(&self, note: &str) -> Result<Checkpoint> {
         let (text, signatures) = note.split_once("\n\n").context("the checkpoint is not signed")?;
         let text = format!("{text}\n");
         let ours = format!("— {} ", self.name);
         let signature = signatures
             .lines()
-            .filter_map(|line| STANDARD.decode(line.strip_prefix(&ours)?).ok())
+            .filter_map(|line| BASE64.decode(line.strip_prefix(&ours)?).ok())
             .find_map(|bytes| Signature::from_slice(bytes.strip_prefix(&self.id())?).ok())
             .with_context(|| format!("the checkpoint has no signature by {}", self.name))?;
         ensure!(
@@ -67,18 +65,16 @@ impl LedgerKey {
         let mut lines = text.lines();
         ensure!(lines.next() == Some(&self.name), "the checkpoint is another ledger's");
         let size = lines.next().and_then(|size| size.parse().ok());
-        let root = lines.next().and_then(|root| STANDARD.decode(root).ok()?.try_into().ok());
-        match (size, root) {
-            (Some(size), Some(root)) => Ok(Checkpoint { size, root: Digest(root) }),
-            _ => bail!("the checkpoint has no size and root"),
-        }
+        let root = lines.next().and_then(|root| BASE64.decode(root).ok()?.try_into().ok());
+        let (size, root) = size.zip(root).context("the checkpoint has no size and root")?;
+        Ok(Checkpoint { size, root: Digest(root) })
     }
 }
 
 /// The verifier key of a signed note: `name+id+key`.
 impl fmt::Display for LedgerKey {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let key = STANDARD.encode([&[ED25519], self.key.as_bytes().as_slice()].concat());
+        let key = BASE64.encode([&[ED25519], self.key.as_bytes().as_slice()].concat());
         write!(formatter, "{}+{}+{key}", self.name, hex::encode(self.id()))
     }
 }
@@ -90,7 +86,7 @@ impl FromStr for LedgerKey {
         let parse = || {
             let (name, rest) = text.trim_start_matches('\u{feff}').trim().split_once('+')?;
             let (id, key) = rest.split_once('+')?;
-            let key = STANDARD.decode(key).ok()?;
+            let key = BASE64.decode(key).ok()?;
             let key = VerifyingKey::try_from(key.strip_prefix(&[ED25519])?).ok()?;
             let key = Self { name: name.to_owned(), key };
             id.eq_ignore_ascii_case(&hex::encode(key.id())).then_some(key)
@@ -119,9 +115,9 @@ impl LedgerSigner {
 
     pub fn sign(&self, Checkpoint { size, root }: Checkpoint) -> String {
         let name = &self.public.name;
-        let text = format!("{name}\n{size}\n{}\n", STANDARD.encode(root.0));
+        let text = format!("{name}\n{size}\n{}\n", BASE64.encode(root.0));
         let signature = self.key.sign(text.as_bytes()).to_bytes();
-        format!("{text}\n— {name} {}\n", STANDARD.encode([self.id.as_slice(), &signature].concat()))
+        format!("{text}\n— {name} {}\n", BASE64.encode([self.id.as_slice(), &signature].concat()))
     }
 }
 

@@ -1,4 +1,4 @@
-//! How Holdshort reaches its databases: SQLite files, or a PostgreSQL that replicas share.
+//! Connects to a SQLite file, or to the PostgreSQL database that replicas share.
 
 use std::fs::OpenOptions;
 use std::os::unix::fs::OpenOptionsExt as _;
@@ -12,9 +12,11 @@ use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
 use sqlx::{ConnectOptions as _, Connection as _, SqlSafeStr as _};
 use sqlx::{PgPool, Postgres, SqliteConnection, SqlitePool};
+// sqlx's own `derive` feature would compile both drivers, and SQLite's C source, a second time.
+pub(crate) use sqlx_macros::FromRow;
 
 /// How long to wait for another process's lock, or for PostgreSQL to answer.
-pub const PATIENCE: Duration = Duration::from_secs(5);
+pub const TIMEOUT: Duration = Duration::from_secs(5);
 const PARAMETERS: [&str; 6] = ["sslmode", "sslrootcert", "sslcert", "sslkey", "host", "options"];
 
 #[derive(Clone)]
@@ -39,19 +41,47 @@ macro_rules! on_connection {
             }
             $crate::database::Pool::Postgres(pool) => {
                 let $connection = &mut *pool.acquire().await?;
-                $crate::database::patiently(async { anyhow::Ok($work) }).await
+                $crate::database::with_timeout(async { anyhow::Ok($work) }).await
             }
         }
     };
 }
-pub(crate) use on_connection;
 
-/// Gives up on a server that does not answer.
-pub async fn patiently<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-    let result = tokio::time::timeout(PATIENCE, work).await;
+/// Builds a statement with the sqlx function `$kind`, and binds its values.
+macro_rules! statement {
+    ($kind:ident, $sql:expr $(, $value:expr)* $(,)?) => { sqlx::$kind($sql)$(.bind($value))* };
+}
+
+/// Runs a statement on the `pool` field of `$owner`, and maps its rows with [`sqlx::FromRow`].
+macro_rules! rows {
+    ($owner:expr, $($statement:tt)*) => {
+        $crate::database::on_connection!(&$owner.pool, |connection| {
+            $crate::database::statement!(query_as, $($statement)*).fetch_all(connection).await?
+        })?
+    };
+}
+
+/// Like [`rows`], for a statement that returns one column.
+macro_rules! first_column {
+    ($($arguments:tt)*) => {
+        Vec::from_iter($crate::database::rows!($($arguments)*).into_iter().map(|(value,)| value))
+    };
+}
+pub(crate) use {first_column, on_connection, rows, statement};
+
+/// Neither store has unsigned integers.
+pub(crate) fn bigint(number: u64) -> i64 {
+    number.try_into().unwrap_or(i64::MAX)
+}
+
+/// Waits for PostgreSQL for at most [`TIMEOUT`].
+pub async fn with_timeout<T, E: Into<anyhow::Error>>(
+    work: impl Future<Output = Result<T, E>>,
+) -> Result<T> {
+    let result = tokio::time::timeout(TIMEOUT, work).await;
     let result = result.map_err(|_| anyhow!("the database did not answer in time"))?;
-    // sqlx says each cause twice.
-    result.map_err(|error| match error.downcast_ref() {
+    // sqlx repeats each cause in the message that wraps it.
+    result.map_err(Into::into).map_err(|error| match error.downcast_ref() {
         Some(sqlx::Error::Database(cause)) => anyhow!("{}", cause.message()),
         Some(sqlx::Error::Io(_) | sqlx::Error::Tls(_)) => anyhow!("{}", error.root_cause()),
         _ => error,
@@ -59,14 +89,14 @@ pub async fn patiently<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
 }
 
 impl Location {
-    /// PostgreSQL if there is a `url`, and otherwise `file`.
+    /// Chooses PostgreSQL if there is a `url`, and otherwise `file`.
     pub fn new(url: Option<&str>, file: PathBuf) -> Result<Self> {
         let Some(url) = url.map(str::trim) else { return Ok(Self::File(file)) };
         // The URL has a password, so no message repeats it.
         let usage = "--database must be postgres://USER:PASSWORD@HOST:PORT/DATABASE";
         ensure!(url.starts_with("postgres://") || url.starts_with("postgresql://"), usage);
         let options = url.parse::<PgConnectOptions>().ok().context(usage)?;
-        // sqlx passes over what it does not know, so a misspelt `sslmode` would go unnoticed.
+        // sqlx ignores unknown parameters, so a misspelt `sslmode` would go unnoticed.
         let parameters = url.split_once('?').into_iter().flat_map(|(_, query)| query.split('&'));
         let mut names = parameters.map(|it| it.split_once('=').map_or(it, |(name, _)| name));
         ensure!(
@@ -75,23 +105,23 @@ impl Location {
             PARAMETERS.join(", ")
         );
         let options = options.application_name("holdshort").disable_statement_logging().options([
-            // A lease relies on each statement seeing what was committed before it began.
+            // A read under a lock must see all that was committed before it began.
             ("default_transaction_isolation", "read committed"),
             ("synchronous_commit", "on"),
             // A replica that is cut off in mid-commit must not keep its locks.
             ("idle_in_transaction_session_timeout", "3s"),
-            // Nor one that is cut off in mid-statement, when it does not count as idle.
+            // These do the same in mid-statement, when the session is not idle.
             ("tcp_user_timeout", "4s"),
             ("tcp_keepalives_idle", "2s"),
             ("tcp_keepalives_interval", "1s"),
-            // What we have given up on must not wait on, with the locks that it has.
+            // A statement that the sidecar gave up on must not keep waiting with locks held.
             ("lock_timeout", "6s"),
             ("statement_timeout", "30s"),
         ]);
         Ok(Self::Postgres(options.into()))
     }
 
-    /// Connects when first used. A file is opened for reading only.
+    /// Makes a pool that connects on first use. A file is opened read-only.
     pub fn pool(&self, connections: u32) -> Pool {
         match self {
             Self::File(path) => sqlite_pool(file_options(path).read_only(true), connections),
@@ -101,10 +131,10 @@ impl Location {
 }
 
 pub fn postgres_pool(options: PgConnectOptions, connections: u32) -> Pool {
-    // The pool's own check of a connection that comes back waits for minutes on a link that is cut.
+    // The pool's own check of a returned connection would wait for minutes on a broken link.
     let pool = pool_options::<Postgres>(connections).after_release(|connection, _| {
         Box::pin(async {
-            let pinged = tokio::time::timeout(PATIENCE, connection.ping()).await;
+            let pinged = tokio::time::timeout(TIMEOUT, connection.ping()).await;
             pinged.unwrap_or(Err(sqlx::Error::PoolTimedOut)).map(|()| true)
         })
     });
@@ -112,7 +142,7 @@ pub fn postgres_pool(options: PgConnectOptions, connections: u32) -> Pool {
 }
 
 fn pool_options<D: sqlx::Database>(connections: u32) -> PoolOptions<D> {
-    PoolOptions::new().max_connections(connections).acquire_timeout(PATIENCE)
+    PoolOptions::new().max_connections(connections).acquire_timeout(TIMEOUT)
 }
 
 pub fn sqlite_pool(options: SqliteConnectOptions, connections: u32) -> Pool {
@@ -121,10 +151,10 @@ pub fn sqlite_pool(options: SqliteConnectOptions, connections: u32) -> Pool {
 }
 
 pub fn file_options(path: &Path) -> SqliteConnectOptions {
-    SqliteConnectOptions::new().filename(path).busy_timeout(PATIENCE).disable_statement_logging()
+    SqliteConnectOptions::new().filename(path).busy_timeout(TIMEOUT).disable_statement_logging()
 }
 
-/// Opens a file whose commits are on disk when they return, making it or updating it first.
+/// Creates or migrates a file, and opens it so that each commit is on disk when it returns.
 pub async fn open_for_writing(
     path: &Path,
     migrations: &[&'static str],
@@ -149,7 +179,7 @@ pub async fn open_for_writing(
 /// Moves what is in a file's write-ahead log into the file. Another process can prevent it.
 pub async fn empty_write_ahead_log(path: &Path) -> Result<()> {
     let mut connection = file_options(path).busy_timeout(Duration::ZERO).connect().await?;
-    // Being blocked is no error to SQLite. Both counts are -1 if it could not even begin.
+    // SQLite reports no error when it is blocked. Both counts are -1 if it could not even begin.
     let (_busy, pages, moved): (bool, i64, i64) =
         sqlx::query_as("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(&mut connection).await?;
     connection.close().await?;
@@ -157,8 +187,7 @@ pub async fn empty_write_ahead_log(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Applies the `migrations` that a database lacks. One that has been released must never change:
-/// its checksum is stored.
+/// Applies the missing `migrations`. Their checksums are stored, so a released one must not change.
 pub async fn migrate(connection: &mut impl Migrate, migrations: &[&'static str]) -> Result<()> {
     let migrations = migrations.iter().zip(1..).map(|(sql, version)| {
         Migration::new(version, "".into(), MigrationType::Simple, sql.into_sql_str(), false)

@@ -1,10 +1,11 @@
-//! The terms by which groups of records are indexed, and receipt ids, which are made to index well.
+//! The 64-bit terms under which groups of records are indexed, and the ids of receipts and locks.
 //!
-//! A term may stand for several things, so a reader checks the records that it leads to.
+//! Different keys may share a term, so a reader must check the records that a term leads to.
 
 use std::sync::Arc;
 
 use holdshort_policy::digest::Digest;
+use holdshort_policy::gate::Subject;
 use holdshort_policy::time::Timestamp;
 
 /// How many of a receipt's digits are its term: the time, to within 256 ms.
@@ -20,7 +21,7 @@ pub fn new_receipt(now: Timestamp) -> Arc<str> {
 pub enum IndexKey<'a> {
     /// A run's own records, and the starts of its sub-runs.
     Run(&'a str),
-    /// A run's start alone, which a long run would bury.
+    /// A run's start alone, so that it is quick to find in a long run.
     Start(&'a str),
     Session(&'a str),
     Trace(&'a str),
@@ -32,7 +33,7 @@ pub enum IndexKey<'a> {
 impl IndexKey<'_> {
     pub fn term(self) -> i64 {
         let named = |kind: &str, name: &str| Digest::of_fields([kind.as_bytes(), name.as_bytes()]);
-        let Digest([a, b, c, d, e, f, g, h, ..]) = match self {
+        first_64_bits(match self {
             Self::Run(run) => named("run", run),
             Self::Start(run) => named("start", run),
             Self::Session(session) => named("session", session),
@@ -42,7 +43,15 @@ impl IndexKey<'_> {
                 let time = receipt.get(..RECEIPT_TERM_DIGITS).unwrap_or_default();
                 return i64::from_str_radix(time, 16).unwrap_or_default();
             }
-        };
-        i64::from_be_bytes([a, b, c, d, e, f, g, h])
+        })
     }
+}
+
+/// The id of a subject's advisory lock in PostgreSQL. Replicas of all versions must agree on it.
+pub(crate) fn lock_id(subject: &Subject) -> i64 {
+    first_64_bits(Digest::of(subject.to_string()))
+}
+
+fn first_64_bits(Digest([a, b, c, d, e, f, g, h, ..]): Digest) -> i64 {
+    i64::from_be_bytes([a, b, c, d, e, f, g, h])
 }

@@ -6,24 +6,22 @@ pub mod database;
 pub mod evidence;
 mod fields;
 mod index_key;
-mod lookup;
-pub mod merkle;
+mod merkle;
 mod notify;
-pub mod proof;
+mod proof;
 mod prune;
 mod queue;
-mod read;
+mod reader;
 mod record;
+mod sealed;
 mod store;
 mod subjects;
 mod writer;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use anyhow::{Context as _, Result, ensure};
-use holdshort_policy::gate::{LockSet, Subject};
 use parking_lot::Mutex;
 use tokio::sync::mpsc;
 
@@ -31,44 +29,20 @@ pub use self::checkpoint::{Checkpoint, LedgerKey, LedgerSigner, stated_size};
 pub use self::fields::{Attribution, Outcome, ReleaseFields, RequestFields};
 pub use self::index_key::{IndexKey, new_receipt};
 use self::merkle::Tree;
-pub use self::prune::{Kept, Pruner};
+pub use self::notify::ReplicaHooks;
+use self::proof::Prover;
 use self::queue::Queue;
 pub use self::queue::{Batch, Commit, PendingPermit, Permit, Unavailable};
-pub use self::read::{Reader, StoredGroup};
+pub use self::reader::Reader;
 pub use self::record::Event;
 use self::store::Store;
 pub use self::subjects::Found;
-use self::writer::Writer;
+pub use self::writer::OnCommit;
+use self::writer::{Shared, Writer};
 use crate::database::Location;
 
-/// How many subjects may wait to be told to other replicas. The rest are left to their polls.
-const NEWS_BACKLOG: usize = 8192;
-
-/// A replica's gate, as its writer sees it. It decides inside the writer's transactions.
-pub trait ReplicaHooks: Send + Sync {
-    /// What to lock and read, and what else to read: with `poll`, all that requests wait on.
-    fn wants(&self, poll: bool) -> (LockSet, Vec<Subject>);
-    /// `found` was read under `lease`, once the first `written` changes were in the store.
-    fn inform(&self, found: Vec<(Subject, Found)>, written: u64, lease: LockSet);
-    fn refuse_leases(&self);
-    /// Another replica has changed these.
-    fn hear(&self, subjects: Vec<Subject>);
-}
-
-/// Is told how long each commit took.
-pub type OnCommit = Box<dyn Fn(Duration) + Send + Sync>;
-
-struct Shared {
-    location: Location,
-    log: i64,
-    key: LedgerKey,
-    queue: Queue,
-    tenant: OnceLock<Arc<dyn ReplicaHooks>>,
-    available: AtomicBool,
-    /// How many of the gate's changes are on disk.
-    saved: AtomicU64,
-    checkpoint: Mutex<String>,
-}
+/// How many notifications may wait to be sent. Other replicas find the rest when they poll.
+const NOTIFY_BACKLOG: usize = 8192;
 
 #[derive(Clone)]
 pub struct Ledger(Arc<Shared>);
@@ -87,8 +61,8 @@ impl Ledger {
         let tree =
             tree.context("the ledger is damaged, or ledger.key is not its key; restore both")?;
         let news = matches!(store, Store::Postgres(_)).then(|| {
-            let (sender, receiver) = mpsc::channel(NEWS_BACKLOG);
-            tokio::spawn(notify::tell(location.pool(1), log, receiver));
+            let (sender, receiver) = mpsc::channel(NOTIFY_BACKLOG);
+            tokio::spawn(notify::publish(location.pool(1), log, receiver));
             sender
         });
         let shared = Arc::new(Shared {
@@ -127,7 +101,7 @@ impl Ledger {
     pub fn let_to(&self, tenant: Arc<dyn ReplicaHooks>) {
         let location = self.0.location.clone();
         let tenant = self.0.tenant.get_or_init(|| tenant).clone();
-        tokio::spawn(notify::listen(move || location.pool(1), self.0.log, tenant));
+        tokio::spawn(notify::listen(location, self.0.log, tenant));
     }
 
     pub fn batch(&self) -> Batch<'_> {
@@ -164,7 +138,8 @@ impl Ledger {
 async fn resume(reader: &Reader, key: &LedgerKey) -> Result<Tree> {
     let Some(last) = reader.last_group().await? else { return Ok(Tree::default()) };
     let signed = key.open(&last.checkpoint)?;
-    let tree = proof::tree_at(reader, signed.size).await?;
+    let tree =
+        Tree::resume(signed.size, Prover::new(reader, signed.size).subtrees(0..signed.size).await?);
     ensure!(
         last.end() == signed.size && Checkpoint::from(&tree) == signed,
         "its last records do not match its checkpoint"

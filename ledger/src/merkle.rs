@@ -1,4 +1,4 @@
-//! The RFC 6962 Merkle tree over the records, kept as just the roots of its whole subtrees.
+//! The RFC 6962 Merkle tree over the records. Memory holds only the roots of complete subtrees.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ pub const STORED_LEVEL: u32 = 8;
 /// The records under one of the smallest stored subtrees are a block.
 pub const BLOCK: u64 = 1 << STORED_LEVEL;
 
-/// Names the whole subtree of `2^level` records that starts at record `position << level`.
+/// Names the complete subtree of `2^level` records that starts at record `position << level`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Subtree {
     pub level: u32,
@@ -26,7 +26,7 @@ pub fn node_hash(left: Digest, right: Digest) -> Digest {
     Digest(hasher.finalize().into())
 }
 
-/// The whole subtrees that make up a tree of `size` records, largest first.
+/// The complete subtrees that make up a tree of `size` records, largest first.
 pub fn peaks(size: u64) -> impl Iterator<Item = Subtree> {
     (0..u64::BITS)
         .rev()
@@ -34,13 +34,13 @@ pub fn peaks(size: u64) -> impl Iterator<Item = Subtree> {
         .map(move |level| Subtree { level, position: (size >> level) - 1 })
 }
 
-/// The root over whole subtrees that stand side by side, largest first.
+/// The root over complete subtrees that stand side by side, largest first.
 pub fn join(roots: &[Digest]) -> Digest {
     let roots = roots.iter().rev().copied();
     roots.reduce(|right, left| node_hash(left, right)).unwrap_or_else(|| Digest::of([]))
 }
 
-/// The stretches of records whose roots prove that record `seq` is among `size`, nearest first.
+/// The ranges of records whose roots prove that record `seq` is among `size`, nearest first.
 pub fn siblings(seq: u64, size: u64) -> Vec<Range<u64>> {
     let (mut around, mut siblings) = (0..size, Vec::new());
     while around.end - around.start > 1 {
@@ -54,7 +54,7 @@ pub fn siblings(seq: u64, size: u64) -> Vec<Range<u64>> {
     siblings
 }
 
-/// The root that an inclusion proof leads to, if it has the shape of one.
+/// The root that an inclusion proof leads to, if the proof has the right length.
 pub fn proven_root(record: &[u8], seq: u64, size: u64, proof: &[Digest]) -> Option<Digest> {
     let siblings = siblings(seq, size);
     let climb = |hash, (sibling, root): (&Range<u64>, &Digest)| {
@@ -71,7 +71,7 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// Takes up a tree of `size` records from the roots of its [`peaks`].
+    /// Rebuilds a tree of `size` records from the roots of its [`peaks`].
     pub fn resume(size: u64, peaks: Vec<Digest>) -> Self {
         Self { size, peaks }
     }
@@ -101,7 +101,7 @@ impl Tree {
         join(&self.peaks)
     }
 
-    /// The next record's `prev`. It proves nothing, but where a root fails it shows the place.
+    /// The next record's `prev`. It proves nothing, but helps to locate a changed record.
     pub fn hint(&self) -> Option<String> {
         self.peaks.last().map(|Digest([a, b, c, d, ..])| hex::encode([*a, *b, *c, *d]))
     }

@@ -1,30 +1,40 @@
-//! How replicas wake one another: each says which subjects it has changed, over LISTEN and NOTIFY.
+//! Replicas tell one another which subjects they have changed, with LISTEN and NOTIFY.
 //!
-//! News is only a hint. What a lost notification would have said, the writer's poll finds.
+//! A notification is only a hint. If one is lost, the writer's next poll finds the change.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use holdshort_policy::gate::{Change, Subject};
+use holdshort_policy::gate::{Change, LockSet, Subject};
 use sqlx::postgres::PgListener;
-use sqlx::{PgPool, query};
 use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 
-use super::ReplicaHooks;
-use crate::database::{Pool, on_connection};
+use crate::database::{Location, Pool, on_connection, statement};
+use crate::subjects::Found;
 
 const CHANNEL: &str = "holdshort";
 /// A payload may have 8,000 bytes, and a subject has at most 259.
 const SUBJECTS_IN_PAYLOAD: usize = 30;
-/// A link that has been this quiet may be cut, so it is made anew.
+/// A connection that has been silent for this long may be broken, so it is replaced.
 const QUIET: Duration = Duration::from_secs(60);
 const RETRY: Duration = Duration::from_millis(500);
 
-/// The subject of a change that a request on another replica could be waiting for.
-pub(super) fn of(change: &Change) -> Option<Subject> {
+/// A replica's gate, as its writer sees it. It decides inside the writer's transactions.
+pub trait ReplicaHooks: Send + Sync {
+    /// What to lock and read, and what else to read: with `poll`, all that requests wait on.
+    fn wants(&self, poll: bool) -> (LockSet, Vec<Subject>);
+    /// `found` was read under `lease`, once the first `written` changes were in the store.
+    fn inform(&self, found: Vec<(Subject, Found)>, written: u64, lease: LockSet);
+    fn refuse_leases(&self);
+    /// Another replica has changed these.
+    fn hear(&self, subjects: Vec<Subject>);
+}
+
+/// Returns the subject of a change that a request on another replica could be waiting for.
+pub(super) fn subject_of(change: &Change) -> Option<Subject> {
     match change {
         Change::Spend { .. } | Change::Charge { .. } => None,
         Change::Attempt { attempt: Some(attempt), .. } if attempt.in_flight => None,
@@ -32,10 +42,10 @@ pub(super) fn of(change: &Change) -> Option<Subject> {
     }
 }
 
-/// Sent apart from the commit, because PostgreSQL lets only one commit with a NOTIFY go at a time.
-pub(super) async fn tell(pool: Pool, log: i64, mut news: mpsc::Receiver<Subject>) {
+/// Sends notifications outside the writer's commits, as PostgreSQL serialises commits that notify.
+pub(super) async fn publish(pool: Pool, log: i64, mut changed: mpsc::Receiver<Subject>) {
     let mut subjects = Vec::new();
-    while news.recv_many(&mut subjects, SUBJECTS_IN_PAYLOAD).await > 0 {
+    while changed.recv_many(&mut subjects, SUBJECTS_IN_PAYLOAD).await > 0 {
         let lines: HashSet<_> = subjects.drain(..).map(|subject| format!("\n{subject}")).collect();
         let _ = notify(&pool, &format!("{log}{}", String::from_iter(lines))).await;
     }
@@ -43,27 +53,27 @@ pub(super) async fn tell(pool: Pool, log: i64, mut news: mpsc::Receiver<Subject>
 
 async fn notify(pool: &Pool, payload: &str) -> Result<()> {
     on_connection!(pool, |connection| {
-        query("SELECT pg_notify($1, $2)").bind(CHANNEL).bind(payload).execute(connection).await?;
+        statement!(query, "SELECT pg_notify($1, $2)", CHANNEL, payload).execute(connection).await?;
     })
 }
 
-pub(super) async fn listen(pool: impl Fn() -> Pool, log: i64, tenant: Arc<dyn ReplicaHooks>) {
-    while let Pool::Postgres(pool) = pool() {
-        if let Err(error) = hear(&pool, &log.to_string(), &*tenant).await {
-            tracing::debug!(error = format!("{error:#}"), "no news comes from the database");
+pub(super) async fn listen(location: Location, log: i64, hooks: Arc<dyn ReplicaHooks>) {
+    while let Pool::Postgres(pool) = location.pool(1) {
+        if let Err(error) = receive(&pool, &log.to_string(), &*hooks).await {
+            tracing::debug!(error = format!("{error:#}"), "cannot listen to the database");
             sleep(RETRY).await;
         }
     }
 }
 
-async fn hear(pool: &PgPool, own_log: &str, tenant: &dyn ReplicaHooks) -> Result<()> {
+async fn receive(pool: &sqlx::PgPool, own_log: &str, hooks: &dyn ReplicaHooks) -> Result<()> {
     let mut listener = PgListener::connect_with(pool).await?;
     timeout(QUIET, listener.listen(CHANNEL)).await??;
     while let Ok(notification) = timeout(QUIET, listener.recv()).await {
         let notification = notification?;
         let mut lines = notification.payload().lines();
         if lines.next() != Some(own_log) {
-            tenant.hear(lines.filter_map(|line| line.parse().ok()).collect());
+            hooks.hear(lines.filter_map(|line| line.parse().ok()).collect());
         }
     }
     Ok(())

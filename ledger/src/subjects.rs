@@ -6,15 +6,23 @@ use anyhow::{Context as _, Result, bail};
 use holdshort_policy::clearance::Clearance;
 use holdshort_policy::gate::{Attempt, StoredState, Subject};
 use holdshort_policy::time::Timestamp;
-use sqlx::{query, query_as, query_scalar};
 
 use super::Reader;
-use super::store::lock_id;
-use crate::database::{Pool, on_connection};
+use crate::database::{FromRow, Pool, first_column, rows};
+use crate::index_key::lock_id;
 
 /// A row of the view `facts`.
-pub(super) type Row =
-    (String, String, String, Option<String>, Option<i64>, Option<i64>, Option<i64>, Option<String>);
+#[derive(FromRow)]
+pub(super) struct StateRow {
+    pub subject: String,
+    kind: String,
+    fact: String,
+    detail: Option<String>,
+    forget_after: Option<i64>,
+    amount: Option<i64>,
+    log: Option<i64>,
+    token: Option<String>,
+}
 
 #[derive(Debug, Default)]
 pub struct Found {
@@ -24,8 +32,8 @@ pub struct Found {
 }
 
 impl Found {
-    pub(super) fn add(&mut self, row: Row, own_log: i64) -> Result<()> {
-        let (_, kind, fact, detail, forget_after, amount, log, token) = row;
+    pub(super) fn add(&mut self, row: StateRow, own_log: i64) -> Result<()> {
+        let StateRow { kind, fact, detail, forget_after, amount, log, token, .. } = row;
         match kind.as_str() {
             "clearance" => {
                 let clearance: Arc<Clearance> = serde_json::from_str(&fact)?;
@@ -56,11 +64,10 @@ impl Reader {
     pub async fn facts(&self, subject: &Subject, now: Timestamp) -> Result<Found> {
         let sql = "SELECT * FROM facts
                    WHERE subject = $1 AND (forget_after IS NULL OR forget_after > $2)";
-        let rows: Vec<Row> = on_connection!(&self.pool, |connection| {
-            query_as(sql).bind(subject.to_string()).bind(now.0).fetch_all(connection).await?
-        })?;
         let mut found = Found::default();
-        rows.into_iter().try_for_each(|row| found.add(row, self.log))?;
+        for row in rows!(self, sql, subject.to_string(), now.0) {
+            found.add(row, self.log)?;
+        }
         Ok(found)
     }
 
@@ -68,29 +75,24 @@ impl Reader {
     pub async fn requests_named(&self) -> Result<bool> {
         let sql = "SELECT EXISTS
                    (SELECT 1 FROM clearances WHERE subject > 'request:' AND subject < 'request;')";
-        on_connection!(&self.pool, |connection| query_scalar(sql).fetch_one(connection).await?)
+        Ok(first_column!(self, sql).pop() == Some(true))
     }
 
     /// The key, host and attempt of each keyed request that this log released and has no outcome for.
     pub async fn attempts_in_flight(&self) -> Result<Vec<(Arc<str>, Arc<str>, Attempt)>> {
         let sql = "SELECT subject, host, attempt FROM attempts WHERE in_flight = $1";
-        let rows: Vec<(String, String, String)> = on_connection!(&self.pool, |connection| {
-            query_as(sql).bind(self.log).fetch_all(connection).await?
-        })?;
         let read = |(subject, host, attempt): (String, String, String)| {
             let Subject::Key(key) = subject.parse()? else { bail!("an attempt has no key") };
             Ok((key, host.into(), serde_json::from_str(&attempt)?))
         };
-        rows.into_iter().map(read).collect()
+        rows!(self, sql, self.log).into_iter().map(read).collect()
     }
 
     /// Waits for every replica that has a lease on `subject` to give it up. Any later lease sees
     /// what was committed before this call.
     pub async fn outlast_leases(&self, subject: &Subject) -> Result<()> {
         let Pool::Postgres(_) = &self.pool else { return Ok(()) };
-        on_connection!(&self.pool, |connection| {
-            let lock = query("SELECT pg_advisory_xact_lock($1)").bind(lock_id(subject));
-            lock.execute(connection).await?;
-        })
+        let _: Vec<()> = rows!(self, "SELECT pg_advisory_xact_lock($1)", lock_id(subject));
+        Ok(())
     }
 }

@@ -1,37 +1,44 @@
 //! The one task that writes the ledger: it numbers, hashes, signs and commits each group in turn.
 
 use std::collections::HashSet;
-use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::Result;
-use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::{Change, LockSet, Subject};
+use parking_lot::Mutex;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
-use super::checkpoint::LedgerSigner;
+use super::checkpoint::{LedgerKey, LedgerSigner};
 use super::index_key::IndexKey;
-use super::merkle::{Subtree, Tree};
-use super::queue::Group;
+use super::merkle::Tree;
+use super::notify::{self, ReplicaHooks};
+use super::queue::{Group, Queue};
 use super::record::{Event, Record};
+use super::sealed::Sealed;
 use super::store::{Store, sqlite};
-use super::{Shared, notify};
+use crate::database::Location;
 
 /// The pause before a failed commit is tried again. A replica's grows, as each try connects anew.
 const RETRY: Duration = Duration::from_millis(100);
 /// How often a replica reads all that its requests wait on, in case it missed news.
 const POLL: Duration = Duration::from_secs(1);
 
-/// A group's records as they are stored.
-pub(super) struct Sealed {
-    pub first_seq: u64,
-    pub records: String,
-    pub checkpoint: String,
-    pub nodes: Vec<(Subtree, Digest)>,
-    pub terms: Vec<i64>,
-    pub tree: Tree,
+/// Is told how long each commit took.
+pub type OnCommit = Box<dyn Fn(Duration) + Send + Sync>;
+
+pub(super) struct Shared {
+    pub location: Location,
+    pub log: i64,
+    pub key: LedgerKey,
+    pub queue: Queue,
+    pub tenant: OnceLock<Arc<dyn ReplicaHooks>>,
+    pub available: AtomicBool,
+    /// How many of the gate's changes are on disk.
+    pub saved: AtomicU64,
+    pub checkpoint: Mutex<String>,
 }
 
 pub(super) struct Writer {
@@ -39,7 +46,7 @@ pub(super) struct Writer {
     pub store: Store,
     pub signer: LedgerSigner,
     pub tree: Tree,
-    pub on_commit: crate::OnCommit,
+    pub on_commit: OnCommit,
     pub news: Option<mpsc::Sender<Subject>>,
 }
 
@@ -72,7 +79,10 @@ impl Writer {
             let changes = changes(&round.groups);
             self.shared.saved.fetch_add(changes.len() as u64, Ordering::Release);
             if let Some(sender) = &self.news {
-                changes.into_iter().filter_map(notify::of).for_each(|it| drop(sender.try_send(it)));
+                changes
+                    .into_iter()
+                    .filter_map(notify::subject_of)
+                    .for_each(|it| drop(sender.try_send(it)));
             }
             round.groups.into_iter().for_each(Group::succeed);
         }

@@ -13,7 +13,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use crate::config::settings::Settings;
 use crate::config::state::{self, State};
 use crate::config::{self, Loader};
-use crate::control::{self, Archivist, Control, OperatorAuth};
+use crate::control::{self, Control, LedgerApi, OperatorAuth};
 use crate::exporters::Exporters;
 use crate::gate::GateHandle;
 use crate::guardrails::{PendingApprovals, People, Services};
@@ -98,7 +98,7 @@ impl Sidecar {
         ));
 
         let exporters = Exporters::start(&settings.evidence, &ledger)?;
-        let archivist = Archivist::new(&ledger, exporters.clone());
+        let ledger_api = LedgerApi::new(&ledger, exporters.clone());
         let budget = ByteBudget::new(limits.max_held_bytes);
         let services = Services {
             client: client.clone(),
@@ -144,7 +144,7 @@ impl Sidecar {
         let control_tasks = Tasks::default();
         let server =
             Server { tasks: control_tasks.clone(), limits, most_connections: shares.control };
-        let router = control::router(pipeline.clone(), archivist, auth, proxy);
+        let router = control::router(pipeline.clone(), ledger_api, auth, proxy);
         tokio::spawn(Control { server, router, tls }.listen(control_listener));
 
         tracing::info!(%proxy, %control, "listening");

@@ -1,4 +1,5 @@
-//! The answers that are kept for retries. They hold bodies, so they live outside the ledger.
+//! Stores answers so that they can be replayed to retries. They have bodies, so they are
+//! kept outside the ledger.
 //!
 //! Losing one is safe: the ledger still says that its request was sent, so it is not sent again.
 
@@ -8,11 +9,11 @@ use anyhow::{Context as _, Result};
 use bytes::Bytes;
 use holdshort_policy::time::Timestamp;
 use http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
+use sqlx::Connection as _;
 use sqlx::sqlite::SqliteSynchronous;
-use sqlx::{Connection as _, query, query_as, query_scalar};
 
 use crate::Unavailable;
-use crate::database::{self, Location, Pool, on_connection};
+use crate::database::{self, FromRow, Location, Pool, bigint, on_connection, rows, statement};
 
 const MIGRATIONS: &[&str] = &[include_str!("sqlite-1.sql")];
 const SWEEP: Duration = Duration::from_secs(60);
@@ -24,6 +25,15 @@ pub struct Stored {
     pub trailers: Option<HeaderMap>,
 }
 
+#[derive(FromRow)]
+struct AnswerRow {
+    status: i64,
+    headers: Vec<u8>,
+    trailers: Option<Vec<u8>>,
+    body: Vec<u8>,
+}
+
+#[derive(Clone)]
 pub struct Answers {
     pool: Pool,
     log: i64,
@@ -32,14 +42,14 @@ pub struct Answers {
 }
 
 impl Answers {
-    /// `log` is this sidecar's. With PostgreSQL, the ledger has made the table.
+    /// Opens the store for this sidecar's `log`. In PostgreSQL, the ledger has made the table.
     pub async fn open(
         location: &Location,
         log: i64,
         lifetime: Duration,
         max_bytes: usize,
     ) -> Result<Self> {
-        // One connection, so that positions are taken one at a time.
+        // With a single connection, no two answers can take the same position.
         let pool = match location {
             Location::File(path) => {
                 database::open_for_writing(path, MIGRATIONS).await?.close().await?;
@@ -52,47 +62,35 @@ impl Answers {
                 database::postgres_pool(options.clone().options([("synchronous_commit", "off")]), 1)
             }
         };
-        tokio::spawn(sweep(pool.clone()));
-        Ok(Self { pool, log, lifetime, max_bytes })
+        let answers = Self { pool, log, lifetime, max_bytes };
+        tokio::spawn(answers.clone().sweep());
+        Ok(answers)
     }
 
     pub async fn put(&self, receipt: &str, answer: &Stored) {
         if let Err(error) = self.insert(receipt, answer).await {
-            tracing::error!(
-                error = format!("{error:#}"),
-                "an answer could not be kept for retries"
-            );
+            let error = format!("{error:#}");
+            tracing::error!(error, "an answer could not be kept for retries");
         }
     }
 
     async fn insert(&self, receipt: &str, answer: &Stored) -> Result<()> {
-        let headers = encode(&answer.headers);
-        let trailers = answer.trailers.as_ref().map(encode);
-        let size = receipt.len() + headers.len() + answer.body.len();
-        let expires = Timestamp::from(SystemTime::now()) + self.lifetime;
-        let size = i64::try_from(size)?;
-        let room = i64::try_from(self.max_bytes).unwrap_or(i64::MAX);
+        let (headers, trailers) = (encode(&answer.headers), answer.trailers.as_ref().map(encode));
+        let (log, status, body) = (self.log, i64::from(answer.status.as_u16()), &*answer.body);
+        let size = bigint((receipt.len() + headers.len() + body.len()) as u64);
+        let expires = (Timestamp::from(SystemTime::now()) + self.lifetime).0;
         let insert = "INSERT INTO answers VALUES ($1,
                           coalesce((SELECT position + size FROM answers WHERE log = $1
                                     ORDER BY position DESC LIMIT 1), 0),
                           $2, $3, $4, $5, $6, $7, $8)
                       RETURNING position";
+        let evict = "DELETE FROM answers WHERE log = $1 AND position < $2";
         on_connection!(&self.pool, |connection| {
-            let positions: Vec<i64> = query_scalar(insert)
-                .bind(self.log)
-                .bind(size)
-                .bind(receipt)
-                .bind(expires.0)
-                .bind(i64::from(answer.status.as_u16()))
-                .bind(&headers)
-                .bind(&trailers)
-                .bind(&*answer.body)
-                .fetch_all(&mut *connection)
-                .await?;
-            for position in positions {
-                let evict = query("DELETE FROM answers WHERE log = $1 AND position < $2");
-                evict.bind(self.log).bind(position + size - room).execute(&mut *connection).await?;
-            }
+            let row = statement!(query_scalar, insert, log, size, receipt, expires, status);
+            let row = row.bind(&headers).bind(&trailers).bind(body).fetch_all(&mut *connection);
+            let end = row.await?.pop().map_or(0, |position: i64| position + size);
+            let oldest = end - bigint(self.max_bytes as u64);
+            statement!(query, evict, log, oldest).execute(connection).await?;
         })
     }
 
@@ -104,38 +102,25 @@ impl Answers {
     }
 
     async fn select(&self, receipt: &str) -> Result<Option<Stored>> {
-        type Row = (i64, Vec<u8>, Option<Vec<u8>>, Vec<u8>);
-        let sql = "SELECT status, headers, trailers, body FROM answers WHERE receipt = $1";
-        let row: Option<Row> = on_connection!(&self.pool, |connection| {
-            query_as(sql).bind(receipt).fetch_optional(connection).await?
-        })?;
-        let Some((status, headers, trailers, body)) = row else { return Ok(None) };
-        let trailers = trailers.as_deref().map(decode).transpose()?;
-        Ok(Some(Stored {
-            status: u16::try_from(status)?.try_into()?,
-            headers: decode(&headers)?,
-            body: body.into(),
-            trailers,
-        }))
+        let found = rows!(self, "SELECT * FROM answers WHERE receipt = $1", receipt).pop();
+        let Some(AnswerRow { status, headers, trailers, body }) = found else { return Ok(None) };
+        let (headers, trailers) = (decode(&headers)?, trailers.as_deref().map(decode).transpose()?);
+        let status = u16::try_from(status)?.try_into()?;
+        Ok(Some(Stored { status, headers, body: body.into(), trailers }))
+    }
+
+    async fn sweep(self) {
+        let sql = "DELETE FROM answers WHERE expires <= $1";
+        loop {
+            // If this fails, as on a full disk, the next sweep deletes the same rows.
+            let now = Timestamp::from(SystemTime::now()).0;
+            let _: Result<Vec<()>> = async { Ok(rows!(self, sql, now)) }.await;
+            tokio::time::sleep(SWEEP).await;
+        }
     }
 }
 
-async fn sweep(pool: Pool) {
-    loop {
-        // What a full disk keeps from going now goes at the next sweep.
-        let _ = forget_expired(&pool).await;
-        tokio::time::sleep(SWEEP).await;
-    }
-}
-
-async fn forget_expired(pool: &Pool) -> Result<()> {
-    let now = Timestamp::from(SystemTime::now());
-    on_connection!(pool, |connection| {
-        query("DELETE FROM answers WHERE expires <= $1").bind(now.0).execute(connection).await?;
-    })
-}
-
-/// Names and values on lines of their own. Neither can hold a line feed.
+/// Puts each name and each value on a line of its own. Neither can contain a line feed.
 fn encode(headers: &HeaderMap) -> Vec<u8> {
     let lines = headers.iter().flat_map(|(name, value)| [name.as_ref(), value.as_bytes()]);
     lines.collect::<Vec<&[u8]>>().join(&b'\n')

@@ -1,7 +1,7 @@
-//! Retention: old records go to a file, and leave the store once that file has verified.
+//! Retention: old records are written to a file, and deleted once that file has verified.
 //!
-//! The gate's state is in tables of its own, which are not touched. The tree's nodes stay, and so do
-//! the records that later ones may rest on, with the leaves that prove them.
+//! The gate's state has tables of its own, which stay as they are. So do the tree's nodes, and the
+//! records that later ones may depend on, with the leaves that prove them.
 
 use std::fs::File;
 use std::io::BufWriter;
@@ -15,22 +15,26 @@ use holdshort_policy::time::Timestamp;
 use tempfile::NamedTempFile;
 
 use super::Entry;
-use super::audit::{self, RECORDING_DELAY, Source, Trust};
-use super::export::Lines;
-use super::search::Ground;
+use super::audit::{self, RECORDING_DELAY, RecordSource, Trust};
+use super::export::Export;
+use crate::database::{Location, bigint};
 use crate::merkle::BLOCK;
-use crate::{Kept, Pruner, Reader, StoredGroup, proof};
+use crate::proof::Prover;
+use crate::prune::Pruner;
+use crate::reader::{KeptRecord, StoredGroup};
+use crate::{IndexKey, LedgerKey, Reader};
 
 /// Moves the records from before `time` to a new file, and returns their numbers.
 pub async fn move_out(
+    location: &Location,
     reader: &Reader,
-    pruner: &Pruner,
-    trust: &Trust,
+    keys: Vec<LedgerKey>,
     time: SystemTime,
     path: &Path,
 ) -> Result<Range<u64>> {
     ensure!(!path.exists(), "{} already exists, and was left as it is", path.display());
-    let start = reader.pruned().await?.map_or(0, |(size, _)| size);
+    let pruner = Pruner::new(location, reader.log);
+    let (start, _) = reader.archived().await?;
     let Some((last, ended)) = last_group_before(reader, start, time).await? else {
         // An earlier run may have been stopped before it had deleted everything.
         pruner.delete_before(start).await?;
@@ -38,31 +42,37 @@ pub async fn move_out(
     };
     let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
     let context = || format!("cannot write {}", path.display());
-    let file = write(reader, last.end(), folder).await.with_context(context)?;
-    let verified = audit::run(vec![Source::file(file.path())?], trust).await;
+    let file = NamedTempFile::new_in(folder).with_context(context)?;
+    let export = Export::until(reader, last.end()).await?;
+    export.write(&mut BufWriter::new(file.as_file())).await.with_context(context)?;
+    file.as_file().sync_all().with_context(context)?;
+    // Release 0.1.0 could leave a handoff unjudged, which must not block retention for ever.
+    let mut trust = Trust::new(keys);
+    (trust.partial, trust.ignore_handoffs) = (true, true);
+    let verified = audit::run(vec![RecordSource::file(file.path())?], &trust).await;
     verified.context("the records do not verify, so they were left where they are")?;
     let ended = Timestamp::from(ended);
-    keep(reader, pruner, start..last.end(), ended).await?;
+    keep_dependencies(reader, &pruner, start..last.end(), ended).await?;
 
-    // A crash up to `mark` leaves the ledger whole. After it, the records are in the file.
+    // A crash before `move_start` leaves the ledger whole. After it, the records are in the file.
     file.persist_noclobber(path).with_context(context)?;
     File::open(folder).and_then(|folder| folder.sync_all()).with_context(context)?;
-    pruner.mark(start, last.end(), &last.checkpoint).await?;
-    pruner.forget_kept(ended, last.end()).await?;
+    pruner.move_start(start, last.end(), &last.checkpoint).await?;
+    pruner.delete_kept(ended, last.end()).await?;
     pruner.delete_before(last.end()).await?;
     Ok(start..last.end())
 }
 
-/// The last group that ended before `time`, and when. The log's last group always stays.
+/// Finds the last group that ended before `time`, and its end. The log's last group always stays.
 async fn last_group_before(
     reader: &Reader,
     start: u64,
     time: SystemTime,
 ) -> Result<Option<(StoredGroup, SystemTime)>> {
-    let until = reader.last_group().await?.map_or(0, |last| last.first_seq);
+    let until = reader.last_group().await?.map_or(0, |last| last.start());
     let (mut found, mut next) = (None, start);
     loop {
-        let groups = reader.groups(next, until).await?;
+        let groups = reader.groups(next..until).await?;
         if groups.is_empty() {
             return Ok(found);
         }
@@ -72,61 +82,48 @@ async fn last_group_before(
             if ended >= time {
                 return Ok(found);
             }
-            next = group.first_seq + 1;
+            next = group.start() + 1;
             found = Some((group, ended));
         }
     }
 }
 
-async fn write(reader: &Reader, end: u64, folder: &Path) -> Result<NamedTempFile> {
-    let file = NamedTempFile::new_in(folder)?;
-    Lines::until(reader, end).await?.write(reader, &mut BufWriter::new(file.as_file())).await?;
-    file.as_file().sync_all()?;
-    Ok(file)
-}
-
-/// Sets aside each policy and deny, each allow that is still good, and the starts of runs.
-async fn keep(reader: &Reader, pruner: &Pruner, range: Range<u64>, ended: Timestamp) -> Result<()> {
+/// Keeps each policy and deny, each allow that has not expired, and the starts of unfinished runs.
+async fn keep_dependencies(
+    reader: &Reader,
+    pruner: &Pruner,
+    range: Range<u64>,
+    now: Timestamp,
+) -> Result<()> {
+    let prover = Prover::new(reader, range.end);
     for block in range.start / BLOCK..range.end.div_ceil(BLOCK) {
-        let mut grounds = Vec::new();
-        let select = |_, text: &str| {
+        let (mut kept, mut ended) = (Vec::new(), Vec::new());
+        let select = |seq, text: &str| {
             let entry = Entry::parse(text)?;
-            if matches!(&*entry.event, "policy" | "clearance") {
-                grounds.push((entry, text.to_owned()));
+            let start = IndexKey::Start(entry.run.as_deref().unwrap_or_default());
+            let key = match (entry.verdict, entry.id, entry.policy) {
+                (Some(Verdict::Start | Verdict::End), ..) => start,
+                (Some(_), Some(id), _) => IndexKey::Clearance(id),
+                (_, _, Some(policy)) if entry.event == "policy" => IndexKey::Policy(policy),
+                _ => return Ok(()),
+            };
+            let (term, needed_until) = (key.term(), allow_needed_until(&entry));
+            if entry.verdict == Some(Verdict::End) {
+                ended.push(term);
+            } else if needed_until.is_none_or(|until| until > now.0) {
+                kept.push(KeptRecord { seq: bigint(seq), term, record: entry.text, needed_until });
             }
             Ok(())
         };
-        let until = range.end.min((block + 1) * BLOCK);
-        reader.scan(range.start.max(block * BLOCK), until, select).await?;
-
-        let (mut kept, mut retired) = (Vec::new(), Vec::new());
-        for (entry, text) in grounds {
-            let start = Ground::Start(entry.run.as_deref().unwrap_or_default());
-            let by_id = entry.id.map(Ground::Clearance).or(entry.policy.map(Ground::Policy));
-            let by_id = by_id.with_context(|| format!("{} is incomplete", entry.name()))?;
-            let (ground, needed_until) = match entry.verdict {
-                Some(Verdict::Start) => (start, None),
-                Some(Verdict::Allow) => {
-                    let claims = entry.token.as_deref().and_then(unverified_claims);
-                    let expires = claims.and_then(|claims| claims.exp.as_f64());
-                    (
-                        by_id,
-                        expires.map(|exp| Timestamp::from_seconds(exp) + LEEWAY + RECORDING_DELAY),
-                    )
-                }
-                Some(Verdict::End) => {
-                    retired.push((start.mention().term(), ended));
-                    continue;
-                }
-                Some(Verdict::Deny) | None => (by_id, None),
-            };
-            if needed_until.is_none_or(|until| until > ended) {
-                let (seq, term) = (entry.seq, ground.mention().term());
-                kept.push(Kept { seq, term, record: text, needed_until });
-            }
-        }
-        let leaves = proof::leaves(reader, block, until).await?;
-        pruner.set_aside(block, &leaves, &kept, &retired).await?;
+        let (first, next) = (block * BLOCK, (block + 1) * BLOCK);
+        reader.scan(range.start.max(first), range.end.min(next), select).await?;
+        pruner.keep(block, &prover.leaves(block).await?, &kept, (&ended, now)).await?;
     }
     Ok(())
+}
+
+fn allow_needed_until(entry: &Entry) -> Option<i64> {
+    let token = entry.token.as_deref().filter(|_| entry.verdict == Some(Verdict::Allow))?;
+    let expires = Timestamp::from_seconds(unverified_claims(token)?.exp.as_f64()?);
+    Some((expires + LEEWAY + RECORDING_DELAY).0)
 }

@@ -1,14 +1,23 @@
-//! A record as its readers see it. Fields and kinds that are not known here are passed over.
+//! A parsed record. Unknown fields and events are ignored, so that newer ledgers can be read.
 
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use anyhow::Result;
 use holdshort_policy::clearance::{Scope, Verdict};
 use holdshort_policy::digest::Digest;
 use serde::{Deserialize, Deserializer};
 
+use crate::IndexKey;
+
 #[derive(Clone, Debug, Deserialize)]
 pub struct Entry {
+    /// The record exactly as it was hashed.
+    #[serde(skip)]
+    pub text: String,
+    #[serde(skip)]
+    pub log: i64,
+
     pub seq: u64,
     #[serde(deserialize_with = "rfc3339")]
     pub time: SystemTime,
@@ -59,11 +68,15 @@ fn rfc3339<'de, D: Deserializer<'de>>(deserializer: D) -> Result<SystemTime, D::
 }
 
 impl Entry {
-    pub fn parse(record: &str) -> serde_json::Result<Self> {
-        serde_json::from_str(record)
+    pub fn parse(text: &str) -> Result<Self> {
+        Self::parse_from(0, text)
     }
 
-    /// What a message calls it.
+    pub fn parse_from(log: i64, text: &str) -> Result<Self> {
+        Ok(Self { text: text.into(), log, ..serde_json::from_str(text)? })
+    }
+
+    /// Names the record in an error message.
     pub fn name(&self) -> String {
         format!("record {} ({})", self.seq, self.event.escape_debug())
     }
@@ -72,25 +85,23 @@ impl Entry {
         Scope { run: self.run.clone(), key: self.key.clone(), request: self.request }
     }
 
-    /// Whether it says that something went on because guardrails had cleared it.
+    /// Whether it says that something went ahead because guardrails had cleared it.
     pub fn is_release(&self) -> bool {
         matches!(&*self.event, "release" | "replay") || self.clearances.is_some()
     }
 
-    pub fn is_start(&self) -> bool {
-        self.verdict == Some(Verdict::Start)
+    /// Whether this is the policy, the clearance or the start that `key` names.
+    pub fn is_named_by(&self, key: IndexKey<'_>) -> bool {
+        match (key, self.verdict) {
+            (IndexKey::Policy(id), _) => self.event == "policy" && self.policy == Some(id),
+            (IndexKey::Clearance(id), Some(_)) => self.id == Some(id),
+            (IndexKey::Start(run), Some(Verdict::Start)) => self.run.as_deref() == Some(run),
+            _ => false,
+        }
     }
 
-    /// The clearances that it rests on, or that stopped it.
+    /// The clearances that released it, or the one that stopped it.
     pub fn cited(&self) -> impl Iterator<Item = Digest> {
         self.clearances.iter().flatten().chain(&self.clearance).copied()
     }
-}
-
-/// A record, its text, and the log that it is in.
-#[derive(Clone, Debug)]
-pub struct Found {
-    pub log: i64,
-    pub text: String,
-    pub entry: Entry,
 }

@@ -1,4 +1,4 @@
-//! Which records someone wants, as flags or as a query string.
+//! Selects records. A filter is parsed from command-line flags or from a query string.
 
 use std::time::SystemTime;
 
@@ -42,20 +42,20 @@ pub struct Filter {
     #[arg(long, value_name = "CODE")]
     pub code: Option<String>,
     /// Records from this time on: 2027-01-31T09:00:00Z, 2027-01-31, or 15m for that long ago
-    #[arg(long, value_name = "TIME", value_parser = moment)]
-    #[serde(default, deserialize_with = "some_moment")]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    #[serde(default, deserialize_with = "time_from_query")]
     pub since: Option<SystemTime>,
     /// Records before this time
-    #[arg(long, value_name = "TIME", value_parser = moment)]
-    #[serde(default, deserialize_with = "some_moment")]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    #[serde(default, deserialize_with = "time_from_query")]
     pub until: Option<SystemTime>,
     /// Records that have this text anywhere, in any case
     #[arg(long, value_name = "TEXT")]
     pub search: Option<String>,
 }
 
-/// Reads a time in UTC, a day, or a length of time before now.
-pub fn moment(text: &str) -> Result<SystemTime, &'static str> {
+/// Parses a time in UTC, a date, or a duration, which means that long ago.
+pub fn parse_time(text: &str) -> Result<SystemTime, &'static str> {
     let text = text.trim();
     humantime::parse_rfc3339_weak(text)
         .or_else(|_| humantime::parse_rfc3339(&format!("{text}T00:00:00Z")))
@@ -64,44 +64,34 @@ pub fn moment(text: &str) -> Result<SystemTime, &'static str> {
         .ok_or("write a time in UTC such as 2027-01-31T09:00:00Z, or 15m for that long ago")
 }
 
-fn some_moment<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<SystemTime>, D::Error> {
-    moment(&String::deserialize(deserializer)?).map(Some).map_err(serde::de::Error::custom)
+fn time_from_query<'de, D: Deserializer<'de>>(query: D) -> Result<Option<SystemTime>, D::Error> {
+    parse_time(&String::deserialize(query)?).map(Some).map_err(serde::de::Error::custom)
 }
 
-/// `text` as it is written inside a record.
-pub fn as_written(text: &str) -> String {
+/// Escapes `text` as it appears inside a record's JSON.
+pub fn json_escaped(text: &str) -> String {
     let mut quoted = serde_json::Value::from(text).to_string();
     quoted.pop();
     quoted.split_off(1)
 }
 
 impl Filter {
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
-
-    /// What the index can narrow the search to.
-    pub fn mention(&self) -> Option<IndexKey<'_>> {
-        let receipt = self.receipt.as_deref().map(IndexKey::Receipt);
-        receipt
+    /// The index key that narrows the search most.
+    pub fn index_key(&self) -> Option<IndexKey<'_>> {
+        (self.receipt.as_deref().map(IndexKey::Receipt))
             .or(self.run.as_deref().map(IndexKey::Run))
             .or(self.trace.as_deref().map(IndexKey::Trace))
             .or(self.session.as_deref().map(IndexKey::Session))
     }
 
-    /// Reads `record` if it is wanted.
-    pub fn read(&self, record: &str) -> serde_json::Result<Option<Entry>> {
-        let names = [&self.run, &self.session, &self.receipt, &self.agent, &self.tool, &self.code];
-        // Most records can be turned down unread.
-        if !names.into_iter().flatten().all(|name| record.contains(&as_written(name))) {
-            return Ok(None);
-        }
-        let entry = Entry::parse(record)?;
-        Ok(self.wants(&entry, record).then_some(entry))
+    /// Text that every matching record contains.
+    pub fn required_text(&self) -> String {
+        let names = [&self.receipt, &self.run, &self.session, &self.code, &self.tool, &self.agent];
+        json_escaped(names.into_iter().flatten().next().map_or("", |name| name))
     }
 
-    pub fn wants(&self, entry: &Entry, record: &str) -> bool {
-        let exactly = [
+    pub fn matches(&self, entry: &Entry) -> bool {
+        let exact = [
             (&self.run, entry.run.as_deref()),
             (&self.session, entry.session.as_deref()),
             (&self.receipt, entry.receipt.as_deref()),
@@ -110,20 +100,15 @@ impl Filter {
             (&self.rule, entry.rule.as_deref()),
             (&self.code, entry.code.as_deref()),
         ];
-        let in_any_case = [(&self.trace, &entry.trace_id), (&self.host, &entry.host)];
+        let lower = |text: &Option<String>| text.as_deref().map(str::to_ascii_lowercase);
+        let any_case = [(&self.trace, &entry.trace_id), (&self.host, &entry.host)];
         let is_kind = |kind: &str| kind.trim().eq_ignore_ascii_case(&entry.event);
-        exactly.iter().all(|(wanted, found)| wanted.is_none() || wanted.as_deref() == *found)
-            && in_any_case.iter().all(|(wanted, found)| {
-                let is_found =
-                    |wanted| found.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
-                wanted.as_deref().is_none_or(is_found)
-            })
+        let has = |text| entry.text.to_lowercase().contains(&json_escaped(text).to_lowercase());
+        exact.iter().all(|(wanted, found)| wanted.is_none() || wanted.as_deref() == *found)
+            && any_case.iter().all(|(wanted, it)| wanted.is_none() || lower(wanted) == lower(it))
             && self.event.as_ref().is_none_or(|kinds| kinds.split(',').any(is_kind))
             && self.since.is_none_or(|since| entry.time >= since)
             && self.until.is_none_or(|until| entry.time < until)
-            && self
-                .search
-                .as_ref()
-                .is_none_or(|text| record.to_lowercase().contains(&as_written(text).to_lowercase()))
+            && self.search.as_deref().is_none_or(has)
     }
 }

@@ -6,88 +6,80 @@ use anyhow::{Context as _, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::audit::{Meaning, Trust};
+use super::audit::{ReleaseChecker, Trust};
+use super::export::Hashes;
 use super::filter::Filter;
-use super::frame::Hashes;
-use super::search::{self, Ground};
-use super::{Entry, Found};
-use crate::Reader;
+use super::{Entry, search};
 use crate::proof::Prover;
+use crate::{IndexKey, Reader};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Receipt {
     receipt: String,
     records: Vec<Box<RawValue>>,
-    /// One for each record.
+    /// An inclusion proof for each record.
     proofs: Vec<Hashes>,
     checkpoint: String,
 }
 
 impl Receipt {
-    /// Makes the receipt from the log that `reader` is on, if the request is there.
+    /// Builds the receipt, if the request is in `reader`'s log.
     pub async fn find(reader: &Reader, id: &str) -> Result<Option<Self>> {
         let Some(last) = reader.last_group().await? else { return Ok(None) };
         let filter = Filter { receipt: Some(id.to_owned()), ..Filter::default() };
-        let own = search::backwards(reader, &filter, last.end(), usize::MAX, u64::MAX).await?.found;
-        let Some(latest) = own.front().map(|found| found.entry.seq) else { return Ok(None) };
+        let own = search::backwards(reader, &filter, last.end(), usize::MAX, usize::MAX).await?;
+        let Some(latest) = own.entries.front().map(|entry| entry.seq) else { return Ok(None) };
 
-        let mut grounds = Vec::new();
-        let mut run = own.iter().find_map(|found| found.entry.run.clone());
+        let mut entries = Vec::new();
+        let mut run = own.entries.iter().find_map(|entry| entry.run.clone());
         let mut seen = HashSet::new();
         while let Some(name) = run.take().filter(|run| seen.insert(run.clone())) {
-            let start = Ground::Start(&name).find(reader, latest).await?;
-            run = start.as_ref().and_then(|start| start.entry.parent.clone());
-            grounds.extend(start);
+            let start = search::dependency(reader, IndexKey::Start(&name), latest).await?;
+            run = start.as_ref().and_then(|start| start.parent.clone());
+            entries.extend(start);
         }
-        for Found { entry, .. } in &own {
-            for id in entry.cited() {
-                grounds.extend(Ground::Clearance(id).find(reader, entry.seq).await?);
+        for entry in own.entries {
+            for key in entry.cited().map(IndexKey::Clearance) {
+                entries.extend(search::dependency(reader, key, entry.seq).await?);
+            }
+            entries.push(entry);
+        }
+        // Newest first, because one policy record serves all the records that follow it.
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.seq));
+        let mut policies = Vec::<Entry>::new();
+        for Entry { seq, policy, .. } in &entries {
+            let is_served = policies.last().is_some_and(|it| it.seq < *seq && it.policy == *policy);
+            if let Some(policy) = policy.filter(|_| !is_served) {
+                policies.extend(search::dependency(reader, IndexKey::Policy(policy), *seq).await?);
             }
         }
-        let mut records: BTreeMap<_, _> =
-            own.into_iter().chain(grounds).map(|found| (found.entry.seq, found)).collect();
-        // From the last record back, as one policy record serves all that follow it.
-        let mut policies = Vec::<Found>::new();
-        for Found { entry, .. } in records.values().rev() {
-            let is_served = policies.last().is_some_and(|policy| {
-                policy.entry.seq < entry.seq && policy.entry.policy == entry.policy
-            });
-            if let Some(policy) = entry.policy.filter(|_| !is_served) {
-                policies.extend(Ground::Policy(policy).find(reader, entry.seq).await?);
-            }
-        }
-        records.extend(policies.into_iter().map(|found| (found.entry.seq, found)));
 
-        let (mut prover, mut proofs) = (Prover::new(last.end()), Vec::new());
-        for seq in records.keys() {
-            proofs.push(Hashes(prover.inclusion(reader, *seq).await?));
+        let texts = entries.into_iter().chain(policies).map(|entry| (entry.seq, entry.text));
+        let (mut records, mut proofs) = (Vec::new(), Vec::new());
+        let mut prover = Prover::new(reader, last.end());
+        for (seq, text) in BTreeMap::from_iter(texts) {
+            records.push(RawValue::from_string(text)?);
+            proofs.push(Hashes(prover.inclusion(seq).await?));
         }
-        let records = records.into_values().map(|found| RawValue::from_string(found.text));
-        let records = records.collect::<Result<_, _>>()?;
         Ok(Some(Self { receipt: id.to_owned(), records, proofs, checkpoint: last.checkpoint }))
     }
 
-    /// Returns its records as they were hashed.
-    pub async fn verify(&self, trust: &Trust) -> Result<Vec<String>> {
-        let (_, checkpoint) = trust.open(&self.checkpoint)?;
+    /// Checks the proofs and the releases, and returns the records.
+    pub async fn verify(&self, trust: &Trust) -> Result<Vec<Entry>> {
+        let checkpoint = trust.open(&self.checkpoint)?.checkpoint;
         ensure!(self.records.len() == self.proofs.len(), "it needs one proof for each record");
-        let mut meaning = Meaning::new(trust);
-        let (mut records, mut previous, mut has_own) = (Vec::new(), None, false);
+        let (mut checker, mut entries) = (ReleaseChecker::new(trust), Vec::<Entry>::new());
         for (record, proof) in self.records.iter().zip(&self.proofs) {
-            let record = compact(record.get())?;
-            let entry: Entry = proof.prove(&record, checkpoint)?;
-            let seq = entry.seq;
-            ensure!(previous.replace(seq) < Some(seq), "record {seq} is out of order");
-            if let Some(id) = &entry.receipt {
-                ensure!(*id == self.receipt, "record {seq} is another request's");
-                has_own = true;
-            }
-            meaning.take(0, &entry, &record).await.with_context(|| entry.name())?;
-            records.push(record);
+            let entry @ Entry { seq, .. } = proof.prove(&compact(record.get())?, checkpoint)?;
+            ensure!(entries.last().is_none_or(|it| it.seq < seq), "record {seq} is out of order");
+            let is_own = entry.receipt.as_ref().is_none_or(|id| *id == self.receipt);
+            ensure!(is_own, "record {seq} is another request's");
+            checker.check(0, &entry).await.with_context(|| entry.name())?;
+            entries.push(entry);
         }
-        ensure!(has_own, "it has no record of its request");
-        Ok(records)
+        ensure!(entries.iter().any(|it| it.receipt.is_some()), "it has no record of its request");
+        Ok(entries)
     }
 }
 

@@ -1,169 +1,128 @@
-//! Finds records, by the index where a filter allows it.
+//! Finds records, using the index when the filter names something that is indexed.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
 use anyhow::Result;
-use holdshort_policy::digest::Digest;
 
+use super::Entry;
 use super::filter::Filter;
-use super::{Entry, Found};
-use crate::{IndexKey, Reader, StoredGroup};
+use crate::reader::{PAGE, StoredGroup};
+use crate::{IndexKey, Reader};
 
-/// How many records a search backwards reads at a time.
-const STRIDE: u64 = 1024;
-
-/// Calls `each` with the records in `range` that `filter` wants, oldest first.
-pub async fn forwards(
+/// Plans the reads that find the records of `range` under `key`, or all of them if there is no
+/// key. Each read is a range to pass to [`Reader::groups`], and they are in order.
+async fn plan(
     reader: &Reader,
-    filter: &Filter,
+    key: Option<IndexKey<'_>>,
     range: Range<u64>,
-    mut each: impl FnMut(Found) -> Result<()>,
+) -> Result<Vec<Range<u64>>> {
+    let start = reader.group_start(range.start).await?.max(reader.archived().await?.0);
+    let Some(key) = key else {
+        let starts = (start..range.end).step_by(PAGE as usize);
+        return Ok(starts.map(|from| from..range.end.min(from + PAGE)).collect());
+    };
+    let starts = reader.indexed_groups(key, start..range.end).await?.into_iter();
+    Ok(starts.map(i64::cast_unsigned).map(|first| first..first + 1).collect())
+}
+
+/// Parses the records in `groups` that contain `text`, which rules most out without parsing them.
+fn parse_matching(reader: &Reader, groups: &[StoredGroup], text: &str) -> Result<Vec<Entry>> {
+    let lines = groups.iter().flat_map(StoredGroup::lines).filter(|(_, line)| line.contains(text));
+    lines.map(|(_, line)| Entry::parse_from(reader.log, line)).collect()
+}
+
+/// Calls `each` with the records in `range` that are under `key` and contain `text`, in order.
+pub(super) async fn containing(
+    reader: &Reader,
+    (key, text): (Option<IndexKey<'_>>, &str),
+    range: Range<u64>,
+    mut each: impl FnMut(Entry) -> Result<()>,
 ) -> Result<()> {
-    let log = reader.log;
-    let mut offer = |seq, text: &str| match filter.read(text)? {
-        Some(entry) if range.contains(&seq) => each(Found { log, text: text.to_owned(), entry }),
-        _ => Ok(()),
-    };
-    // A short stretch is read as fast as it is looked up.
-    let Some(mention) = filter.mention().filter(|_| range.end > range.start + STRIDE) else {
-        return reader.scan(range.start, range.end, offer).await;
-    };
-    for first in reader.mentioning(mention).await? {
-        for group in reader.groups(first, first + 1).await? {
-            group.lines().try_for_each(|(seq, text)| offer(seq, text))?;
-        }
+    for read in plan(reader, key, range.clone()).await? {
+        let entries = parse_matching(reader, &reader.groups(read).await?, text)?;
+        entries.into_iter().filter(|it| range.contains(&it.seq)).try_for_each(&mut each)?;
     }
     Ok(())
 }
 
-/// What a search backwards through one log found, newest first.
-pub struct Page {
-    pub log: i64,
-    pub found: VecDeque<Found>,
-    /// The records before this one have not been read.
-    unread: Option<u64>,
+/// Calls `each` with the records in `range` that match `filter`, oldest first.
+pub async fn forwards(
+    reader: &Reader,
+    filter: &Filter,
+    range: Range<u64>,
+    mut each: impl FnMut(Entry) -> Result<()>,
+) -> Result<()> {
+    let each = |entry| if filter.matches(&entry) { each(entry) } else { Ok(()) };
+    containing(reader, (filter.index_key(), &filter.required_text()), range, each).await
 }
 
-impl Page {
-    /// The `before` with which to search again for all that has not been taken from this page.
-    pub fn rest(&self) -> Option<u64> {
-        self.found.front().map(|found| found.entry.seq + 1).or(self.unread)
+/// The matches that a backward search of one log found, newest first.
+pub struct Matches {
+    pub log: i64,
+    pub entries: VecDeque<Entry>,
+    /// The records before this one have not been searched.
+    unsearched: Option<u64>,
+}
+
+impl Matches {
+    /// The `before` for the next search, if it could find more than has been taken from this one.
+    pub fn resume_before(&self) -> Option<u64> {
+        self.entries.front().map(|entry| entry.seq + 1).or(self.unsearched)
     }
 }
 
 /// Takes the newest `limit` records of several logs, merged by their clocks.
-pub fn take_latest(pages: &mut [Page], limit: usize) -> Vec<Found> {
-    let newest = || {
-        let time = |page: &&mut Page| page.found.front().map(|found| found.entry.time);
-        pages.iter_mut().max_by_key(time)?.found.pop_front()
-    };
+pub fn take_latest(logs: &mut [Matches], limit: usize) -> Vec<Entry> {
+    let time = |log: &&mut Matches| log.entries.front().map(|entry| entry.time);
+    let newest = || logs.iter_mut().max_by_key(time)?.entries.pop_front();
     std::iter::from_fn(newest).take(limit).collect()
 }
 
-/// The last `limit` wanted records before record `before`. It stops early after `effort` records.
+/// Finds the last `limit` matches before record `before`. It gives up after about `budget` records.
 pub async fn backwards(
     reader: &Reader,
     filter: &Filter,
     mut before: u64,
     limit: usize,
-    mut effort: u64,
-) -> Result<Page> {
-    let start = reader.pruned().await?.map_or(0, |(size, _)| size);
-    let mut groups = match filter.mention() {
-        Some(mention) => Some(reader.mentioning(mention).await?),
-        None => None,
+    mut budget: usize,
+) -> Result<Matches> {
+    let mut reads = plan(reader, filter.index_key(), 0..before).await?;
+    let mut entries = VecDeque::new();
+    while let Some(read) = reads.pop_if(|_| entries.len() < limit && budget > 0) {
+        let groups = reader.groups(read).await?;
+        let found = parse_matching(reader, &groups, &filter.required_text())?.into_iter().rev();
+        entries.extend(found.filter(|entry| entry.seq < before && filter.matches(entry)));
+        budget = budget.saturating_sub(groups.iter().flat_map(StoredGroup::lines).count());
+        before = groups.first().map_or(before, StoredGroup::start);
+    }
+    Ok(Matches { log: reader.log, entries, unsearched: reads.last().map(|_| before) })
+}
+
+/// Finds the policy, clearance or start that `key` names, as of record `before`, even if it has
+/// been archived. A policy's latest record counts, and a clearance's first.
+pub async fn dependency(reader: &Reader, key: IndexKey<'_>, before: u64) -> Result<Option<Entry>> {
+    let is_policy = matches!(key, IndexKey::Policy(_));
+    let kind = if is_policy { r#""event":"policy""# } else { r#""event":"clearance""# };
+    let pick = |entries: Vec<Entry>| {
+        let mut found = entries.into_iter().filter(|it| it.seq < before && it.is_named_by(key));
+        if is_policy { found.next_back() } else { found.next() }
     };
-    let (log, mut found) = (reader.log, VecDeque::new());
-    while before > start && found.len() < limit && effort > 0 {
-        let mut texts = Vec::new();
-        let from = match groups.as_mut().map(Vec::pop) {
-            Some(None) => start,
-            Some(Some(first)) if first >= before => continue,
-            Some(Some(first)) => {
-                let group = reader.groups(first, first + 1).await?;
-                let lines = group.iter().flat_map(StoredGroup::lines);
-                texts.extend(
-                    lines.filter(|(seq, _)| *seq < before).map(|(_, text)| text.to_owned()),
-                );
-                first
-            }
-            None => {
-                let from = before.saturating_sub(STRIDE).max(start);
-                let keep = |_, text: &str| {
-                    texts.push(text.to_owned());
-                    Ok(())
-                };
-                reader.scan(from, before, keep).await?;
-                from
-            }
-        };
-        effort = effort.saturating_sub(texts.len() as u64);
-        before = from;
-        for text in texts.into_iter().rev() {
-            let Some(entry) = filter.read(&text)? else { continue };
-            let seq = entry.seq;
-            found.push_back(Found { log, text, entry });
-            if found.len() == limit {
-                before = seq;
-                break;
-            }
+    let kept = pick(kept(reader, key).await?);
+    let mut reads = plan(reader, Some(key), 0..before).await?;
+    if is_policy {
+        reads.reverse();
+    } else if kept.is_some() {
+        return Ok(kept);
+    }
+    for read in reads {
+        if let Some(found) = pick(parse_matching(reader, &reader.groups(read).await?, kind)?) {
+            return Ok(Some(found));
         }
     }
-    Ok(Page { log, found, unread: (before > start).then_some(before) })
+    Ok(kept)
 }
 
-/// Something that a later record rests on, and that pruning therefore keeps.
-#[derive(Clone, Copy)]
-pub enum Ground<'a> {
-    Policy(Digest),
-    Clearance(Digest),
-    Start(&'a str),
-}
-
-impl<'a> Ground<'a> {
-    pub fn mention(self) -> IndexKey<'a> {
-        match self {
-            Self::Policy(policy) => IndexKey::Policy(policy),
-            Self::Clearance(id) => IndexKey::Clearance(id),
-            Self::Start(run) => IndexKey::Start(run),
-        }
-    }
-
-    fn is(self, entry: &Entry) -> bool {
-        match self {
-            Self::Policy(policy) => entry.event == "policy" && entry.policy == Some(policy),
-            Self::Clearance(id) => entry.event == "clearance" && entry.id == Some(id),
-            Self::Start(run) => entry.is_start() && entry.run.as_deref() == Some(run),
-        }
-    }
-
-    /// Its record before record `before`: the last of a policy, and the first of a clearance.
-    pub async fn find(self, reader: &Reader, before: u64) -> Result<Option<Found>> {
-        let (log, is_policy) = (reader.log, matches!(self, Self::Policy(_)));
-        let kind = if is_policy { r#""event":"policy""# } else { r#""event":"clearance""# };
-        let pick = |texts: &mut dyn Iterator<Item = &str>| {
-            let mut found = texts.filter(|text| text.contains(kind)).filter_map(|text| {
-                let entry = Entry::parse(text).ok().filter(|it| it.seq < before && self.is(it))?;
-                Some(Found { log, text: text.to_owned(), entry })
-            });
-            if is_policy { found.last() } else { found.next() }
-        };
-        let kept = reader.kept_as(self.mention()).await?;
-        let kept = pick(&mut kept.iter().map(String::as_str));
-        let mut groups = reader.mentioning(self.mention()).await?;
-        if is_policy {
-            groups.reverse();
-        } else if kept.is_some() {
-            return Ok(kept);
-        }
-        for first in groups.into_iter().filter(|first| *first < before) {
-            let group = reader.groups(first, first + 1).await?;
-            let found = pick(&mut group.iter().flat_map(StoredGroup::lines).map(|(_, text)| text));
-            if found.is_some() {
-                return Ok(found);
-            }
-        }
-        Ok(kept)
-    }
+pub(super) async fn kept(reader: &Reader, key: IndexKey<'_>) -> Result<Vec<Entry>> {
+    reader.kept_under(key).await?.iter().map(|text| Entry::parse_from(reader.log, text)).collect()
 }

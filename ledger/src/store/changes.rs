@@ -1,27 +1,28 @@
 //! Stores changes to the gate's state.
 //!
-//! With replicas, a change may be written late and after its lease, because a commit has failed. So
-//! none overwrites what another replica could have written meanwhile.
+//! After a failed commit, a replica writes its changes late, when its locks are gone. No statement
+//! here may therefore overwrite what another replica could have written in the meantime.
 
 use std::time::SystemTime;
 
 use anyhow::Result;
 use holdshort_policy::gate::Change;
 use holdshort_policy::time::Timestamp;
-use sqlx::query;
+use serde_json::to_string as json;
 
-use super::{Store, on_either};
+use super::transaction::{Store, on_either};
+use crate::database::statement;
 
 macro_rules! execute {
-    ($store:expr, $sql:expr $(, $value:expr)* $(,)?) => {
+    ($store:expr, $($statement:tt)*) => {
         on_either!($store, |connection| {
-            query($sql)$(.bind($value))*.execute(connection).await?;
+            statement!(query, $($statement)*).execute(connection).await?;
         })
     };
 }
 
 impl Store {
-    pub(crate) async fn apply(&mut self, changes: &[&Change]) -> Result<()> {
+    pub async fn apply(&mut self, changes: &[&Change]) -> Result<()> {
         for change in changes {
             self.apply_one(change).await?;
         }
@@ -38,7 +39,7 @@ impl Store {
                  ON CONFLICT DO NOTHING",
                 subject,
                 clearance.id.0.as_slice(),
-                serde_json::to_string(clearance)?,
+                json(clearance)?,
                 clearance.forgettable_at().map(|time| time.0),
                 log,
                 is_shared.then_some(&**token),
@@ -49,7 +50,7 @@ impl Store {
                  (SELECT 1 FROM clearances WHERE subject = $1 AND id = $2 AND spend IS NOT NULL)",
                 subject,
                 clearance.0.as_slice(),
-                serde_json::to_string(spend)?,
+                json(spend)?,
             ),
             Change::Attempt { host, attempt: Some(attempt), replaces, .. } => execute!(
                 self,
@@ -60,7 +61,7 @@ impl Store {
                 subject,
                 &**host,
                 &*attempt.receipt,
-                serde_json::to_string(attempt)?,
+                json(attempt)?,
                 attempt.expires.0,
                 attempt.in_flight.then_some(log),
                 replaces.as_deref(),
@@ -84,24 +85,21 @@ impl Store {
             Change::Halt { agent, halt: Some(halt) } => execute!(
                 self,
                 "INSERT INTO halts VALUES ($1, $2) ON CONFLICT (agent) DO UPDATE SET halt = $2",
-                serde_json::to_string(agent)?,
-                serde_json::to_string(halt)?,
+                json(agent)?,
+                json(halt)?,
             ),
             Change::Halt { agent, halt: None } => {
-                execute!(self, "DELETE FROM halts WHERE agent = $1", serde_json::to_string(agent)?);
+                execute!(self, "DELETE FROM halts WHERE agent = $1", json(agent)?);
             }
         }
         Ok(())
     }
 
-    /// Deletes expired rows as fast as new ones come, so no commit has many to delete. It comes
-    /// after every step that could wait for another replica, which may be waiting for these rows.
-    pub(crate) async fn forget_expired(&mut self, changes: &[&Change]) -> Result<()> {
-        let (mut attempts, mut charges) = (0_i64, 0_i64);
-        for change in changes {
-            attempts += i64::from(matches!(change, Change::Attempt { .. }));
-            charges += i64::from(matches!(change, Change::Charge { .. }));
-        }
+    /// Deletes expired rows at the rate that new ones come, so that no commit has many to delete.
+    /// It must follow every step that can wait for another replica, or the two could deadlock.
+    pub async fn forget_expired(&mut self, changes: &[&Change]) -> Result<()> {
+        let attempts = changes.iter().filter(|it| matches!(it, Change::Attempt { .. })).count();
+        let charges = changes.iter().filter(|it| matches!(it, Change::Charge { .. })).count();
         let (old_attempts, old_charges) = match self {
             Self::Sqlite(_) => (
                 "DELETE FROM attempts WHERE (subject, host) IN (SELECT subject, host FROM attempts
@@ -120,7 +118,7 @@ impl Store {
         let now = Timestamp::from(SystemTime::now());
         for (sql, most) in [(old_attempts, attempts), (old_charges, charges)] {
             if most > 0 {
-                execute!(self, sql, now.0, most);
+                execute!(self, sql, now.0, most as i64);
             }
         }
         Ok(())

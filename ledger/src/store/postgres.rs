@@ -1,43 +1,37 @@
-//! What only a replica does: it claims its log, and locks and reads what its gate decides on.
+//! The PostgreSQL store. A replica claims its log, and locks and reads the state that it decides on.
 
 use std::collections::{BTreeMap, HashMap};
 use std::time::SystemTime;
 
 use anyhow::{Context as _, Result, ensure};
-use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::{Change, Lock, LockSet, Subject};
 use holdshort_policy::time::Timestamp;
 use sqlx::postgres::PgConnectOptions;
-use sqlx::{ConnectOptions as _, PgConnection, query, query_as, query_scalar};
+use sqlx::{ConnectOptions as _, PgConnection, query, query_scalar};
 
-use crate::database::{self, patiently};
-use crate::read::stored;
-use crate::subjects::Row;
-use crate::{Found, LedgerKey};
+use crate::checkpoint::LedgerKey;
+use crate::database::{self, bigint, statement, with_timeout};
+use crate::index_key::lock_id;
+use crate::sealed::Sealed;
+use crate::subjects::{Found, StateRow};
 
 const MIGRATIONS: &[&str] = &[include_str!("../migrations/postgres-1.sql")];
 
-pub(crate) struct Replica {
+pub struct Replica {
     pub log: i64,
     writer: i64,
     options: PgConnectOptions,
     connection: Option<PgConnection>,
 }
 
-/// The advisory lock that stands for a subject. Replicas of all versions must agree on it.
-pub(crate) fn lock_id(subject: &Subject) -> i64 {
-    let Digest([a, b, c, d, e, f, g, h, ..]) = Digest::of(subject.to_string());
-    i64::from_be_bytes([a, b, c, d, e, f, g, h])
-}
-
 impl Replica {
-    /// Takes over the log of `key`. An earlier process with that key can write no more.
+    /// Takes over the log of `key`. An earlier process with that key can no longer write.
     pub async fn join(options: &PgConnectOptions, key: &LedgerKey, is_new: bool) -> Result<Self> {
-        let connection = patiently(async { Ok(options.connect().await?) }).await;
+        let connection = with_timeout(options.connect()).await;
         let mut connection = connection.context("cannot reach the database (--database)")?;
         let encoding: String =
             query_scalar("SHOW server_encoding").fetch_one(&mut connection).await?;
-        // It would refuse a record that has a character it lacks, and nothing could follow that.
+        // Another encoding would reject some record, and no later record could be written.
         ensure!(
             ["UTF8", "SQL_ASCII"].contains(&encoding.as_str()),
             "the database's encoding is {encoding}; create it with ENCODING 'UTF8'"
@@ -50,8 +44,8 @@ impl Replica {
             "UPDATE logs SET writer = $2 WHERE key = $1 RETURNING id"
         };
         let writer = rand::random();
-        let claim = query_scalar(sql).bind(key.to_string()).bind(writer);
-        let log = patiently(async { Ok(claim.fetch_optional(&mut connection).await?) }).await;
+        let claim = statement!(query_scalar, sql, key.to_string(), writer);
+        let log = with_timeout(claim.fetch_optional(&mut connection)).await;
         let log = log.context("cannot use the database")?.context(
             "this state folder's log is not in this database, so its denies may not be either; \
              give the right --database, or a new --state",
@@ -59,11 +53,11 @@ impl Replica {
         Ok(Self { log, writer, options: options.clone(), connection: Some(connection) })
     }
 
-    /// Any failure is followed by [`Self::disconnect`], so a transaction never spans two of these.
+    /// Every failure is followed by [`Self::disconnect`], so no transaction spans two connections.
     pub async fn connection(&mut self) -> Result<&mut PgConnection> {
         let connection = match self.connection.take() {
             Some(connection) => connection,
-            None => patiently(async { Ok(self.options.connect().await?) }).await?,
+            None => with_timeout(self.options.connect()).await?,
         };
         Ok(self.connection.insert(connection))
     }
@@ -83,15 +77,30 @@ impl Replica {
              state folder of its own",
         )?;
         ensure!(
-            stored_size >= stored(size),
+            stored_size >= bigint(size),
             "the database has lost records that it had committed, and perhaps denies with them: \
              this log had {size} and has {stored_size}; restore it, or give this replica a new --state"
         );
         Ok(())
     }
 
+    pub async fn append(&mut self, group: &Sealed) -> Result<()> {
+        let sql = "WITH records AS (INSERT INTO record_groups VALUES ($1, $2, $3, $4)),
+                        terms AS (INSERT INTO mentions SELECT unnest($5), $1, $2),
+                        size AS (UPDATE logs SET size = $9 WHERE id = $1)
+                   INSERT INTO tree_nodes SELECT $1, * FROM unnest($6, $7, $8)";
+        let Sealed { first_seq, records, checkpoint, nodes, terms, tree } = group;
+        let nodes =
+            nodes.iter().map(|(it, hash)| (i64::from(it.level), bigint(it.position), hash.0));
+        let (levels, positions, hashes): (Vec<_>, Vec<_>, Vec<_>) = nodes.collect();
+        let insert = statement!(query, sql, self.log, bigint(*first_seq), records, checkpoint);
+        let insert = insert.bind(terms).bind(levels).bind(positions).bind(hashes);
+        with_timeout(insert.bind(bigint(tree.size())).execute(self.connection().await?)).await?;
+        Ok(())
+    }
+
     async fn lock(&mut self, wanted: Vec<(i64, Lock)>) -> Result<()> {
-        // In one order on every replica, so that none waits for another in a circle.
+        // Every replica locks in the same order, which rules out a deadlock.
         let mut locks = BTreeMap::<i64, bool>::new();
         for (id, lock) in wanted {
             *locks.entry(id).or_default() |= lock == Lock::Exclusive;
@@ -104,11 +113,11 @@ impl Replica {
                    FROM unnest($1, $2) AS locks (id, exclusive)";
         let (ids, exclusive): (Vec<i64>, Vec<bool>) = locks.into_iter().unzip();
         let locked = query(sql).bind(ids).bind(exclusive).execute(self.connection().await?);
-        patiently(async { Ok(locked.await.map(drop)?) }).await
+        with_timeout(locked).await.map(drop)
     }
 
-    /// Locks what `changes` took under a lease whose commit failed. Written in the midst of another
-    /// replica's lease, they would take the place of what that one takes.
+    /// Retakes the locks of `changes` after a failed commit. Without them, a late write could
+    /// displace the key or the allow that another replica is taking.
     pub async fn lock_again(&mut self, changes: &[&Change]) -> Result<()> {
         let taken = changes.iter().filter(|change| match change {
             Change::Spend { .. } => true,
@@ -118,7 +127,7 @@ impl Replica {
         self.lock(Vec::from_iter(taken.map(|it| (lock_id(&it.subject()), Lock::Exclusive)))).await
     }
 
-    /// Takes the lease's locks until the commit, and then reads the facts on its subjects and `also`.
+    /// Takes the locks until the commit, and then reads the state of their subjects and of `also`.
     pub async fn lease(
         &mut self,
         lease: &LockSet,
@@ -131,13 +140,11 @@ impl Replica {
             subjects.map(|subject| (subject.to_string(), (subject, Found::default()))).collect();
         let sql = "SELECT * FROM facts
                    WHERE subject = ANY($1) AND (forget_after IS NULL OR forget_after > $2)";
-        let rows = query_as(sql)
-            .bind(found.keys().map(String::as_str).collect::<Vec<_>>())
-            .bind(Timestamp::from(SystemTime::now()).0)
-            .fetch_all(self.connection().await?);
-        let rows: Vec<Row> = patiently(async { Ok(rows.await?) }).await?;
+        let (subjects, now) = (Vec::from_iter(found.keys()), Timestamp::from(SystemTime::now()));
+        let rows = statement!(query_as, sql, subjects, now.0).fetch_all(self.connection().await?);
+        let rows: Vec<StateRow> = with_timeout(rows).await?;
         for row in rows {
-            if let Some((_, found)) = found.get_mut(&row.0) {
+            if let Some((_, found)) = found.get_mut(&row.subject) {
                 found.add(row, self.log)?;
             }
         }

@@ -1,4 +1,4 @@
-//! What only the embedded store does: it takes a whole round as one statement.
+//! The SQLite store, which writes a whole commit with one statement.
 //!
 //! sqlx runs SQLite on a thread of its own, and each statement costs more in waking that thread and
 //! ours than in work. A trigger spreads one row over the tables.
@@ -10,12 +10,12 @@ use holdshort_policy::clearance::Clearance;
 use holdshort_policy::gate::{Change, Subject};
 use sqlx::{SqliteConnection, query, raw_sql};
 
-use crate::database;
-use crate::writer::Sealed;
+use crate::database::{self, bigint};
+use crate::sealed::Sealed;
 
 const MIGRATIONS: &[&str] = &[include_str!("../migrations/sqlite-1.sql")];
 
-/// It lasts as long as the connection, so it is no part of the file's format.
+/// This view lasts only as long as the connection, so it is not part of the file's format.
 const ROUNDS: &str = "
     PRAGMA temp_store = MEMORY;
     CREATE TEMP VIEW rounds (first_seq, records, checkpoint, terms, nodes, clearances) AS
@@ -36,7 +36,7 @@ pub(super) async fn open(path: &Path) -> Result<SqliteConnection> {
     Ok(connection)
 }
 
-/// The clearances among `changes`, if there is nothing else.
+/// Returns the clearances in `changes`, if it has no other kind of change.
 pub(crate) fn only_clearances<'a>(changes: &[&'a Change]) -> Option<Vec<&'a Clearance>> {
     let clearance = |change: &&'a Change| match change {
         Change::Clearance(clearance, _) => Some(&**clearance),
@@ -45,7 +45,7 @@ pub(crate) fn only_clearances<'a>(changes: &[&'a Change]) -> Option<Vec<&'a Clea
     changes.iter().map(clearance).collect()
 }
 
-/// Outside a transaction, this is one.
+/// Writes a group. Outside a transaction, the statement commits by itself.
 pub(crate) async fn append(
     connection: &mut SqliteConnection,
     group: &Sealed,
@@ -57,7 +57,7 @@ pub(crate) async fn append(
         Ok((subject, it.id, serde_json::to_string(it)?, it.forgettable_at()))
     });
     query("INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?)")
-        .bind(i64::try_from(group.first_seq)?)
+        .bind(bigint(group.first_seq))
         .bind(&group.records)
         .bind(&group.checkpoint)
         .bind(serde_json::to_string(&group.terms)?)

@@ -1,4 +1,4 @@
-//! The state folder: what is in it, and the lock that keeps a second sidecar out.
+//! The state folder: its files, and the lock that keeps a second sidecar out.
 
 use std::fs::{DirBuilder, File, TryLockError};
 use std::os::unix::fs::DirBuilderExt as _;
@@ -48,12 +48,12 @@ impl State {
 
     /// Opens the ledger, in `database` or else in this folder. Its key is made on first start.
     ///
-    /// A key that went on in an empty store would forget every deny, and sign two histories.
+    /// An old key must never continue in an empty store, which would have lost every deny.
     pub async fn ledger(&self, database: Option<&str>, metrics: Arc<Metrics>) -> Result<Ledger> {
         let [file, private, public] =
             [LEDGER, "ledger.key", LEDGER_PUBLIC_KEY].map(|it| self.path(it));
         let location = Location::new(database, file.clone())?;
-        // The public key is written last, so it marks a first start that got to its end.
+        // The public key is written last, so it shows that the first start was completed.
         let is_new = !public.exists();
         ensure!(
             private.exists() || is_new && !file.exists(),
@@ -70,7 +70,7 @@ impl State {
             "{} holds this sidecar's ledger; to use --database, give it a new --state",
             file.display()
         );
-        let signer = LedgerSigner::new(own_key(&private)?);
+        let signer = LedgerSigner::new(read_or_create_key(&private)?);
         let key = format!("{}\n", signer.public());
         let on_commit = move |time: Duration| metrics.commit_seconds.observe(time.as_secs_f64());
         let ledger = Ledger::open(location, signer, is_new, Box::new(on_commit)).await?;
@@ -80,7 +80,7 @@ impl State {
         Ok(ledger)
     }
 
-    /// Leaves each database whole in one file, for whoever copies only that.
+    /// Empties the write-ahead logs, so that a copy of a database file alone is complete.
     pub async fn close(self) {
         for file in [LEDGER, ANSWERS].into_iter().filter(|file| self.path(file).exists()) {
             if let Err(error) = database::empty_write_ahead_log(&self.path(file)).await {
@@ -91,7 +91,7 @@ impl State {
 
     /// The key with which the sidecar signs for people.
     pub fn operator_key(&self) -> Result<SigningKey> {
-        own_key(&self.path("operator.key"))
+        read_or_create_key(&self.path("operator.key"))
     }
 
     pub fn operator_token(&self) -> Result<String> {
@@ -103,8 +103,7 @@ impl State {
     }
 }
 
-/// Reads a private key, making it first if there is none.
-fn own_key(path: &Path) -> Result<SigningKey> {
+fn read_or_create_key(path: &Path) -> Result<SigningKey> {
     if !path.exists() {
         keyfile::create(path, &keyfile::private_pem(&keyfile::new_key())?, PRIVATE)?;
     }

@@ -8,50 +8,50 @@ use axum::Json;
 use axum::extract::{Path, Query, State};
 use http::Uri;
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
 use crate::exporters::Exporters;
 use crate::http::refusal::{Code, Refusal};
 use holdshort_ledger::evidence::filter::Filter;
 use holdshort_ledger::evidence::receipt::Receipt;
-use holdshort_ledger::evidence::{Entry, Found, search, timeline};
+use holdshort_ledger::evidence::timeline::TimelineQuery;
+use holdshort_ledger::evidence::{Entry, search};
 use holdshort_ledger::{Ledger, Reader, stated_size};
 
-const USUAL_LIMIT: usize = 100;
-const LARGEST_LIMIT: usize = 1000;
-/// How many records of each log one call reads, at most.
-const EFFORT: u64 = 50_000;
+const DEFAULT_LIMIT: usize = 100;
+const MAX_LIMIT: usize = 1000;
+/// Roughly how many records of each log one call may search.
+const SEARCH_BUDGET: usize = 50_000;
 
-/// Anyone may ask for a receipt, so those have a reader of their own, and take turns at it.
-pub struct Archivist {
+pub struct LedgerApi {
+    ledger: Ledger,
+    /// Anyone may ask for a receipt, so those calls have their own reader, and use it one at a time.
     receipts: Mutex<Reader>,
     records: Reader,
-    ledger: Ledger,
     exporters: Exporters,
 }
 
-impl Archivist {
+impl LedgerApi {
     pub fn new(ledger: &Ledger, exporters: Exporters) -> Arc<Self> {
         let (receipts, records) = (ledger.reader().into(), ledger.reader());
-        Arc::new(Self { receipts, records, ledger: ledger.clone(), exporters })
+        Arc::new(Self { ledger: ledger.clone(), receipts, records, exporters })
     }
 }
+
+type Api = State<Arc<LedgerApi>>;
 
 fn unreadable(error: anyhow::Error) -> Refusal {
     tracing::error!(error = format!("{error:#}"), "the ledger cannot be read");
     Refusal::new(Code::LedgerUnavailable, "The ledger cannot be read. Try again.")
 }
 
-pub async fn receipt(
-    State(archivist): State<Arc<Archivist>>,
-    Path(id): Path<String>,
-) -> Result<Json<Receipt>, Refusal> {
-    // So that it has the outcome. If the ledger cannot be written, it has what is on disk.
-    if archivist.ledger.is_available() {
-        let _ = archivist.ledger.flush().await;
+pub async fn receipt(State(api): Api, Path(id): Path<String>) -> Result<Json<Receipt>, Refusal> {
+    // Flush, so that the receipt has the outcome. If that fails, it has what is already on disk.
+    if api.ledger.is_available() {
+        let _ = api.ledger.flush().await;
     }
-    let reader = archivist.receipts.lock().await;
+    let reader = api.receipts.lock().await;
     let find = async {
         let mut logs = reader.all_logs().await?;
         logs.sort_by_key(|other| other.log != reader.log);
@@ -66,13 +66,12 @@ pub async fn receipt(
     find.await.map_err(unreadable)?.map(Json).ok_or_else(|| Refusal::new(Code::NotFound, missing))
 }
 
-pub async fn ledger(State(archivist): State<Arc<Archivist>>) -> Result<Json<Value>, Refusal> {
-    let logs = describe(&archivist.records).await;
+pub async fn ledger(State(api): Api) -> Result<Json<Value>, Refusal> {
     Ok(Json(json!({
-        "available": archivist.ledger.is_available(),
-        "key": archivist.ledger.key().to_string(),
-        "logs": logs.map_err(unreadable)?,
-        "published": archivist.exporters.published(),
+        "available": api.ledger.is_available(),
+        "key": api.ledger.key().to_string(),
+        "logs": describe(&api.records).await.map_err(unreadable)?,
+        "published": api.exporters.published(),
     })))
 }
 
@@ -87,7 +86,7 @@ async fn describe(own: &Reader) -> Result<Vec<Value>> {
             "name": last.checkpoint.lines().next(),
             "size": stated_size(&last.checkpoint),
             "root": last.checkpoint.lines().nth(2),
-            "archived": reader.pruned().await?.map_or(0, |(size, _)| size),
+            "archived": reader.archived().await?.0,
             "time": latest.map(|entry| humantime::format_rfc3339_micros(entry.time).to_string()),
             "checkpoint": last.checkpoint,
         }));
@@ -103,78 +102,73 @@ struct Paging {
     timeline: bool,
 }
 
-pub async fn records(
-    State(archivist): State<Arc<Archivist>>,
-    uri: Uri,
-) -> Result<Json<Value>, Refusal> {
+pub async fn records(State(api): Api, uri: Uri) -> Result<Json<Value>, Refusal> {
     let bad = |why: &dyn std::fmt::Display| Refusal::bad_request(format!("{why}."));
     let Query(filter) = Query::<Filter>::try_from_uri(&uri).map_err(|why| bad(&why))?;
     let Query(paging) = Query::<Paging>::try_from_uri(&uri).map_err(|why| bad(&why))?;
-    let limit = paging.limit.unwrap_or(USUAL_LIMIT);
-    if !(1..=LARGEST_LIMIT).contains(&limit) {
-        return Err(bad(&format_args!("`limit` must be from 1 to {LARGEST_LIMIT}")));
+    let limit = paging.limit.unwrap_or(DEFAULT_LIMIT);
+    if !(1..=MAX_LIMIT).contains(&limit) {
+        return Err(bad(&format_args!("`limit` must be from 1 to {MAX_LIMIT}")));
     }
     let bad_cursor = || bad(&"`cursor` must be the `next` of an earlier answer");
     let cursor = paging.cursor.as_deref();
-    let reader = &archivist.records;
+    let logs = api.records.all_logs().await.map_err(unreadable)?;
     let page = if paging.timeline {
-        let subject = timeline::Subject::of(&filter).map_err(|why| bad(&why))?;
+        let query = TimelineQuery::new(filter).map_err(|why| bad(&why))?;
         let skip = cursor.map_or(Ok(0), str::parse).map_err(|_| bad_cursor())?;
-        timeline_page(reader, &subject, skip, limit).await
+        timeline_page(&logs, &query, skip, limit).await
     } else {
-        let cursor = cursor.map(|cursor| read_cursor(cursor).ok_or_else(bad_cursor)).transpose()?;
-        latest_page(reader, &filter, cursor, limit).await
+        let cursor =
+            cursor.map(|cursor| parse_cursor(cursor).ok_or_else(bad_cursor)).transpose()?;
+        latest_page(&logs, &filter, cursor, limit).await
     };
-    let (records, next) = page.map_err(unreadable)?;
-    Ok(Json(json!({ "records": records, "next": next })))
+    page.map(Json).map_err(unreadable)
 }
 
-type Page = (Vec<Map<String, Value>>, Option<String>);
-
-fn shown(found: &Found) -> Result<Map<String, Value>> {
-    let mut record: Map<_, _> = serde_json::from_str(&found.text)?;
-    record.insert("log".into(), found.log.into());
-    Ok(record)
+/// A record as it is stored, with its log, and in a timeline its depth.
+fn to_json(entry: &Entry, depth: Option<usize>) -> Result<Value> {
+    let mut record: serde_json::Map<_, _> = serde_json::from_str(&entry.text)?;
+    record.insert("log".into(), entry.log.into());
+    record.extend(depth.map(|depth| ("depth".into(), depth.into())));
+    Ok(record.into())
 }
 
 async fn timeline_page(
-    reader: &Reader,
-    subject: &timeline::Subject,
+    logs: &[Reader],
+    query: &TimelineQuery,
     skip: usize,
     limit: usize,
-) -> Result<Page> {
-    let moments = subject.timeline(&reader.all_logs().await?).await?;
-    let mut records = Vec::new();
-    for moment in moments.iter().skip(skip).take(limit) {
-        let mut record = shown(&moment.found)?;
-        record.insert("depth".into(), moment.depth.into());
-        records.push(record);
-    }
-    let next = skip.saturating_add(limit);
-    Ok((records, (next < moments.len()).then(|| next.to_string())))
+) -> Result<Value> {
+    let rows = query.run(logs).await?;
+    let page =
+        rows.iter().skip(skip).take(limit).map(|(entry, depth)| to_json(entry, Some(*depth)));
+    let next = Some(skip.saturating_add(limit)).filter(|next| *next < rows.len());
+    Ok(
+        json!({ "records": page.collect::<Result<Value>>()?, "next": next.map(|it| it.to_string()) }),
+    )
 }
 
-/// For each log that has more, the record before which to go on: `0.812_3.40`.
-fn read_cursor(cursor: &str) -> Option<BTreeMap<i64, u64>> {
-    let places = cursor.split('_').map(|place| place.split_once('.'));
-    places.map(|place| Some((place?.0.parse().ok()?, place?.1.parse().ok()?))).collect()
+/// A cursor such as `0.812_3.40` gives each log that has more, and the record to continue before.
+fn parse_cursor(cursor: &str) -> Option<BTreeMap<i64, u64>> {
+    let parts = cursor.split('_').map(|part| part.split_once('.'));
+    parts.map(|part| Some((part?.0.parse().ok()?, part?.1.parse().ok()?))).collect()
 }
 
 async fn latest_page(
-    reader: &Reader,
+    logs: &[Reader],
     filter: &Filter,
     cursor: Option<BTreeMap<i64, u64>>,
     limit: usize,
-) -> Result<Page> {
-    let mut pages = Vec::new();
-    for reader in &reader.all_logs().await? {
+) -> Result<Value> {
+    let mut matches = Vec::new();
+    for reader in logs {
         let before = cursor.as_ref().map_or(Some(&u64::MAX), |cursor| cursor.get(&reader.log));
         let Some(before) = before else { continue };
         let before = reader.size().await?.min(*before);
-        pages.push(search::backwards(reader, filter, before, limit, EFFORT).await?);
+        matches.push(search::backwards(reader, filter, before, limit, SEARCH_BUDGET).await?);
     }
-    let records = search::take_latest(&mut pages, limit);
-    let places = pages.iter().filter_map(|page| Some(format!("{}.{}", page.log, page.rest()?)));
-    let next = Some(places.collect::<Vec<_>>().join("_")).filter(|next| !next.is_empty());
-    Ok((records.iter().map(shown).collect::<Result<_>>()?, next))
+    let page = search::take_latest(&mut matches, limit).into_iter().map(|it| to_json(&it, None));
+    let parts = matches.iter().filter_map(|it| Some(format!("{}.{}", it.log, it.resume_before()?)));
+    let next = Some(Vec::from_iter(parts).join("_")).filter(|next| !next.is_empty());
+    Ok(json!({ "records": page.collect::<Result<Value>>()?, "next": next }))
 }

@@ -23,7 +23,7 @@ use tokio_rustls::TlsAcceptor;
 use tower::ServiceExt as _;
 
 pub use self::auth::OperatorAuth;
-pub use self::evidence::Archivist;
+pub use self::evidence::LedgerApi;
 pub use self::routes::router;
 use crate::inbound::Server;
 use crate::keyfile;

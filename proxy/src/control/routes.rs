@@ -15,7 +15,7 @@ use http::header::CONTENT_TYPE;
 use serde_json::{Value, json};
 
 use super::auth::{self, OperatorAuth};
-use super::evidence::{self, Archivist};
+use super::evidence::{self, LedgerApi};
 use super::{console, operator};
 use crate::gate::Source;
 use crate::http::refusal::{Code, Refusal};
@@ -24,7 +24,7 @@ use crate::pipeline::{Pipeline, read_whole};
 
 pub fn router(
     pipeline: Arc<Pipeline>,
-    archivist: Arc<Archivist>,
+    ledger_api: Arc<LedgerApi>,
     auth: OperatorAuth,
     proxy: SocketAddr,
 ) -> Router {
@@ -32,8 +32,8 @@ pub fn router(
         Refusal::new(Code::NotFound, "This is Holdshort's control API, which has no such route.")
     };
     let for_operators = operator::routes()
-        .route("/v1/records", get(evidence::records).with_state(archivist.clone()))
-        .route("/v1/ledger", get(evidence::ledger).with_state(archivist.clone()))
+        .route("/v1/records", get(evidence::records).with_state(ledger_api.clone()))
+        .route("/v1/ledger", get(evidence::ledger).with_state(ledger_api.clone()))
         .fallback(missing)
         .layer(from_fn_with_state(auth.clone(), auth::operator_only))
         .merge(console::routes())
@@ -42,7 +42,7 @@ pub fn router(
         .route("/v1/clearances", post(clearances))
         .route("/v1/authorize", post(authorize))
         .route("/v1/checkpoint", get(checkpoint))
-        .route("/v1/receipts/{id}", get(evidence::receipt).with_state(archivist))
+        .route("/v1/receipts/{id}", get(evidence::receipt).with_state(ledger_api))
         .route("/v1/info", get(move |state| info(state, proxy)))
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(ready))

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use crate::cli::client;
-use holdshort_ledger::evidence::frame::Frame;
+use holdshort_ledger::evidence::export::ExportLine;
 use holdshort_ledger::{Ledger, stated_size};
 
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(10);
@@ -45,7 +45,7 @@ impl Destination {
     async fn send(&self, note: String) -> Result<()> {
         match self.clone() {
             Self::File(path) => {
-                let line = serde_json::to_string(&Frame::Checkpoint(note))? + "\n";
+                let line = serde_json::to_string(&ExportLine::Checkpoint(note))? + "\n";
                 let append = move || {
                     let mut file = open(&path)?;
                     file.write_all(line.as_bytes())?;

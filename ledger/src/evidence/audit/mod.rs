@@ -1,187 +1,151 @@
-//! An audit: checks the hashes and the meaning of one log or several, in one pass.
+//! Verifies the hashes and the releases of one log or several, in a single pass.
 
+mod integrity;
 mod keys;
-mod log;
-mod meaning;
-mod notes;
+mod releases;
 mod source;
+mod spill_map;
 mod trust;
 
-use anyhow::{Context as _, Result, anyhow, ensure};
+use std::collections::HashSet;
+
+use anyhow::{Context as _, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use self::log::{Log, open_archived};
-pub use self::meaning::{Meaning, RECORDING_DELAY};
-pub use self::source::Source;
-pub use self::trust::Trust;
+use self::integrity::LogChecker;
+pub use self::releases::{RECORDING_DELAY, ReleaseChecker};
+pub use self::source::RecordSource;
+pub use self::trust::{Signed, Trust};
 use super::Entry;
-use super::export::Line;
-use super::frame::{Frame, Hashes};
-use crate::Checkpoint;
 
-/// One log that has verified.
-pub struct Verified {
-    /// Its key's place among those that were trusted.
-    pub key: usize,
-    /// The records before this one are archived, and were not here.
+pub struct VerifiedLog {
+    /// The records before this one are archived, and were not checked.
     pub start: u64,
-    pub checkpoint: Checkpoint,
+    pub end: Signed,
 }
 
-pub struct Report {
-    pub logs: Vec<Verified>,
+pub struct AuditReport {
+    pub logs: Vec<VerifiedLog>,
     pub releases: u64,
-    /// How many earlier checkpoints the logs were held against.
+    /// How many earlier checkpoints the logs were compared with.
     pub earlier: usize,
-}
-
-/// A source that goes on from an archive.
-struct Sequel {
-    source: Source,
-    after: (usize, Checkpoint),
-    subtrees: Hashes,
-}
-
-/// A log that is being read, and its next record.
-struct Open {
-    number: usize,
-    log: Log,
-    next: (Entry, String),
 }
 
 struct Audit<'a> {
     trust: &'a Trust,
-    open: Vec<Open>,
-    sequels: Vec<Sequel>,
-    verified: Vec<Verified>,
-    /// It draws only on a terminal.
+    /// The logs that are being read, each with its next record.
+    open: Vec<(LogChecker, Entry)>,
+    /// The files that continue from an archive, and wait for it to be read.
+    continuations: Vec<LogChecker>,
+    verified: Vec<VerifiedLog>,
     progress: ProgressBar,
 }
 
-/// The sources are exports and archives, of any logs and in any order.
-pub async fn run(sources: Vec<Source>, trust: &Trust) -> Result<Report> {
+/// Verifies stores, exports and archives. They may be of any logs, and come in any order.
+pub async fn run(sources: Vec<RecordSource>, trust: &Trust) -> Result<AuditReport> {
     let progress = ProgressBar::new(sources.iter().map(|source| source.total).sum())
         .with_style(ProgressStyle::with_template("Verifying {wide_bar} {percent}%, {eta} left")?)
         .with_finish(ProgressFinish::AndClear);
-    let mut audit = Audit { trust, open: vec![], sequels: vec![], verified: vec![], progress };
-    let mut numbers = 0..;
-    for (log, number) in audit.sort(sources).await?.into_iter().zip(&mut numbers) {
-        audit.advance(number, log).await?;
+    let mut logs = Vec::new();
+    for (number, source) in sources.into_iter().enumerate() {
+        logs.push(LogChecker::open(number, source, trust).await?);
     }
+    logs.sort_by_key(|log| log.start);
+    let continuations =
+        logs.extract_if(.., |log| log.start > 0 && !log.source.is_store()).collect();
+    let mut audit = Audit { trust, open: vec![], continuations, verified: vec![], progress };
 
-    let (mut meaning, mut fault) = (Meaning::new(trust), None);
-    while !audit.open.is_empty() || !audit.sequels.is_empty() {
-        let times = audit.open.iter().map(|open| open.next.0.time);
-        let Some((_, earliest)) = times.zip(0..).min() else {
-            for (log, number) in audit.without_archives()?.into_iter().zip(&mut numbers) {
-                audit.advance(number, log).await?;
-            }
-            continue;
-        };
-        let Open { number, log, next: (entry, text) } = audit.open.swap_remove(earliest);
-        // The hashes are checked to the end all the same: a changed record is the likelier cause.
-        if fault.is_none()
-            && let Err(error) = meaning.take(number, &entry, &text).await
-        {
-            fault = Some(error.context(entry.name()).context(log.source.place()));
+    let (mut checker, mut first_fault) = (ReleaseChecker::new(trust), None);
+    while !logs.is_empty() || !audit.continuations.is_empty() {
+        for log in logs {
+            audit.advance(log).await?;
         }
-        audit.advance(number, log).await?;
+        while let Some((_, earliest)) = audit.open.iter().map(|(_, it)| it.time).zip(0..).min() {
+            let (log, entry) = audit.open.swap_remove(earliest);
+            // After a fault the hashes are still checked, as a changed record is the likelier cause.
+            if first_fault.is_none()
+                && let Err(error) = checker.check(log.number, &entry).await
+            {
+                first_fault = Some(error.context(entry.name()).context(log.source.position()));
+            }
+            audit.advance(log).await?;
+        }
+        logs = audit.logs_without_archives()?;
     }
-    fault.map_or(Ok(()), Err)?;
+    first_fault.map_or(Ok(()), Err)?;
     audit.check_earlier()?;
-    Ok(Report { logs: audit.verified, releases: meaning.releases, earlier: trust.earlier.len() })
+    Ok(AuditReport {
+        logs: audit.verified,
+        releases: checker.releases,
+        earlier: trust.earlier.len(),
+    })
 }
 
 impl Audit<'_> {
-    /// Returns the logs that can be read at once, and puts aside files that go on from an archive.
-    async fn sort(&mut self, sources: Vec<Source>) -> Result<Vec<Log>> {
-        let mut logs = Vec::new();
-        for mut source in sources {
-            match source.next().await.with_context(|| source.place())? {
-                Some(Line::Frame(Frame::Archived { checkpoint, subtrees })) => {
-                    let after = open_archived(&checkpoint, &subtrees, self.trust);
-                    let after = after.with_context(|| source.place())?;
-                    if source.is_store() {
-                        logs.push(Log::after(source, after, subtrees));
-                    } else {
-                        self.sequels.push(Sequel { source, after, subtrees });
-                    }
-                }
-                first => {
-                    source.put_back(first);
-                    logs.push(Log::new(source));
-                }
-            }
-        }
-        self.sequels.sort_by_key(|sequel| sequel.after.1.size);
-        Ok(logs)
-    }
-
-    /// Reads a log's next record, from its next file if need be, or else closes the log.
-    async fn advance(&mut self, number: usize, mut log: Log) -> Result<()> {
+    /// Reads a log's next record, moving on to its next file if need be. Closes a log that ends.
+    async fn advance(&mut self, mut log: LogChecker) -> Result<()> {
         loop {
-            let done = log.source.done;
             let next = log.next(self.trust).await?;
-            self.progress.inc(log.source.done - done);
-            if let Some(next) = next {
-                self.open.push(Open { number, log, next });
+            self.progress.inc(std::mem::take(&mut log.source.progress));
+            if let Some(entry) = next {
+                self.open.push((log, entry));
                 return Ok(());
             }
-            let (key, checkpoint) = log.signed.context("there is no checkpoint")?;
-            if let Some(found) = self.sequels.iter().position(|it| it.after == (key, checkpoint)) {
-                log.source = self.sequels.remove(found).source;
+            if let Some(next) = self.continuations.iter().position(|it| it.signed == log.signed) {
+                log.source = self.continuations.remove(next).source;
                 continue;
             }
+            let end = log.signed.context("there is no checkpoint")?;
             ensure!(
-                self.verified.iter().all(|earlier| earlier.key != key),
+                self.verified(end.key).is_none(),
                 "{}: this log was given twice; to compare two exports of it, use --since",
-                log.source.place()
+                log.source.position()
             );
-            self.verified.push(Verified { key, start: log.start, checkpoint });
+            self.verified.push(VerifiedLog { start: log.start, end });
             return Ok(());
         }
     }
 
-    /// Takes up each log whose first archive was not given.
-    fn without_archives(&mut self) -> Result<Vec<Log>> {
-        let mut logs: Vec<Log> = Vec::new();
-        for sequel in std::mem::take(&mut self.sequels) {
-            let ((key, Checkpoint { size, .. }), place) = (sequel.after, sequel.source.place());
-            if let Some(before) = self.verified.iter().find(|log| log.key == key) {
-                return Err(anyhow!(
-                    "{place}: it goes on from other records than the {} before it, at record {size}; \
-                     an archive is missing, or the ledger was rewritten",
-                    before.checkpoint.size
-                ));
+    fn verified(&self, key: usize) -> Option<&VerifiedLog> {
+        self.verified.iter().find(|log| log.end.key == key)
+    }
+
+    /// Takes the earliest waiting file of each log whose first archive was not given.
+    fn logs_without_archives(&mut self) -> Result<Vec<LogChecker>> {
+        let mut keys = HashSet::new();
+        let is_first = |log: &mut LogChecker| keys.insert(log.signed.map(|signed| signed.key));
+        let logs: Vec<_> = self.continuations.extract_if(.., is_first).collect();
+        for LogChecker { source, start, signed, .. } in &logs {
+            let position = source.position();
+            if let Some(before) = signed.and_then(|signed| self.verified(signed.key)) {
+                bail!(
+                    "{position}: it goes on from other records than the {} before it, at record \
+                     {start}; an archive is missing, or the ledger was rewritten",
+                    before.end.checkpoint.size
+                );
             }
             ensure!(
                 self.trust.partial,
-                "{place}: record 0 is missing: it begins at record {size}. Give the archives \
+                "{position}: record 0 is missing: it begins at record {start}. Give the archives \
                  before it too, or --partial to do without them"
             );
-            if logs.iter().any(|log| log.signed.is_some_and(|(own, _)| own == key)) {
-                self.sequels.push(sequel);
-            } else {
-                logs.push(Log::after(sequel.source, sequel.after, sequel.subtrees));
-            }
         }
         Ok(logs)
     }
 
-    /// Those within a log have been compared on the way. None may lie outside.
+    /// Checks that every earlier checkpoint lies within a log, and so was compared with it.
     fn check_earlier(&self) -> Result<()> {
-        for (size, key) in self.trust.earlier.keys() {
-            let name = self.trust.keys.get(*key).map(|key| key.name()).unwrap_or_default();
-            let log = self.verified.iter().find(|log| log.key == *key);
-            let log =
-                log.with_context(|| format!("the log {name} has a checkpoint, and is missing"))?;
+        for &(size, key) in self.trust.earlier.keys() {
+            let name = self.trust.name_of(key);
+            let missing = || format!("the log {name} has a checkpoint, and is missing");
+            let VerifiedLog { start, end } = self.verified(key).with_context(missing)?;
+            let end = end.checkpoint.size;
             ensure!(
-                *size <= log.checkpoint.size,
-                "record {} is missing: {name} has been cut off since a checkpoint of {size} records",
-                log.checkpoint.size
+                size <= end,
+                "record {end} is missing: {name} has been cut off since a checkpoint of {size} records"
             );
             ensure!(
-                *size >= log.start,
+                size >= *start,
                 "a checkpoint of {size} records can only be checked with the archives of {name}"
             );
         }

@@ -1,4 +1,4 @@
-//! Where an audit's lines come from: a file as someone saved it, or a store.
+//! Supplies the lines of an audit, from a file as someone saved it or from a store.
 
 use std::fs::File;
 use std::io::{BufRead as _, BufReader, Read as _};
@@ -7,106 +7,89 @@ use std::path::Path;
 use anyhow::{Context as _, Result, ensure};
 
 use crate::Reader;
-use crate::evidence::export::{Line, Lines};
-use crate::evidence::frame::Frame;
+use crate::evidence::export::{Export, ExportLine};
 
-/// No record comes near this, and it keeps a file that has no lines from filling the memory.
+/// No record comes near this size. The limit keeps a file with no line breaks from filling memory.
 const LONGEST_LINE: u64 = 16 << 20;
 
-enum Origin {
-    File { file: BufReader<File>, lines: u64, ended: bool },
-    Store { reader: Reader, lines: Lines },
+enum Input {
+    File { file: BufReader<File>, line_number: u64, ended: bool },
+    Store(Export),
 }
 
-pub struct Source {
+pub struct RecordSource {
     name: String,
-    origin: Origin,
-    put_back: Option<Line>,
-    /// In bytes or in records.
-    pub(super) done: u64,
+    input: Input,
+    pub(super) put_back: Option<ExportLine>,
+    /// For the progress bar: bytes of a file, or records of a store.
+    pub(super) progress: u64,
     pub(super) total: u64,
 }
 
-impl Source {
+impl RecordSource {
     pub fn file(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
         let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
         let total = file.metadata()?.len();
-        let origin = Origin::File { file: BufReader::new(file), lines: 0, ended: false };
-        Ok(Self { name, origin, put_back: None, done: 0, total })
+        let input = Input::File { file: BufReader::new(file), line_number: 0, ended: false };
+        Ok(Self { name, input, put_back: None, progress: 0, total })
     }
 
     pub async fn store(reader: Reader) -> Result<Self> {
-        let name = match reader.log {
-            0 => "the store".into(),
-            log => format!("log {log}"),
-        };
-        let lines = Lines::all(&reader).await?;
-        let total = lines.end.saturating_sub(lines.start);
-        let origin = Origin::Store { reader, lines };
-        Ok(Self { name, origin, put_back: None, done: 0, total })
+        let name = if reader.log == 0 { "the store".into() } else { format!("log {}", reader.log) };
+        let export = Export::all(&reader).await?;
+        let total = export.range.end.saturating_sub(export.range.start);
+        Ok(Self { name, input: Input::Store(export), put_back: None, progress: 0, total })
     }
 
-    /// Whether it is all that there is of its log, so that no other source can come before it.
-    pub fn is_store(&self) -> bool {
-        matches!(self.origin, Origin::Store { .. })
+    pub(super) fn is_store(&self) -> bool {
+        matches!(self.input, Input::Store(_))
     }
 
-    /// Whether it begins as a receipt does, and no export can. It may be a pipe, so this only peeks.
-    pub fn is_receipt(&mut self) -> Result<bool> {
-        let Origin::File { file, .. } = &mut self.origin else { return Ok(false) };
+    /// Returns the whole text if it is a receipt. The file may be a pipe, so the test only peeks.
+    pub fn read_receipt(&mut self) -> Result<Option<String>> {
+        let Input::File { file, .. } = &mut self.input else { return Ok(None) };
         let start = file.fill_buf().with_context(|| format!("cannot read {}", self.name))?;
         let start = String::from_utf8_lossy(start);
-        Ok(matches!(start.split('"').nth(1), Some("receipt" | "records" | "proofs")))
+        let Some("receipt" | "records" | "proofs") = start.split('"').nth(1) else {
+            return Ok(None);
+        };
+        Ok(Some(std::io::read_to_string(file)?.trim_start_matches('\u{feff}').to_owned()))
     }
 
-    pub fn into_text(self) -> Result<String> {
-        let mut text = String::new();
-        if let Origin::File { mut file, .. } = self.origin {
-            file.read_to_string(&mut text)?;
-        }
-        Ok(text.trim_start_matches('\u{feff}').to_owned())
-    }
-
-    /// Where the last line came from.
-    pub fn place(&self) -> String {
-        match &self.origin {
-            Origin::File { lines, .. } => format!("{}:{}", self.name, lines.max(&1)),
-            Origin::Store { .. } => self.name.clone(),
+    /// Names the source and its last line, for an error message.
+    pub(super) fn position(&self) -> String {
+        match &self.input {
+            Input::File { line_number, .. } => format!("{}:{}", self.name, line_number.max(&1)),
+            Input::Store(_) => self.name.clone(),
         }
     }
 
-    pub fn put_back(&mut self, line: Option<Line>) {
-        self.put_back = line;
-    }
-
-    pub async fn next(&mut self) -> Result<Option<Line>> {
-        if let Some(line) = self.put_back.take() {
-            return Ok(Some(line));
-        }
-        match &mut self.origin {
-            Origin::Store { reader, lines } => {
-                let line = lines.next(reader).await?;
-                self.done += u64::from(matches!(line, Some(Line::Record(_))));
+    pub(super) async fn next(&mut self) -> Result<Option<ExportLine>> {
+        match &mut self.input {
+            _ if self.put_back.is_some() => Ok(self.put_back.take()),
+            Input::Store(export) => {
+                let line = export.next().await?;
+                self.progress += u64::from(matches!(line, Some(ExportLine::Record(_))));
                 Ok(line)
             }
-            Origin::File { file, lines, ended } => loop {
-                let mut line = String::new();
-                *lines += 1;
-                let read = file.take(LONGEST_LINE).read_line(&mut line)? as u64;
-                ensure!(read < LONGEST_LINE, "the line is too long to be a record");
-                self.done += read;
-                let line = line.trim_start_matches('\u{feff}').trim();
-                if read == 0 {
-                    *lines -= 1;
-                    return Ok(None);
-                } else if !line.is_empty() {
-                    ensure!(!*ended, "something follows the checkpoint");
-                    let frame = serde_json::from_str(line).ok();
-                    *ended = matches!(frame, Some(Frame::Checkpoint(_)));
-                    return Ok(Some(frame.map_or_else(|| Line::Record(line.into()), Line::Frame)));
+            Input::File { file, line_number, ended } => {
+                while !file.fill_buf()?.is_empty() {
+                    let mut text = String::new();
+                    *line_number += 1;
+                    let read = file.take(LONGEST_LINE).read_line(&mut text)? as u64;
+                    ensure!(read < LONGEST_LINE, "the line is too long to be a record");
+                    self.progress += read;
+                    let text = text.trim_start_matches('\u{feff}').trim();
+                    if !text.is_empty() {
+                        ensure!(!*ended, "something follows the checkpoint");
+                        let line = serde_json::from_str(text).ok();
+                        *ended = matches!(line, Some(ExportLine::Checkpoint(_)));
+                        return Ok(line.or_else(|| Some(ExportLine::Record(text.into()))));
+                    }
                 }
-            },
+                Ok(None)
+            }
         }
     }
 }

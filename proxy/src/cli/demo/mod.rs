@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context as _, Result};
 use ed25519_dalek::SigningKey;
 use holdshort_ledger::Reader;
-use holdshort_ledger::evidence::audit::{self, Source, Trust};
+use holdshort_ledger::evidence::audit::{self, RecordSource, Trust};
 use holdshort_policy::clearance::{Scope, Verdict, sign};
 use http::Request;
 use hyper::client::conn::http1;
@@ -103,8 +103,9 @@ pub async fn run() -> Result<()> {
 
     writeln!(out, "\nThe timeline of one denied run through Holdshort:\n")?;
     print_timeline(denied.context("no run was denied")?, &reader).await?;
-    let report = audit::run(vec![Source::store(reader).await?], &Trust::new(vec![key])).await?;
-    let checkpoint = report.logs.first().context("the ledger has no records")?.checkpoint;
+    let report =
+        audit::run(vec![RecordSource::store(reader).await?], &Trust::new(vec![key])).await?;
+    let checkpoint = report.logs.first().context("the ledger has no records")?.end.checkpoint;
     Ok(writeln!(
         out,
         "\nThe ledger is verified: {} records under the signed root {:.16}.\n\n\

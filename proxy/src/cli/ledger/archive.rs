@@ -6,9 +6,7 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
-use super::Store;
-use holdshort_ledger::Pruner;
-use holdshort_ledger::evidence::audit::Trust;
+use super::store::StoreArgs;
 use holdshort_ledger::evidence::{archive, filter};
 
 #[derive(clap::Args)]
@@ -16,18 +14,16 @@ pub struct Args {
     /// The file to make
     file: PathBuf,
     /// Archive what is older than this: 2027-01-31, 2027-01-31T09:00:00Z, or 90d for that long ago
-    #[arg(long, value_name = "TIME", value_parser = filter::moment)]
+    #[arg(long, value_name = "TIME", value_parser = filter::parse_time)]
     before: SystemTime,
     #[command(flatten)]
-    store: Store,
+    store: StoreArgs,
 }
 
 pub async fn run(args: &Args) -> Result<()> {
     let reader = args.store.one_log().await?;
-    let mut trust = Trust::new(args.store.keys(&reader).await?);
-    trust.partial = true;
-    let pruner = Pruner::new(&args.store.location()?, reader.log);
-    let moved = archive::move_out(&reader, &pruner, &trust, args.before, &args.file).await?;
+    let (location, keys) = (args.store.location()?, args.store.keys(&reader).await?);
+    let moved = archive::move_out(&location, &reader, keys, args.before, &args.file).await?;
     let file = args.file.display();
     Ok(match moved.clone().last() {
         Some(last) => writeln!(stdout(), "Moved records {} to {last} to {file}.", moved.start),

@@ -4,16 +4,16 @@ use std::io::{BufWriter, Write as _, stderr, stdout};
 
 use anyhow::Result;
 
-use super::Store;
-use holdshort_ledger::evidence::export::Lines;
+use super::store::StoreArgs;
+use holdshort_ledger::evidence::export::Export;
 use holdshort_ledger::evidence::filter::Filter;
-use holdshort_ledger::evidence::{Found, search};
+use holdshort_ledger::evidence::{Entry, search};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    store: Store,
-    /// Print JSON Lines, as it does anyway
+    store: StoreArgs,
+    /// Print JSON Lines, which is also the default
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -22,13 +22,12 @@ pub struct Args {
 
 pub async fn run(args: &Args) -> Result<()> {
     let mut out = BufWriter::new(stdout());
-    if args.filter.is_empty() {
-        let reader = args.store.one_log().await?;
-        return Lines::all(&reader).await?.write(&reader, &mut out).await;
+    if args.filter == Filter::default() {
+        return Export::all(&args.store.one_log().await?).await?.write(&mut out).await;
     }
     for reader in args.store.logs().await? {
         let size = reader.size().await?;
-        let print = |Found { text, .. }| Ok(writeln!(out, "{text}")?);
+        let print = |Entry { text, .. }| Ok(writeln!(out, "{text}")?);
         search::forwards(&reader, &args.filter, 0..size, print).await?;
     }
     out.flush()?;

@@ -5,13 +5,11 @@ mod export;
 mod line;
 mod show;
 mod store;
-mod story;
 mod tail;
-pub mod verify;
+mod timeline;
+mod verify;
 
 use anyhow::Result;
-
-use self::store::Store;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

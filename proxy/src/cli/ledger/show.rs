@@ -4,9 +4,10 @@ use std::io::{BufWriter, Write as _, stdout};
 
 use anyhow::{Result, ensure};
 
-use super::{Store, story};
+use super::store::StoreArgs;
+use super::timeline;
 use holdshort_ledger::evidence::filter::Filter;
-use holdshort_ledger::evidence::timeline::Subject;
+use holdshort_ledger::evidence::timeline::TimelineQuery;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,7 +16,7 @@ pub struct Args {
     #[arg(required_unless_present_any = ["run", "session", "trace"])]
     id: Option<String>,
     #[command(flatten)]
-    store: Store,
+    store: StoreArgs,
     /// Print the records as JSON Lines
     #[arg(long)]
     json: bool,
@@ -26,7 +27,7 @@ pub struct Args {
 pub async fn run(args: &Args) -> Result<()> {
     let logs = args.store.logs().await?;
     let rest = || args.filter.clone();
-    let readings = match &args.id {
+    let candidates = match &args.id {
         None => vec![rest()],
         id => vec![
             Filter { run: id.clone(), ..rest() },
@@ -34,18 +35,18 @@ pub async fn run(args: &Args) -> Result<()> {
             Filter { trace: id.clone(), ..rest() },
         ],
     };
-    let mut moments = Vec::new();
-    for filter in readings {
-        if moments.is_empty() {
-            moments = Subject::of(&filter)?.timeline(&logs).await?;
+    let mut rows = Vec::new();
+    for filter in candidates {
+        if rows.is_empty() {
+            rows = TimelineQuery::new(filter)?.run(&logs).await?;
         }
     }
-    ensure!(!moments.is_empty(), "no record matches; `holdshort ledger tail` shows the latest");
+    ensure!(!rows.is_empty(), "no record matches; `holdshort ledger tail` shows the latest");
     let mut out = BufWriter::new(stdout());
     if args.json {
-        moments.iter().try_for_each(|moment| writeln!(out, "{}", moment.found.text))?;
+        rows.iter().try_for_each(|(entry, _)| writeln!(out, "{}", entry.text))?;
     } else {
-        story::tell(&moments, &mut out)?;
+        timeline::print(&rows, &mut out)?;
     }
     Ok(out.flush()?)
 }

@@ -1,17 +1,17 @@
-//! Which ledger a command reads: a state folder's, or the logs in a database.
+//! The flags that choose which ledger a command reads: a state folder's, or a database's logs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
 
-use super::verify::read_key;
 use crate::config::settings::DEFAULT_STATE;
 use crate::config::state;
+use crate::keyfile;
 use holdshort_ledger::database::Location;
 use holdshort_ledger::{LedgerKey, Reader};
 
 #[derive(clap::Args)]
-pub struct Store {
+pub struct StoreArgs {
     /// The sidecar's state folder
     #[arg(long, env = "HOLDSHORT_STATE", value_name = "DIR", default_value = DEFAULT_STATE)]
     state: PathBuf,
@@ -23,7 +23,7 @@ pub struct Store {
     log: Option<String>,
 }
 
-impl Store {
+impl StoreArgs {
     pub fn location(&self) -> Result<Location> {
         Location::new(self.database.as_deref(), self.state.join(state::LEDGER))
     }
@@ -64,6 +64,10 @@ impl Store {
     fn own_key(&self) -> Result<LedgerKey> {
         read_key(&self.state.join(state::LEDGER_PUBLIC_KEY))
     }
+}
+
+pub fn read_key(path: &Path) -> Result<LedgerKey> {
+    keyfile::read(path)?.parse().with_context(|| format!("cannot use {}", path.display()))
 }
 
 async fn named(store: &Reader, name: Option<&str>) -> Result<Reader> {

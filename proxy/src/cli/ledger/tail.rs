@@ -6,20 +6,21 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Store, line};
+use super::line;
+use super::store::StoreArgs;
 use holdshort_ledger::evidence::filter::Filter;
-use holdshort_ledger::evidence::{Found, search};
+use holdshort_ledger::evidence::{Entry, search};
 
 const POLL: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    store: Store,
+    store: StoreArgs,
     /// How many records
     #[arg(short = 'n', long, value_name = "N", default_value_t = 20)]
     lines: usize,
-    /// Go on printing records as they are written
+    /// Keep printing records as they are written
     #[arg(short, long)]
     follow: bool,
     /// Print them as JSON Lines
@@ -30,19 +31,19 @@ pub struct Args {
 }
 
 pub async fn run(args: &Args) -> Result<()> {
-    let print = |Found { text, .. }| {
-        let text = if args.json { text } else { line::describe(&text)? };
+    let print = |entry: Entry| {
+        let text = if args.json { entry.text } else { line::describe(&entry)? };
         Ok(writeln!(stdout(), "{text}")?)
     };
     let store = args.store.open()?;
     let logs = args.store.choose(&store).await?;
-    let (mut pages, mut printed) = (Vec::new(), HashMap::new());
+    let (mut matches, mut printed) = (Vec::new(), HashMap::new());
     for reader in &logs {
         let size = reader.size().await?;
-        pages.push(search::backwards(reader, &args.filter, size, args.lines, u64::MAX).await?);
+        matches.push(search::backwards(reader, &args.filter, size, args.lines, usize::MAX).await?);
         printed.insert(reader.log, size);
     }
-    search::take_latest(&mut pages, args.lines).into_iter().rev().try_for_each(print)?;
+    search::take_latest(&mut matches, args.lines).into_iter().rev().try_for_each(print)?;
     if !args.follow {
         return Ok(());
     }

@@ -7,10 +7,10 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, anyhow, ensure};
 use holdshort_policy::clearance::PublicKey;
 
-use super::{Store, line};
+use super::line;
+use super::store::{StoreArgs, read_key};
 use crate::keyfile;
-use holdshort_ledger::LedgerKey;
-use holdshort_ledger::evidence::audit::{self, Report, Source, Trust, Verified};
+use holdshort_ledger::evidence::audit::{self, AuditReport, RecordSource, Trust, VerifiedLog};
 use holdshort_ledger::evidence::receipt::Receipt;
 
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = holdshort_policy::time::parse_duration)]
     tolerance: Duration,
     #[command(flatten)]
-    store: Store,
+    store: StoreArgs,
 }
 
 fn pin(text: &str) -> Result<(String, PathBuf), &'static str> {
@@ -43,17 +43,13 @@ fn pin(text: &str) -> Result<(String, PathBuf), &'static str> {
     Ok((name.to_owned(), path.into()))
 }
 
-pub fn read_key(path: &Path) -> Result<LedgerKey> {
-    keyfile::read(path)?.parse().with_context(|| format!("cannot use {}", path.display()))
-}
-
 fn read_pin(path: &Path) -> Result<PublicKey> {
     let key = PublicKey::from_pem(&keyfile::read(path)?);
     key.with_context(|| format!("cannot use {}", path.display()))
 }
 
-/// Whoever made a file chose its text, and a complaint may quote some.
-fn defused(error: anyhow::Error) -> anyhow::Error {
+/// An error may quote text from the file, which must not be able to control a terminal.
+fn sanitized(error: anyhow::Error) -> anyhow::Error {
     anyhow!(format!("{error:#}").replace(char::is_control, "\u{fffd}"))
 }
 
@@ -65,11 +61,11 @@ pub async fn run(args: &Args) -> Result<()> {
     }
     let mut sources = Vec::new();
     for path in &args.files {
-        let mut source = Source::file(path)?;
-        if source.is_receipt()? {
+        let mut source = RecordSource::file(path)?;
+        if let Some(receipt) = source.read_receipt()? {
             let alone = args.files.len() == 1 && args.since.is_empty();
             ensure!(alone, "{} is a receipt; give it alone, without --since", path.display());
-            return verify_receipt(source, &trust).await;
+            return verify_receipt(&receipt, &trust).await;
         }
         sources.push(source);
     }
@@ -80,21 +76,22 @@ pub async fn run(args: &Args) -> Result<()> {
             }
             // A replica that was stopped as it joined has written nothing.
             if reader.size().await? > 0 {
-                sources.push(Source::store(reader).await?);
+                sources.push(RecordSource::store(reader).await?);
             }
         }
     }
     ensure!(!sources.is_empty(), "the ledger has no records");
-    args.since.iter().try_for_each(|path| trust.remember(path))?;
-    let report =
-        audit::run(sources, &trust).await.map_err(defused).context("the ledger does not verify")?;
+    args.since.iter().try_for_each(|path| trust.add_earlier(path))?;
+    let report = audit::run(sources, &trust)
+        .await
+        .map_err(sanitized)
+        .context("the ledger does not verify")?;
     print(&report, &trust)
 }
 
-async fn verify_receipt(source: Source, trust: &Trust) -> Result<()> {
-    let verify =
-        async { serde_json::from_str::<Receipt>(&source.into_text()?)?.verify(trust).await };
-    let records = verify.await.map_err(defused).context("the receipt does not verify")?;
+async fn verify_receipt(text: &str, trust: &Trust) -> Result<()> {
+    let verify = async { serde_json::from_str::<Receipt>(text)?.verify(trust).await };
+    let records = verify.await.map_err(sanitized).context("the receipt does not verify")?;
     let mut out = stdout();
     writeln!(out, "Verified a receipt of {} records. {}", records.len(), whose_keys(trust))?;
     records.iter().try_for_each(|record| Ok(writeln!(out, "{}", line::describe(record)?)?))
@@ -108,11 +105,11 @@ fn whose_keys(trust: &Trust) -> &'static str {
     }
 }
 
-fn print(Report { logs, releases, earlier }: &Report, trust: &Trust) -> Result<()> {
+fn print(AuditReport { logs, releases, earlier }: &AuditReport, trust: &Trust) -> Result<()> {
     let mut out = stdout();
-    for Verified { key, start, checkpoint } in logs {
-        let name = trust.keys.get(*key).map(LedgerKey::name).unwrap_or_default();
-        let (count, root) = (checkpoint.size - start, checkpoint.root);
+    for VerifiedLog { start, end } in logs {
+        let (name, count, root) =
+            (trust.name_of(end.key), end.checkpoint.size - start, end.checkpoint.root);
         writeln!(out, "Verified {count} records of {name} against the signed root {root}.")?;
         if *start > 0 {
             writeln!(out, "The {start} records before them are archived, and were not checked.")?;

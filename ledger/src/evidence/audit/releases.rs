@@ -1,6 +1,6 @@
-//! Whether records make sense: each release follows the allows that it needed, and no deny.
+//! Checks that each release comes after the allows that it required, and after no deny.
 //!
-//! The rules are written here again, and not borrowed from the gate, so that a fault there shows.
+//! These rules deliberately share no code with the gate, so that a bug in the gate shows up here.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -13,24 +13,21 @@ use holdshort_policy::gate::Subject;
 use holdshort_policy::time::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::keys::{Keys, Pins};
-use super::notes::Notes;
+use super::keys::GuardrailKeys;
+use super::spill_map::SpillMap;
 use super::trust::Trust;
 use crate::evidence::Entry;
 
 /// A record is dated a little after the gate looked at its clock.
 pub const RECORDING_DELAY: Duration = Duration::from_secs(5);
 
-/// A run, and the guardrail that started it under the next run in the chain.
+/// A run, and for a sub-run its parent and the guardrail that started it.
+#[derive(Default, Serialize, Deserialize)]
 struct Link {
     run: Arc<str>,
-    starter: Option<Arc<str>>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Start {
-    guardrail: Arc<str>,
     parent: Option<Arc<str>>,
+    starter: Option<Arc<str>>,
+    has_start: bool,
 }
 
 /// A deny or an end.
@@ -51,25 +48,27 @@ struct Spend {
     scope: Scope,
 }
 
-#[derive(Default)]
-pub struct Meaning {
-    pins: Pins,
-    tolerance: Duration,
-    keys: HashMap<usize, Keys>,
-    notes: Notes,
+pub struct ReleaseChecker<'a> {
+    trust: &'a Trust,
+    keys: HashMap<usize, GuardrailKeys>,
+    seen: SpillMap,
     pub releases: u64,
 }
 
-/// Each log must hold the allows and starts that it rests on, so those are noted by log.
-fn own(log: usize, kind: &str, name: &[u8]) -> Digest {
+/// Each log must itself hold the allows and starts that it depends on, so their keys name the log.
+fn log_key(log: usize, kind: &str, name: &[u8]) -> Digest {
     Digest::of_fields([&log.to_be_bytes(), kind.as_bytes(), name])
 }
 
-fn stops_on(subject: &Subject) -> Digest {
+fn handoff_key(kind: &str, run: &str) -> Digest {
+    Digest::of_fields([kind.as_bytes(), run.as_bytes()])
+}
+
+fn stops_key(subject: &Subject) -> Digest {
     Digest::of(subject.to_string())
 }
 
-/// Where in `chain` a clearance applies, if all that it names matches the request.
+/// Returns the index in `chain` at which a clearance applies, if its scope matches the request.
 fn level(names: &Scope, request: &Entry, chain: &[Link]) -> Option<usize> {
     let matches = (names.key.is_none() || names.key == request.key)
         && (names.request.is_none() || names.request == request.request);
@@ -77,79 +76,108 @@ fn level(names: &Scope, request: &Entry, chain: &[Link]) -> Option<usize> {
     names.run.as_ref().map_or(Some(0), place).filter(|_| matches)
 }
 
-impl Meaning {
-    pub fn new(trust: &Trust) -> Self {
-        Self { pins: trust.pins.clone(), tolerance: trust.tolerance, ..Self::default() }
+impl<'a> ReleaseChecker<'a> {
+    pub fn new(trust: &'a Trust) -> Self {
+        Self { trust, keys: HashMap::new(), seen: SpillMap::default(), releases: 0 }
     }
 
-    /// Takes the next record of the log numbered `log`. The error says what is wrong with it.
-    pub async fn take(&mut self, log: usize, entry: &Entry, text: &str) -> Result<()> {
+    /// Checks the next record of the log numbered `log`.
+    pub async fn check(&mut self, log: usize, entry: &Entry) -> Result<()> {
         match &*entry.event {
             "policy" => {
-                let keyring = serde_json::from_str(text).context("its keys cannot be read")?;
-                self.keys.entry(log).or_default().enforce(keyring, &self.pins);
+                let keyring = serde_json::from_str(&entry.text);
+                let keyring = keyring.context("its keys cannot be read")?;
+                self.keys.entry(log).or_default().set_keyring(keyring, self.trust);
             }
             "clearance" => {
                 let keys = self.keys.entry(log).or_default();
-                let clearance = keys.open(entry, &self.pins)?;
+                let clearance = keys.open(entry, self.trust)?;
                 if clearance.verdict == Verdict::Allow && !keys.is_in_force(clearance.signer) {
-                    self.notes.put(own(log, "token", &clearance.id.0), &entry.token).await?;
+                    self.seen.put(log_key(log, "token", &clearance.id.0), &entry.token).await?;
                 }
-                self.file(log, entry, clearance).await?;
+                self.remember(log, entry, clearance).await?;
             }
-            "allow" => {
-                let chain = self.chain(log, entry).await?;
-                self.check_stops(log, entry, &chain).await?;
+            "handoff" if entry.permitted == Some(true) && !self.trust.ignore_handoffs => {
+                // Only a policy with `handoffs` names a rule, and so depends on who the parent is.
+                let parent = self.chain(log, &entry.parent).await?;
+                let is_early = entry.rule.is_some()
+                    && entry.from.is_none()
+                    && parent.iter().all(|it| !it.has_start);
+                let key = handoff_key("early", entry.run.as_deref().unwrap_or_default());
+                self.seen.put(key, &is_early).await?;
             }
-            _ if entry.is_release() => {
-                let chain = self.chain(log, entry).await?;
+            event if event == "allow" || entry.is_release() => {
+                let chain = self.chain(log, &entry.run).await?;
                 self.check_stops(log, entry, &chain).await?;
-                self.check_allows(log, entry, &chain).await?;
-                self.releases += 1;
+                self.check_handoffs(entry, &chain).await?;
+                if event != "allow" {
+                    self.check_allows(log, entry, &chain).await?;
+                    self.releases += 1;
+                }
             }
             _ => {}
         }
         Ok(())
     }
 
-    async fn file(&mut self, log: usize, entry: &Entry, clearance: Clearance) -> Result<()> {
+    async fn remember(&mut self, log: usize, entry: &Entry, clearance: Clearance) -> Result<()> {
         let Clearance { verdict, scope, .. } = clearance.clone();
         match verdict {
-            Verdict::Allow => self.notes.put(own(log, "allow", &clearance.id.0), &clearance).await,
+            Verdict::Allow => {
+                self.seen.put(log_key(log, "allow", &clearance.id.0), &clearance).await
+            }
             Verdict::Start => {
-                let key = own(log, "start", scope.run.unwrap_or_default().as_bytes());
-                let parent = clearance.parent().cloned();
-                match self.notes.get::<Start>(key).await? {
-                    Some(_) => Ok(()),
-                    None => {
-                        self.notes.put(key, &Start { guardrail: clearance.guardrail, parent }).await
-                    }
+                let (run, parent) = (scope.run.unwrap_or_default(), clearance.parent().cloned());
+                let key = log_key(log, "start", run.as_bytes());
+                if let Some(seq) = self.seen.get::<u64>(handoff_key("acted", &run)).await? {
+                    bail!("its sub-run acted in record {seq} with no recorded handoff from it");
                 }
+                let starter = parent.as_ref().map(|_| clearance.guardrail);
+                let first = self.seen.get(key).await?.unwrap_or(Link {
+                    run,
+                    parent,
+                    starter,
+                    has_start: true,
+                });
+                self.seen.put(key, &first).await
             }
             Verdict::Deny | Verdict::End => {
-                let key = stops_on(&Subject::of(&scope));
-                let mut stops: Vec<Stop> = self.notes.get(key).await?.unwrap_or_default();
+                let key = stops_key(&Subject::of(&scope));
+                let mut stops: Vec<Stop> = self.seen.get(key).await?.unwrap_or_default();
                 if stops.iter().any(|it| (it.log, it.verdict, &it.scope) == (log, verdict, &scope))
                 {
                     return Ok(());
                 }
                 stops.push(Stop { log, seq: entry.seq, time: entry.time.into(), verdict, scope });
-                self.notes.put(key, &stops).await
+                self.seen.put(key, &stops).await
             }
         }
     }
 
-    /// The request's run and its parents, nearest first.
-    async fn chain(&mut self, log: usize, entry: &Entry) -> Result<Vec<Link>> {
-        let (mut chain, mut next) = (Vec::<Link>::new(), entry.run.clone());
+    /// Returns a run and its parents, nearest first.
+    async fn chain(&mut self, log: usize, run: &Option<Arc<str>>) -> Result<Vec<Link>> {
+        let (mut chain, mut next) = (Vec::<Link>::new(), run.clone());
         while let Some(run) = next {
             ensure!(chain.iter().all(|link| link.run != run), "its run is its own parent");
-            let start: Option<Start> = self.notes.get(own(log, "start", run.as_bytes())).await?;
-            next = start.as_ref().and_then(|start| start.parent.clone());
-            let starter = start.filter(|_| next.is_some()).map(|start| start.guardrail);
-            chain.push(Link { run, starter });
+            let start = self.seen.get(log_key(log, "start", run.as_bytes())).await?;
+            let link = start.unwrap_or(Link { run, ..Link::default() });
+            next = link.parent.clone();
+            chain.push(link);
         }
         Ok(chain)
+    }
+
+    /// A handoff that was judged before the parent's start did not judge the real parent. That
+    /// shows once the parent has started and the sub-run has acted, in either order.
+    async fn check_handoffs(&mut self, entry: &Entry, chain: &[Link]) -> Result<()> {
+        for [child, parent] in chain.array_windows() {
+            if self.seen.get(handoff_key("early", &child.run)).await? == Some(true) {
+                let cause = "its sub-run started before its parent";
+                ensure!(!parent.has_start, "it has no recorded handoff, because {cause}");
+                self.seen.put(handoff_key("acted", &parent.run), &entry.seq).await?;
+            }
+        }
+        Ok(())
     }
 
     async fn check_stops(&mut self, log: usize, entry: &Entry, chain: &[Link]) -> Result<()> {
@@ -159,7 +187,7 @@ impl Meaning {
             .chain(entry.request.map(Subject::Request))
             .collect();
         for subject in subjects {
-            let stops: Vec<Stop> = self.notes.get(stops_on(&subject)).await?.unwrap_or_default();
+            let stops: Vec<Stop> = self.seen.get(stops_key(&subject)).await?.unwrap_or_default();
             for Stop { log: its_log, seq, time, verdict, scope } in stops {
                 let applies = verdict == Verdict::Deny || !entry.required.is_empty();
                 if !applies || level(&scope, entry, chain).is_none() {
@@ -168,7 +196,7 @@ impl Meaning {
                 ensure!(its_log != log, "it follows the {verdict} in record {seq}");
                 let later = Timestamp::from(entry.time).since(time);
                 ensure!(
-                    later <= self.tolerance,
+                    later <= self.trust.tolerance,
                     "by the replicas' clocks it comes {later:.1?} after the {verdict} in record \
                      {seq} of another log; see --tolerance"
                 );
@@ -181,20 +209,19 @@ impl Meaning {
         let mut allows = Vec::new();
         for id in entry.clearances.iter().flatten() {
             let allow = self.earlier_allow(log, *id).await?;
-            let level = self.check_allow(log, entry, chain, &allow).await;
-            let name = allow.guardrail;
-            allows
-                .push((level.with_context(|| format!("it rests on an allow of {name:?}"))?, name));
+            let context = format!("it rests on an allow of {:?}", allow.guardrail);
+            let level = self.check_allow(log, entry, chain, &allow).await.context(context)?;
+            allows.push((level, allow.guardrail));
         }
         let starter = |level: usize| chain.get(level).and_then(|link| link.starter.as_ref());
-        // A starter's allow for a sub-run says nothing of the parent.
+        // The starter's allow for a sub-run does not stand in for its allow for the parent.
         for name in &entry.required {
             ensure!(
                 allows.iter().any(|(level, by)| by == name && starter(*level) != Some(name)),
                 "it has no clearance from the guardrail {name:?}"
             );
         }
-        // Only an answer is released with nothing required: the policy changed while it was held.
+        // Only a held answer can be released with nothing required, after a change of policy.
         if entry.required.is_empty() {
             let stage = entry.stage.as_deref();
             ensure!(entry.event != "release" || stage == Some("response"), "it has no clearance");
@@ -209,16 +236,16 @@ impl Meaning {
         Ok(())
     }
 
-    /// A replica may learn an allow before its own policy has the key. Then the token is read now.
+    /// A replica may learn an allow before its own policy has the key. Its token is verified now.
     async fn earlier_allow(&mut self, log: usize, id: Digest) -> Result<Clearance> {
-        let allow: Option<Clearance> = self.notes.get(own(log, "allow", &id.0)).await?;
+        let allow: Option<Clearance> = self.seen.get(log_key(log, "allow", &id.0)).await?;
         let allow = allow.context("it rests on a clearance that is no earlier allow")?;
-        let token: Option<String> = self.notes.get(own(log, "token", &id.0)).await?;
+        let token: Option<String> = self.seen.get(log_key(log, "token", &id.0)).await?;
         let signed = token.and_then(|token| self.keys.get(&log)?.open_token(&token));
         Ok(signed.filter(|it| (it.id, it.verdict) == (id, Verdict::Allow)).unwrap_or(allow))
     }
 
-    /// Returns the allow's place in `chain`.
+    /// Checks that an allow covers the request, and returns its index in `chain`.
     async fn check_allow(
         &mut self,
         log: usize,
@@ -237,10 +264,8 @@ impl Meaning {
             return Ok(level);
         }
         let (receipt, scope) = (entry.receipt.clone(), entry.scope());
-        match self.notes.get::<Spend>(allow.id).await? {
-            None => {
-                self.notes.put(allow.id, &Spend { log, seq: entry.seq, receipt, scope }).await?
-            }
+        match self.seen.get::<Spend>(allow.id).await? {
+            None => self.seen.put(allow.id, &Spend { log, seq: entry.seq, receipt, scope }).await?,
             Some(spend) if spend.receipt.is_some() && spend.receipt == receipt => {}
             Some(spend) if scope.key.is_some() && spend.scope == scope => {}
             Some(spend) if spend.log == log => bail!("that was spent in record {}", spend.seq),
