@@ -66,7 +66,7 @@ pub struct ReleaseFields {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Outcome {
+pub enum OutcomeKind {
     /// The whole answer came.
     Answered,
     /// The answer began, and did not end.

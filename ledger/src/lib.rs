@@ -5,9 +5,11 @@ mod checkpoint;
 pub mod database;
 pub mod evidence;
 mod fields;
+mod hooks;
 mod index_key;
 mod merkle;
 mod notify;
+mod permit;
 mod proof;
 mod prune;
 mod queue;
@@ -26,13 +28,14 @@ use parking_lot::Mutex;
 use tokio::sync::mpsc;
 
 pub use self::checkpoint::{Checkpoint, LedgerKey, LedgerSigner, stated_size};
-pub use self::fields::{Attribution, Outcome, ReleaseFields, RequestFields};
+pub use self::fields::{Attribution, OutcomeKind, ReleaseFields, RequestFields};
+pub use self::hooks::GateHooks;
 pub use self::index_key::{IndexKey, new_receipt};
 use self::merkle::Tree;
-pub use self::notify::ReplicaHooks;
+pub use self::permit::{Commit, PendingPermit, Permit, Unavailable, Withheld};
 use self::proof::Prover;
+pub use self::queue::Batch;
 use self::queue::Queue;
-pub use self::queue::{Batch, Commit, PendingPermit, Permit, Unavailable};
 pub use self::reader::Reader;
 pub use self::record::Event;
 use self::store::Store;
@@ -60,7 +63,7 @@ impl Ledger {
         let tree = resume(&Reader::new(&location, log), signer.public()).await;
         let tree =
             tree.context("the ledger is damaged, or ledger.key is not its key; restore both")?;
-        let news = matches!(store, Store::Postgres(_)).then(|| {
+        let notifications = matches!(store, Store::Postgres(_)).then(|| {
             let (sender, receiver) = mpsc::channel(NOTIFY_BACKLOG);
             tokio::spawn(notify::publish(location.pool(1), log, receiver));
             sender
@@ -69,13 +72,15 @@ impl Ledger {
             location,
             log,
             key: signer.public().clone(),
-            tenant: OnceLock::new(),
+            gate: OnceLock::new(),
             queue: Queue::default(),
             available: AtomicBool::new(true),
             saved: AtomicU64::new(0),
             checkpoint: Mutex::new(signer.sign((&tree).into())),
         });
-        tokio::spawn(Writer { shared: shared.clone(), store, signer, tree, on_commit, news }.run());
+        tokio::spawn(
+            Writer { shared: shared.clone(), store, signer, tree, on_commit, notifications }.run(),
+        );
         Ok(Self(shared))
     }
 
@@ -97,11 +102,12 @@ impl Ledger {
         matches!(self.0.location, Location::Postgres(_))
     }
 
-    /// Starts to give leases, and the other replicas' news, to a gate.
-    pub fn let_to(&self, tenant: Arc<dyn ReplicaHooks>) {
-        let location = self.0.location.clone();
-        let tenant = self.0.tenant.get_or_init(|| tenant).clone();
-        tokio::spawn(notify::listen(location, self.0.log, tenant));
+    /// Connects the gate to the writer and, on a replica, to the other replicas' notifications.
+    pub fn attach(&self, gate: Arc<dyn GateHooks>) {
+        let gate = self.0.gate.get_or_init(|| gate).clone();
+        if self.is_shared() {
+            tokio::spawn(notify::listen(self.0.location.clone(), self.0.log, gate));
+        }
     }
 
     pub fn batch(&self) -> Batch<'_> {

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use holdshort_policy::gate::{Change, LockSet, Subject};
+use holdshort_policy::gate::{Change, Subject};
 use sqlx::postgres::PgListener;
 use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 
 use crate::database::{Location, Pool, on_connection, statement};
-use crate::subjects::Found;
+use crate::hooks::GateHooks;
 
 const CHANNEL: &str = "holdshort";
 /// A payload may have 8,000 bytes, and a subject has at most 259.
@@ -21,17 +21,6 @@ const SUBJECTS_IN_PAYLOAD: usize = 30;
 /// A connection that has been silent for this long may be broken, so it is replaced.
 const QUIET: Duration = Duration::from_secs(60);
 const RETRY: Duration = Duration::from_millis(500);
-
-/// A replica's gate, as its writer sees it. It decides inside the writer's transactions.
-pub trait ReplicaHooks: Send + Sync {
-    /// What to lock and read, and what else to read: with `poll`, all that requests wait on.
-    fn wants(&self, poll: bool) -> (LockSet, Vec<Subject>);
-    /// `found` was read under `lease`, once the first `written` changes were in the store.
-    fn inform(&self, found: Vec<(Subject, Found)>, written: u64, lease: LockSet);
-    fn refuse_leases(&self);
-    /// Another replica has changed these.
-    fn hear(&self, subjects: Vec<Subject>);
-}
 
 /// Returns the subject of a change that a request on another replica could be waiting for.
 pub(super) fn subject_of(change: &Change) -> Option<Subject> {
@@ -57,7 +46,7 @@ async fn notify(pool: &Pool, payload: &str) -> Result<()> {
     })
 }
 
-pub(super) async fn listen(location: Location, log: i64, hooks: Arc<dyn ReplicaHooks>) {
+pub(super) async fn listen(location: Location, log: i64, hooks: Arc<dyn GateHooks>) {
     while let Pool::Postgres(pool) = location.pool(1) {
         if let Err(error) = receive(&pool, &log.to_string(), &*hooks).await {
             tracing::debug!(error = format!("{error:#}"), "cannot listen to the database");
@@ -66,14 +55,14 @@ pub(super) async fn listen(location: Location, log: i64, hooks: Arc<dyn ReplicaH
     }
 }
 
-async fn receive(pool: &sqlx::PgPool, own_log: &str, hooks: &dyn ReplicaHooks) -> Result<()> {
+async fn receive(pool: &sqlx::PgPool, own_log: &str, hooks: &dyn GateHooks) -> Result<()> {
     let mut listener = PgListener::connect_with(pool).await?;
     timeout(QUIET, listener.listen(CHANNEL)).await??;
     while let Ok(notification) = timeout(QUIET, listener.recv()).await {
         let notification = notification?;
         let mut lines = notification.payload().lines();
         if lines.next() != Some(own_log) {
-            hooks.hear(lines.filter_map(|line| line.parse().ok()).collect());
+            hooks.changed(lines.filter_map(|line| line.parse().ok()).collect());
         }
     }
     Ok(())

@@ -4,62 +4,28 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use holdshort_policy::clearance::Clearance;
 use holdshort_policy::gate::Change;
 use parking_lot::{Mutex, MutexGuard};
-use tokio::sync::{Notify, SetOnce};
+use tokio::sync::Notify;
 use tokio::time::{Instant, timeout_at};
 
+use super::permit::{Commit, PendingPermit, Unavailable};
 use super::record::{Event, Record};
 
-/// How long a record that nobody waits for may wait for company. It is on disk within 50 ms.
-const RIDE_ALONG: Duration = Duration::from_millis(25);
+/// How long a record that nobody waits for may wait for others to join it. It is on disk within 50 ms.
+const BATCH_DELAY: Duration = Duration::from_millis(25);
 /// A group that has this many records takes no further batch.
 const FULL_GROUP: usize = 4096;
 /// With this many groups waiting, new work is refused, so a stuck disk cannot exhaust memory.
 const FULL_QUEUE: usize = 12;
 
-/// The ledger could not be written, so nothing that depended on the write may happen.
-#[derive(Clone, Copy, Debug, thiserror::Error)]
-#[error("the ledger cannot be written")]
-pub struct Unavailable;
-
-/// The result of a commit that is still to come.
-#[derive(Clone, Debug, Default)]
-pub struct Commit(Arc<SetOnce<Result<(), Unavailable>>>);
-
-impl Commit {
-    pub async fn done(&self) -> Result<(), Unavailable> {
-        *self.0.wait().await
-    }
-
-    pub fn has_failed(&self) -> bool {
-        self.0.get().is_some_and(Result::is_err)
-    }
-
-    fn resolve(self, result: Result<(), Unavailable>) {
-        // Each is resolved once, by whoever took it out of its group.
-        let _ = self.0.set(result);
-    }
-}
-
-/// Proof that the record which lets a request go on is on disk. Only a commit makes one, and
-/// nothing is sent without one.
-#[derive(Debug)]
-pub struct Permit(());
-
-#[derive(Debug)]
-pub struct PendingPermit(Commit);
-
-impl PendingPermit {
-    pub async fn granted(self) -> Result<Permit, Unavailable> {
-        self.0.done().await.map(Permit)
-    }
-}
-
 #[derive(Debug)]
 pub(super) struct Group {
     pub records: Vec<Record>,
     pub changes: Vec<Change>,
+    /// How many changes were taken out after a failed commit.
+    pub discarded: usize,
     commit: Commit,
     opened: Instant,
     awaited: bool,
@@ -68,7 +34,14 @@ pub(super) struct Group {
 impl Group {
     fn new() -> Self {
         let (commit, opened) = (Commit::default(), Instant::now());
-        Self { records: Vec::new(), changes: Vec::new(), commit, opened, awaited: false }
+        Self {
+            records: Vec::new(),
+            changes: Vec::new(),
+            discarded: 0,
+            commit,
+            opened,
+            awaited: false,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -79,11 +52,21 @@ impl Group {
         self.commit.resolve(Ok(()));
     }
 
-    /// Tells those who wait that their write failed. They will send nothing, so what granted them
-    /// passage is struck out. The rest is kept for the next try: a deny must not be lost.
-    pub fn fail(&mut self) {
+    /// Tells those who wait that their write failed, and discards all that permits anything. The rest
+    /// is kept for the next try, because a deny must not be lost. Returns the discarded clearances.
+    pub fn fail(&mut self) -> Vec<Arc<Clearance>> {
         std::mem::take(&mut self.commit).resolve(Err(Unavailable));
-        self.records.retain(|record| !record.event.grants());
+        self.records.retain(|record| !record.event.permits());
+        let mut discarded = Vec::new();
+        self.changes.retain(|change| match change {
+            Change::Clearance(clearance, _) if !clearance.verdict.restricts() => {
+                discarded.push(clearance.clone());
+                false
+            }
+            _ => true,
+        });
+        self.discarded += discarded.len();
+        discarded
     }
 }
 
@@ -97,7 +80,7 @@ struct Waiting {
 pub(super) struct Queue {
     waiting: Mutex<Waiting>,
     wake: Notify,
-    lease: Notify,
+    locks_wanted: Notify,
 }
 
 impl Queue {
@@ -118,7 +101,7 @@ impl Queue {
         Err(Unavailable)
     }
 
-    /// Completes as soon as anyone waits for a commit, or records have ridden along long enough.
+    /// Completes as soon as anyone waits for a commit, or records have waited long enough.
     pub async fn until_due(&self) {
         loop {
             let due = {
@@ -126,7 +109,7 @@ impl Queue {
                 if groups.len() > 1 || groups.front().is_some_and(|group| group.awaited) {
                     return;
                 }
-                groups.front().map(|group| group.opened + RIDE_ALONG)
+                groups.front().map(|group| group.opened + BATCH_DELAY)
             };
             match due {
                 Some(due) if timeout_at(due, self.wake.notified()).await.is_err() => return,
@@ -144,12 +127,12 @@ impl Queue {
         std::mem::take(groups)
     }
 
-    pub async fn lease_wanted(&self) {
-        self.lease.notified().await;
+    pub async fn until_locks_wanted(&self) {
+        self.locks_wanted.notified().await;
     }
 
-    pub fn fail_all(&self) {
-        self.waiting.lock().groups.iter_mut().for_each(Group::fail);
+    pub fn fail_all(&self) -> Vec<Arc<Clearance>> {
+        self.waiting.lock().groups.iter_mut().flat_map(Group::fail).collect()
     }
 }
 
@@ -170,9 +153,9 @@ impl Batch<'_> {
         self.group().records.push(Record::now(event));
     }
 
-    /// Has a replica's writer ask its [`ReplicaHooks`](super::ReplicaHooks) what it wants.
-    pub fn want_lease(&self) {
-        self.queue.lease.notify_one();
+    /// Makes a replica's writer ask its gate which locks it needs.
+    pub fn want_locks(&self) {
+        self.queue.locks_wanted.notify_one();
     }
 
     pub fn save(&mut self, change: Change) {
@@ -186,10 +169,16 @@ impl Batch<'_> {
         group.commit.clone()
     }
 
+    /// The commit that this batch will be in. Unlike [`Self::commit`], it does not hurry the writer.
+    pub fn next_commit(&mut self) -> Commit {
+        self.group().commit.clone()
+    }
+
     /// Records that a request may go on.
     pub fn grant(&mut self, event: Event) -> PendingPermit {
+        let permit = PendingPermit::new(self.commit(), event.releases());
         self.record(event);
-        PendingPermit(self.commit())
+        permit
     }
 }
 

@@ -7,7 +7,7 @@ use holdshort_policy::clearance::{Keyring, Scope, Stage, Verdict};
 use holdshort_policy::digest::Digest;
 use serde::Serialize;
 
-use super::fields::{Attribution, Outcome, ReleaseFields, RequestFields};
+use super::fields::{Attribution, OutcomeKind, ReleaseFields, RequestFields};
 use super::index_key::IndexKey;
 use super::merkle::Tree;
 
@@ -68,31 +68,31 @@ pub enum Event {
     },
     Hold {
         #[serde(flatten)]
-        case: Arc<RequestFields>,
+        fields: Arc<RequestFields>,
         stage: Stage,
         required: Arc<[Arc<str>]>,
     },
     Allow {
         #[serde(flatten)]
-        case: Arc<RequestFields>,
+        fields: Arc<RequestFields>,
     },
     Release {
         #[serde(flatten)]
-        case: Arc<RequestFields>,
+        fields: Arc<RequestFields>,
         #[serde(flatten)]
-        grounds: ReleaseFields,
+        release: ReleaseFields,
     },
     Replay {
         #[serde(flatten)]
-        case: Arc<RequestFields>,
+        fields: Arc<RequestFields>,
         #[serde(flatten)]
-        grounds: ReleaseFields,
+        release: ReleaseFields,
         /// The receipt of the request whose answer it gets.
         original: Arc<str>,
     },
     Drop {
         #[serde(flatten)]
-        case: Arc<RequestFields>,
+        fields: Arc<RequestFields>,
         stage: Stage,
         code: &'static str,
         /// The deny or end that caused it.
@@ -103,8 +103,8 @@ pub enum Event {
     },
     Outcome {
         #[serde(flatten)]
-        case: Arc<RequestFields>,
-        outcome: Outcome,
+        fields: Arc<RequestFields>,
+        outcome: OutcomeKind,
         #[serde(skip_serializing_if = "Option::is_none")]
         status: Option<u16>,
         /// Why it was not answered whole.
@@ -116,7 +116,7 @@ pub enum Event {
     /// A guardrail's service gave no verdict.
     AskFailed {
         #[serde(flatten)]
-        case: Arc<RequestFields>,
+        fields: Arc<RequestFields>,
         guardrail: Arc<str>,
         failure: &'static str,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -137,25 +137,40 @@ pub enum Event {
     /// A breaker has opened, because of the request that this names.
     Breaker {
         #[serde(flatten)]
-        case: Arc<RequestFields>,
+        fields: Arc<RequestFields>,
         breaker: Arc<str>,
         pause_us: u64,
     },
-    /// Keys and charges of requests that were never sent have been given back.
+    /// A commit failed, and the allows, keys and charges in it have been taken back.
     Rollback,
     /// Requests that were refused unread, because too many records were waiting to be written.
     Refused { requests: u64 },
 }
 
 impl Event {
-    pub fn breaker(case: Arc<RequestFields>, name: &Arc<str>, pause: Duration) -> Self {
+    pub fn breaker(fields: Arc<RequestFields>, name: &Arc<str>, pause: Duration) -> Self {
         let pause_us = pause.as_micros().try_into().unwrap_or(u64::MAX);
-        Self::Breaker { case, breaker: name.clone(), pause_us }
+        Self::Breaker { fields, breaker: name.clone(), pause_us }
     }
 
-    /// Whether it says that something may go on. If its commit fails, nothing did.
-    pub(super) fn grants(&self) -> bool {
-        matches!(self, Self::Allow { .. } | Self::Release { .. } | Self::Replay { .. })
+    /// The request and the stage that it lets go on.
+    pub(super) fn releases(&self) -> Option<(&RequestFields, Stage)> {
+        match self {
+            Self::Allow { fields } => Some((fields, Stage::Request)),
+            Self::Release { fields, release } | Self::Replay { fields, release, .. } => {
+                Some((fields, release.stage))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it permits something. If its commit fails, it is discarded and has no effect.
+    pub(super) fn permits(&self) -> bool {
+        match self {
+            Self::Clearance { verdict, learned, .. } => !verdict.restricts() && !learned,
+            Self::Handoff { permitted, .. } => *permitted,
+            _ => self.releases().is_some(),
+        }
     }
 
     pub(super) fn index_keys(&self) -> [Option<IndexKey<'_>>; 5] {
@@ -174,18 +189,18 @@ impl Event {
                 None,
                 None,
             ],
-            Self::Hold { case, .. }
-            | Self::AskFailed { case, .. }
-            | Self::Breaker { case, .. }
-            | Self::Allow { case }
-            | Self::Release { case, .. }
-            | Self::Replay { case, .. }
-            | Self::Drop { case, .. }
-            | Self::Outcome { case, .. } => [
-                Some(IndexKey::Receipt(&case.receipt)),
-                case.scope.run.as_deref().map(IndexKey::Run),
-                case.session.as_deref().map(IndexKey::Session),
-                case.trace_id.as_deref().map(IndexKey::Trace),
+            Self::Hold { fields, .. }
+            | Self::AskFailed { fields, .. }
+            | Self::Breaker { fields, .. }
+            | Self::Allow { fields }
+            | Self::Release { fields, .. }
+            | Self::Replay { fields, .. }
+            | Self::Drop { fields, .. }
+            | Self::Outcome { fields, .. } => [
+                Some(IndexKey::Receipt(&fields.receipt)),
+                fields.scope.run.as_deref().map(IndexKey::Run),
+                fields.session.as_deref().map(IndexKey::Session),
+                fields.trace_id.as_deref().map(IndexKey::Trace),
                 None,
             ],
             Self::Policy { policy, .. } => {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail};
 use holdshort_policy::clearance::Clearance;
+use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::{Attempt, StoredState, Subject};
 use holdshort_policy::time::Timestamp;
 
@@ -26,7 +27,7 @@ pub(super) struct StateRow {
 
 #[derive(Debug, Default)]
 pub struct Found {
-    pub facts: StoredState,
+    pub stored: StoredState,
     /// The clearances among them that another replica recorded, with their tokens.
     pub foreign: Vec<(Arc<Clearance>, Box<str>)>,
 }
@@ -43,17 +44,17 @@ impl Found {
                     self.foreign.push((clearance.clone(), token.into()));
                 }
                 let spend = detail.as_deref().map(serde_json::from_str).transpose()?;
-                self.facts.clearances.push((clearance, spend));
+                self.stored.clearances.push((clearance, spend));
             }
             "attempt" => {
                 let attempt = Attempt { in_flight: log.is_some(), ..serde_json::from_str(&fact)? };
-                self.facts.attempts.push((detail.unwrap_or_default().into(), attempt));
+                self.stored.attempts.push((detail.unwrap_or_default().into(), attempt));
             }
             "charge" => {
                 let (returns, amount) = forget_after.zip(amount).context("a charge is empty")?;
-                self.facts.charges.push((Timestamp(returns), amount));
+                self.stored.charges.push((Timestamp(returns), amount));
             }
-            "halt" => self.facts.halts.push(serde_json::from_str(&fact)?),
+            "halt" => self.stored.halts.push(serde_json::from_str(&fact)?),
             _ => bail!("a fact is of an unknown kind"),
         }
         Ok(())
@@ -61,7 +62,7 @@ impl Found {
 }
 
 impl Reader {
-    pub async fn facts(&self, subject: &Subject, now: Timestamp) -> Result<Found> {
+    pub async fn load(&self, subject: &Subject, now: Timestamp) -> Result<Found> {
         let sql = "SELECT * FROM facts
                    WHERE subject = $1 AND (forget_after IS NULL OR forget_after > $2)";
         let mut found = Found::default();
@@ -72,10 +73,29 @@ impl Reader {
     }
 
     /// Whether any clearance names a request's digest.
-    pub async fn requests_named(&self) -> Result<bool> {
+    pub async fn has_named_requests(&self) -> Result<bool> {
         let sql = "SELECT EXISTS
                    (SELECT 1 FROM clearances WHERE subject > 'request:' AND subject < 'request;')";
         Ok(first_column!(self, sql).pop() == Some(true))
+    }
+
+    /// One page of the digests that clearances name, each with whether more than allows name it.
+    /// If there may be more, the digest after which the next page starts is returned too.
+    pub async fn named_requests(
+        &self,
+        after: Option<Digest>,
+    ) -> Result<(Vec<(Digest, bool)>, Option<Digest>)> {
+        const PAGE: u16 = 1000;
+        let sql = r#"SELECT substr(subject, 9), max(clearance NOT LIKE '%"verdict":"allow"%')
+                     FROM clearances WHERE subject > $1 AND subject < 'request;'
+                     GROUP BY subject ORDER BY subject LIMIT $2"#;
+        let after = after.map_or("request:".into(), |after| Subject::Request(after).to_string());
+        let read = |(digest, is_deny): (String, bool)| Ok((digest.parse()?, is_deny));
+        let page: Result<Vec<_>> =
+            rows!(self, sql, after, i64::from(PAGE)).into_iter().map(read).collect();
+        let page = page?;
+        let next = page.get(usize::from(PAGE) - 1).map(|(digest, _)| *digest);
+        Ok((page, next))
     }
 
     /// The key, host and attempt of each keyed request that this log released and has no outcome for.
@@ -88,9 +108,9 @@ impl Reader {
         rows!(self, sql, self.log).into_iter().map(read).collect()
     }
 
-    /// Waits for every replica that has a lease on `subject` to give it up. Any later lease sees
+    /// Waits for every replica that holds a lock on `subject` to release it. Any later holder sees
     /// what was committed before this call.
-    pub async fn outlast_leases(&self, subject: &Subject) -> Result<()> {
+    pub async fn wait_for_locks(&self, subject: &Subject) -> Result<()> {
         let Pool::Postgres(_) = &self.pool else { return Ok(()) };
         let _: Vec<()> = rows!(self, "SELECT pg_advisory_xact_lock($1)", lock_id(subject));
         Ok(())

@@ -12,9 +12,10 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
 use super::checkpoint::{LedgerKey, LedgerSigner};
+use super::hooks::GateHooks;
 use super::index_key::IndexKey;
 use super::merkle::Tree;
-use super::notify::{self, ReplicaHooks};
+use super::notify;
 use super::queue::{Group, Queue};
 use super::record::{Event, Record};
 use super::sealed::Sealed;
@@ -23,7 +24,7 @@ use crate::database::Location;
 
 /// The pause before a failed commit is tried again. A replica's grows, as each try connects anew.
 const RETRY: Duration = Duration::from_millis(100);
-/// How often a replica reads all that its requests wait on, in case it missed news.
+/// How often a replica reads all that its requests wait on, in case it missed a notification.
 const POLL: Duration = Duration::from_secs(1);
 
 /// Is told how long each commit took.
@@ -34,7 +35,7 @@ pub(super) struct Shared {
     pub log: i64,
     pub key: LedgerKey,
     pub queue: Queue,
-    pub tenant: OnceLock<Arc<dyn ReplicaHooks>>,
+    pub gate: OnceLock<Arc<dyn GateHooks>>,
     pub available: AtomicBool,
     /// How many of the gate's changes are on disk.
     pub saved: AtomicU64,
@@ -47,7 +48,7 @@ pub(super) struct Writer {
     pub signer: LedgerSigner,
     pub tree: Tree,
     pub on_commit: OnCommit,
-    pub news: Option<mpsc::Sender<Subject>>,
+    pub notifications: Option<mpsc::Sender<Subject>>,
 }
 
 /// What one transaction writes, however many tries it takes.
@@ -68,17 +69,24 @@ fn changes(groups: &[Group]) -> Vec<&Change> {
     groups.iter().flat_map(|group| &group.changes).collect()
 }
 
+/// A discarded change counts as saved, so that the gate's numbering of its changes still holds.
+fn count_changes(groups: &[Group]) -> u64 {
+    groups.iter().map(|group| (group.changes.len() + group.discarded) as u64).sum()
+}
+
 impl Writer {
     pub async fn run(mut self) {
         let mut next_poll = Instant::now() + POLL;
         loop {
             let mut round = self.next_round(&mut next_poll).await;
-            if round.wanted.is_some() || round.groups.iter().any(|group| !group.is_empty()) {
+            if round.wanted.is_some()
+                || round.groups.iter().any(|group| !group.is_empty() || group.discarded > 0)
+            {
                 self.persist(&mut round).await;
             }
             let changes = changes(&round.groups);
-            self.shared.saved.fetch_add(changes.len() as u64, Ordering::Release);
-            if let Some(sender) = &self.news {
+            self.shared.saved.fetch_add(count_changes(&round.groups), Ordering::Release);
+            if let Some(sender) = &self.notifications {
                 changes
                     .into_iter()
                     .filter_map(notify::subject_of)
@@ -103,7 +111,7 @@ impl Writer {
             self.fail(round);
             self.store.abort().await;
             tokio::time::sleep(pause).await;
-            if self.news.is_some() {
+            if self.notifications.is_some() {
                 pause = POLL.min(pause * 2);
             }
         }
@@ -111,7 +119,7 @@ impl Writer {
 
     async fn next_round(&self, next_poll: &mut Instant) -> Round {
         let queue = &self.shared.queue;
-        if self.news.is_none() {
+        if self.notifications.is_none() {
             queue.until_due().await;
             // Requests that are ready to run now join this commit. It waits for nothing else.
             tokio::task::yield_now().await;
@@ -119,28 +127,33 @@ impl Writer {
         }
         tokio::select! {
             () = queue.until_due() => {}
-            () = queue.lease_wanted() => {}
+            () = queue.until_locks_wanted() => {}
             () = sleep_until(*next_poll) => {}
         }
         let polls = Instant::now() >= *next_poll;
         if polls {
             *next_poll = Instant::now() + POLL;
         }
-        let wanted = self.shared.tenant.get().map(|tenant| tenant.wants(polls));
-        let wanted = wanted.filter(|(lease, also)| !lease.locks.is_empty() || !also.is_empty());
+        let wanted = self.shared.gate.get().map(|gate| gate.wanted(polls));
+        let wanted = wanted.filter(|(locks, also)| !locks.locks.is_empty() || !also.is_empty());
         Round { groups: queue.take_all().into(), wanted, doubtful: None }
     }
 
     fn fail(&self, round: &mut Round) {
         round.wanted = None;
-        self.shared.tenant.get().into_iter().for_each(|tenant| tenant.refuse_leases());
-        round.groups.iter_mut().for_each(Group::fail);
-        self.shared.queue.fail_all();
+        let mut fail_queued = || {
+            let in_round = round.groups.iter_mut().flat_map(Group::fail).collect();
+            [in_round, self.shared.queue.fail_all()].concat()
+        };
+        match self.shared.gate.get() {
+            Some(gate) => gate.commit_failed(&mut fail_queued),
+            None => drop(fail_queued()),
+        }
     }
 
     async fn try_to_write(&mut self, round: &mut Round) -> Result<()> {
         let started = Instant::now();
-        let is_shared = self.news.is_some();
+        let is_shared = self.notifications.is_some();
         self.write(round).await?;
         let sealed = round.doubtful.take();
         // With no records nothing is written to a file, which proves nothing about its disk.
@@ -177,11 +190,11 @@ impl Writer {
         }
         self.store.apply(&first).await?;
 
-        if let (Some((lease, also)), Store::Postgres(replica), Some(tenant)) =
-            (wanted.take(), &mut self.store, self.shared.tenant.get())
+        if let (Some((locks, also)), Store::Postgres(replica), Some(gate)) =
+            (wanted.take(), &mut self.store, self.shared.gate.get())
         {
-            let written = self.shared.saved.load(Ordering::Acquire) + first.len() as u64;
-            tenant.inform(replica.lease(&lease, also).await?, written, lease);
+            let written = self.shared.saved.load(Ordering::Acquire) + count_changes(groups);
+            gate.refresh(replica.lock_and_read(&locks, also).await?, written, locks);
             // What the gate has just decided holds only if it commits under these locks.
             let earlier = groups.len();
             groups.extend(self.shared.queue.take_all());
@@ -192,7 +205,8 @@ impl Writer {
 
         // Only by its records can a doubtful commit be recognised, and so not be applied twice.
         if records(groups).next().is_none()
-            && let Some(group) = groups.iter_mut().find(|group| !group.changes.is_empty())
+            && let Some(group) =
+                groups.iter_mut().find(|group| group.changes.len() + group.discarded > 0)
         {
             group.records.push(Record::now(Event::Rollback));
         }

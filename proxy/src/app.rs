@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 use holdshort_policy::digest::Digest;
+use holdshort_policy::gate::Event;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -26,8 +27,9 @@ use crate::limits::descriptors::Shares;
 use crate::limits::tasks::Tasks;
 use crate::metrics::Metrics;
 use crate::net::ca::CertificateAuthority;
+use crate::net::{Dialer, InternalClient};
 use crate::pipeline::Pipeline;
-use crate::upstream::{InternalClient, Upstream};
+use crate::upstream::Upstream;
 use holdshort_ledger::answers::Answers;
 use holdshort_ledger::database::Location;
 
@@ -54,24 +56,24 @@ impl Sidecar {
         // With a handler, a file that may not grow fails the write as a full disk does.
         drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
 
-        let upstream = Upstream::new(settings, shares.upstream)?;
-        let client = Arc::new(InternalClient::new(&upstream, shares.own_calls));
-        let (mut loader, mut rulebook) = Loader::start(settings, client.clone()).await?;
+        let dialer = settings.dialer()?;
+        let client = Arc::new(InternalClient::new(dialer.with_limit(shares.own_calls)));
+        let (mut loader, mut policy) = Loader::start(settings, client.clone()).await?;
         let password =
             settings.proxy_password_file.as_deref().map(keyfile::read_secret).transpose()?;
         let tls = settings.control_cert.as_deref().zip(settings.control_key.as_deref());
         let tls = tls.map(|(certificate, key)| control::tls(certificate, key)).transpose()?;
 
         let state = State::open(&settings.state)?;
-        let authority = authority(settings, &state)?;
+        let ca = open_ca(settings, &state)?;
         let auth = OperatorAuth::new(&state.operator_token()?, &settings.control_host);
         let operator_key = match &settings.operator_key {
             Some(path) => keyfile::read_signing_key(path)?,
             None => state.operator_key()?,
         };
         let operator = operator_key.verifying_key().into();
-        rulebook.policy.set_operator_key(&operator);
-        loader.keep(&rulebook.policy)?;
+        policy.policy.set_operator_key(&operator);
+        loader.keep(&policy)?;
         let proxy_listener = listen(settings.listen, ports.0, "--listen")?;
         let control_listener = listen(settings.control, ports.1, "--control")?;
         let (proxy, control) = (proxy_listener.local_addr()?, control_listener.local_addr()?);
@@ -88,24 +90,26 @@ impl Sidecar {
         let answers =
             Answers::open(&answers, ledger.log(), limits.idempotency_ttl, limits.max_stored_bytes)
                 .await?;
-        let gate = GateHandle::start(ledger.clone(), rulebook, limits, metrics.clone()).await?;
+        let in_force = policy.digest();
+        let gate = GateHandle::start(ledger.clone(), policy, limits, metrics.clone()).await?;
+        let enforcer = gate.clone();
+        let enforce = move |policy| enforcer.enforce(Arc::new(policy));
         tokio::spawn(config::keep_current(
             loader,
             operator,
             hangups,
-            gate.clone(),
+            in_force,
+            enforce,
             metrics.clone(),
         ));
 
-        let exporters = Exporters::start(&settings.evidence, &ledger)?;
+        let exporters = Exporters::start(&settings.evidence, &ledger, &client)?;
         let ledger_api = LedgerApi::new(&ledger, exporters.clone());
-        let budget = ByteBudget::new(limits.max_held_bytes);
         let services = Services {
             client: client.clone(),
             gate: gate.clone(),
             ledger: ledger.clone(),
             breakers: Breakers::default(),
-            buffers: budget.clone(),
             limits,
         };
         let people = People {
@@ -115,35 +119,32 @@ impl Sidecar {
             gate: gate.clone(),
             lifetime: limits.question_ttl,
         };
+        let dialer =
+            Dialer { listeners: vec![proxy, control], ..dialer.with_limit(shares.upstream) };
+        let origins =
+            OriginLimiter::new(shares.upstream, limits.max_in_flight.get(), limits.connect_timeout);
         let pipeline = Arc::new(Pipeline {
             gate,
             ledger,
-            upstream: upstream.avoiding(vec![proxy, control]),
-            turns: OriginLimiter::new(
-                shares.upstream,
-                limits.max_in_flight.get(),
-                limits.connect_timeout,
-            ),
-            services: services.into(),
-            people,
-            breakers: Breakers::default(),
             answers,
-            buffers: budget.clone(),
+            upstream: Upstream::new(dialer, origins),
+            services,
+            people,
+            limits,
+            budget: ByteBudget::new(limits.max_held_bytes),
+            breakers: Breakers::default(),
             metrics,
             tasks: Tasks::default(),
-            limits,
             password: password.map(Digest::of),
         });
-        let ca_file = authority.certificate_path().to_owned();
+        let ca_file = ca.certificate_path().to_owned();
         let server =
-            Server { tasks: pipeline.tasks.clone(), limits, most_connections: shares.proxy };
-        tokio::spawn(
-            Proxy { server, pipeline: pipeline.clone(), authority }.listen(proxy_listener),
-        );
+            Server { tasks: pipeline.tasks.clone(), limits, max_connections: shares.proxy };
+        tokio::spawn(Proxy { server, pipeline: pipeline.clone(), ca }.listen(proxy_listener));
 
         let control_tasks = Tasks::default();
         let server =
-            Server { tasks: control_tasks.clone(), limits, most_connections: shares.control };
+            Server { tasks: control_tasks.clone(), limits, max_connections: shares.control };
         let router = control::router(pipeline.clone(), ledger_api, auth, proxy);
         tokio::spawn(Control { server, router, tls }.listen(control_listener));
 
@@ -155,7 +156,7 @@ impl Sidecar {
     /// API goes last, so a deny can still cut a stream during the drain.
     pub async fn stop(self) -> Result<()> {
         let Pipeline { gate, ledger, tasks, limits, .. } = &*self.pipeline;
-        gate.shut_down();
+        gate.step(Event::Shutdown);
         tracing::info!("draining");
         let unfinished = tasks.drain(limits.drain_timeout).await;
         if unfinished > 0 {
@@ -170,7 +171,7 @@ impl Sidecar {
     }
 }
 
-fn authority(settings: &Settings, state: &State) -> Result<CertificateAuthority> {
+fn open_ca(settings: &Settings, state: &State) -> Result<CertificateAuthority> {
     if let (Some(certificate), Some(key)) = (&settings.ca_cert, &settings.ca_key) {
         return CertificateAuthority::open(certificate, key);
     }

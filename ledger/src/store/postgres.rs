@@ -128,14 +128,13 @@ impl Replica {
     }
 
     /// Takes the locks until the commit, and then reads the state of their subjects and of `also`.
-    pub async fn lease(
+    pub async fn lock_and_read(
         &mut self,
-        lease: &LockSet,
+        set: &LockSet,
         also: Vec<Subject>,
     ) -> Result<Vec<(Subject, Found)>> {
-        self.lock(Vec::from_iter(lease.locks.iter().map(|(it, lock)| (lock_id(it), *lock))))
-            .await?;
-        let subjects = lease.locks.keys().cloned().chain(also);
+        self.lock(Vec::from_iter(set.locks.iter().map(|(it, lock)| (lock_id(it), *lock)))).await?;
+        let subjects = set.locks.keys().cloned().chain(also);
         let mut found: HashMap<_, _> =
             subjects.map(|subject| (subject.to_string(), (subject, Found::default()))).collect();
         let sql = "SELECT * FROM facts

@@ -2,17 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Change, Effect, Gate, Recall, RequestId, Subject};
+use super::{Change, Effect, Gate, Load, MAX_DEPTH, RequestId, Subject};
 use crate::clearance::{Clearance, Verdict, VerifiedClearance};
 use crate::time::Now;
 
-/// The most parents that a run may have when it starts.
-pub const MAX_DEPTH: usize = 64;
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum NotAdmitted {
-    /// Bring these facts, and try again.
-    Recall(Recall),
+    /// Load this subject, and try again.
+    Load(Load),
     Conflict(Conflict),
 }
 
@@ -27,9 +24,9 @@ pub enum Conflict {
     TooDeep,
 }
 
-impl From<Recall> for NotAdmitted {
-    fn from(recall: Recall) -> Self {
-        Self::Recall(recall)
+impl From<Load> for NotAdmitted {
+    fn from(load: Load) -> Self {
+        Self::Load(load)
     }
 }
 
@@ -55,17 +52,17 @@ impl Gate {
     ) -> Result<Vec<Effect>, NotAdmitted> {
         let clearance: &Clearance = verified;
         let subject = Subject::of(&clearance.scope);
-        let dossier = if clearance.verdict.restricts() {
-            self.memory.open(&subject)
+        let state = if clearance.verdict.restricts() {
+            self.cache.open(&subject)
         } else {
-            self.memory.complete(&subject)?
+            self.cache.complete(&subject)?
         };
-        let is_new = !dossier.has_seen(clearance);
+        let is_new = !state.has_seen(clearance);
         if is_new && clearance.verdict == Verdict::Start {
-            if dossier.contradicts(clearance) {
+            if state.contradicts(clearance) {
                 return Err(NotAdmitted::Conflict(Conflict::Restarted));
             }
-            let parents = self.memory.chain(clearance.parent())?;
+            let parents = self.cache.chain(clearance.parent())?;
             if parents.iter().any(|link| Some(&link.run) == clearance.scope.run.as_ref()) {
                 return Err(NotAdmitted::Conflict(Conflict::Loop));
             }
@@ -79,24 +76,20 @@ impl Gate {
         if is_new {
             effects.push(Effect::Admit);
             let change = Change::Clearance(clearance.clone(), verified.token().into());
-            self.memory.change(change, &mut effects);
+            self.cache.change(change, &mut effects);
             affected.extend(self.watchers(&subject).into_iter().filter(|it| Some(*it) != asker));
         }
         if clearance.verdict == Verdict::Allow {
-            for ticket in asker.as_ref().map_or(affected.as_slice(), std::slice::from_ref) {
-                self.entries.get_mut(ticket).into_iter().for_each(|entry| entry.hear(&clearance));
+            for id in asker.as_ref().map_or(affected.as_slice(), std::slice::from_ref) {
+                self.requests.get_mut(id).into_iter().for_each(|it| it.add_answer(&clearance));
             }
         }
-        self.review(affected, now, &mut effects);
-        if let Some((leases, asker)) = self.leases.as_mut().zip(asker) {
-            leases.put_first(asker);
+        self.advance(affected, now, &mut effects);
+        if let Some((locks, asker)) = self.locks.as_mut().zip(asker)
+            && locks.wanted.contains_key(&asker)
+        {
+            locks.answered.insert(asker);
         }
         Ok(effects)
-    }
-
-    /// Whether the gate has this clearance in memory.
-    pub fn has_seen(&self, clearance: &Clearance) -> bool {
-        let dossier = self.memory.get(&Subject::of(&clearance.scope));
-        dossier.is_some_and(|dossier| dossier.has_seen(clearance))
     }
 }

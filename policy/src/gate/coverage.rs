@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::dossier::Filed;
-use super::memory::{Link, Memory};
+use super::cache::{RunLink, SubjectCache};
+use super::state::CachedClearance;
 use super::{Request, Subject};
 use crate::clearance::{Clearance, Scope, Signer, Stage, Verdict};
 use crate::digest::Digest;
@@ -12,15 +12,15 @@ use crate::time::Timestamp;
 
 /// The verdicts that cover one request, each with the place in its chain of runs that it names.
 pub(super) struct Coverage<'a> {
-    chain: &'a [Link],
-    verdicts: Vec<(usize, &'a Filed)>,
+    chain: &'a [RunLink],
+    verdicts: Vec<(usize, &'a CachedClearance)>,
     /// What the guardrails that were asked about it have answered.
-    answers: &'a [Filed],
+    answers: &'a [CachedClearance],
 }
 
 /// Where in `chain` a clearance applies, if all that it names matches the request. One that names
 /// no run speaks for the request's own.
-fn level(clearance: &Scope, request: &Scope, chain: &[Link]) -> Option<usize> {
+fn level(clearance: &Scope, request: &Scope, chain: &[RunLink]) -> Option<usize> {
     let key_matches = clearance.key.is_none() || clearance.key == request.key;
     let digest_matches = clearance.request.is_none() || clearance.request == request.request;
     match &clearance.run {
@@ -32,19 +32,19 @@ fn level(clearance: &Scope, request: &Scope, chain: &[Link]) -> Option<usize> {
 
 impl<'a> Coverage<'a> {
     pub fn new(
-        memory: &'a Memory,
+        cache: &'a SubjectCache,
         subjects: &[Subject],
         scope: &Scope,
-        chain: &'a [Link],
-        answers: &'a [Filed],
+        chain: &'a [RunLink],
+        answers: &'a [CachedClearance],
     ) -> Self {
         let verdicts = subjects
             .iter()
-            .filter_map(|subject| memory.get(subject))
-            .flat_map(|dossier| &dossier.verdicts)
-            // A dossier keeps only the longest-lived of a guardrail's allows for a whole run.
+            .filter_map(|subject| cache.get(subject))
+            .flat_map(|state| &state.verdicts)
+            // A state keeps only the longest-lived of a guardrail's allows for a whole run.
             .chain(answers.iter().filter(|answer| !answer.clearance.is_single_use()))
-            .filter_map(|filed| Some((level(&filed.clearance.scope, scope, chain)?, filed)))
+            .filter_map(|cached| Some((level(&cached.clearance.scope, scope, chain)?, cached)))
             .collect();
         Self { chain, verdicts, answers }
     }
@@ -54,7 +54,7 @@ impl<'a> Coverage<'a> {
     }
 
     pub fn find(&self, verdict: Verdict) -> Option<Arc<Clearance>> {
-        let mut clearances = self.verdicts.iter().map(|(_, filed)| &filed.clearance);
+        let mut clearances = self.verdicts.iter().map(|(_, cached)| &cached.clearance);
         clearances.find(|clearance| clearance.verdict == verdict).cloned()
     }
 
@@ -79,10 +79,10 @@ impl<'a> Coverage<'a> {
             return Ok(Vec::new());
         }
         // Only where its key is enforced is a retry the same request, and not a second one.
-        let may_be_retry = request.once.is_some() || request.stage == Stage::Response;
-        let usable = |filed: &Filed| {
-            let allow = &filed.clearance;
-            let unspent = filed.spend.as_ref().is_none_or(|spend| {
+        let may_be_retry = request.idempotency.is_some() || request.stage == Stage::Response;
+        let usable = |cached: &CachedClearance| {
+            let allow = &cached.clearance;
+            let unspent = cached.spend.as_ref().is_none_or(|spend| {
                 let retry = may_be_retry
                     && spend.key.is_some()
                     && (&spend.key, spend.request) == (&request.scope.key, request.scope.request);
@@ -101,14 +101,14 @@ impl<'a> Coverage<'a> {
         let best = |guardrail: &Arc<str>, at: &dyn Fn(usize) -> bool| {
             self.verdicts
                 .iter()
-                .filter(|(level, filed)| {
-                    filed.clearance.guardrail == *guardrail && at(*level) && usable(filed)
+                .filter(|(level, cached)| {
+                    cached.clearance.guardrail == *guardrail && at(*level) && usable(cached)
                 })
                 // Spend nothing where that will do, and otherwise what expires first.
-                .min_by_key(|(_, Filed { clearance, spend })| {
+                .min_by_key(|(_, CachedClearance { clearance, spend })| {
                     (clearance.is_single_use(), spend.is_none(), clearance.expires, clearance.id)
                 })
-                .map(|(_, filed)| filed.clearance.clone())
+                .map(|(_, cached)| cached.clearance.clone())
                 .ok_or_else(|| guardrail.clone())
         };
         let own = (0..self.chain.len())

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Attempt, Fate, Halt, Once, Recall, Spend, StoredState, Subject};
+use super::{Attempt, Halt, Idempotency, Outcome, Spend, StoredState, Subject};
 use crate::clearance::{Clearance, Scope, Signer, Stage};
 use crate::digest::Digest;
 use crate::rules::Charge;
@@ -22,11 +22,22 @@ pub struct Basis {
     pub starts: usize,
 }
 
-/// A request that the rules would let through, at one stage, and on what terms.
+/// Asks for what the store has on a subject, to be brought back in [`Event::Loaded`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Load {
+    pub subject: Subject,
+    pub(super) generation: u64,
+}
+
+/// A request at one stage, with what the rules have said about it.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     pub scope: Scope,
     pub stage: Stage,
+    /// Whether the rules reject it.
+    pub rejected: bool,
+    /// Whether part of its body is still with the caller. Such a request is never held.
+    pub streams: bool,
     /// The guardrails that must clear this stage. With none, it needs only not to be denied.
     pub require: Arc<[Arc<str>]>,
     /// The guardrails that are asked about this very request. Only an allow that names its digest, or
@@ -38,11 +49,11 @@ pub struct Request {
     pub answer_held: bool,
     /// Whether its answer will wait only for guardrails that are asked.
     pub answer_asked: bool,
-    /// The uptime after which it is never released.
+    /// The uptime at which every wait of this stage ends.
     pub deadline: Option<Duration>,
     /// The bytes that it keeps in memory while it waits.
     pub size: usize,
-    pub once: Option<Once>,
+    pub idempotency: Option<Idempotency>,
     /// What sending it takes from budgets.
     pub charges: Vec<Charge>,
     pub basis: Basis,
@@ -56,14 +67,22 @@ pub enum Event {
     Timeout(RequestId),
     /// The caller has gone. If the request is waiting, it never goes on.
     Abandon(RequestId),
+    /// The caller has closed its side. That abandons a request that waits, now or later.
+    Hangup(RequestId),
+    /// Its release is on disk. The flag says whether the caller has closed its side meanwhile.
+    Committed(RequestId, bool),
+    /// The body of a request that streams has ended, so its digest is known.
+    Digest(RequestId, Digest),
+    /// A commit has failed. These allows and starts will never be stored, and no locks are given.
+    Retract(Vec<Arc<Clearance>>),
     /// It has been refused for a reason that is not the gate's, and never goes on.
     Withdraw(RequestId),
     /// What became of a request that was let through is known.
-    Settle(RequestId, Fate),
+    Settle(RequestId, Outcome),
     /// The request is over, and the gate forgets it.
     Leave(RequestId),
-    /// The store's answer to a [`Recall`].
-    Recalled(Recall, StoredState),
+    /// The store's answer to a [`Load`].
+    Loaded(Load, StoredState),
     /// A policy with these signers is in force.
     Policy(Vec<Signer>),
     Halt(Arc<Halt>),
@@ -81,34 +100,37 @@ pub enum Event {
 pub enum Effect {
     /// A clearance is new, and must be recorded before anything that follows from it.
     Admit,
-    /// The ticket waits until the store's facts on a subject are brought to the gate.
-    Recall(RequestId, Recall),
-    /// The ticket waits until the rules have judged it again.
+    /// The request waits until a subject is loaded from the store.
+    Load(RequestId, Load),
+    /// The request waits until the rules have judged it again.
     Rejudge(RequestId),
-    /// A request waits for a [lease](super::Gate::wanted_lease).
+    /// The request waits until its body has been read whole, and the rules have judged it again.
+    ReadBody(RequestId),
+    /// A request waits for [locks](super::Gate::wanted_locks).
     WantLocks,
-    /// The ticket starts to wait for clearances.
+    /// The request starts to wait for clearances.
     Hold(RequestId),
-    /// The ticket may go on, once this is recorded.
+    /// The request may go on, once this is recorded.
     Pass(RequestId, Grant),
-    /// The ticket was waiting, and never goes on.
+    /// The request was waiting, and never goes on.
     Drop(RequestId, Reason),
-    /// The ticket had passed, and must stop now.
+    /// The request had passed, and must stop now.
     Cut(RequestId, Reason),
     /// Must be stored in the same commit as the records of this step.
     Save(Change),
 }
 
 impl Effect {
-    pub fn ticket(&self) -> Option<RequestId> {
+    pub fn id(&self) -> Option<RequestId> {
         match self {
             Self::Admit | Self::WantLocks | Self::Save(_) => None,
-            Self::Recall(ticket, _)
-            | Self::Rejudge(ticket)
-            | Self::Hold(ticket)
-            | Self::Pass(ticket, _)
-            | Self::Drop(ticket, _)
-            | Self::Cut(ticket, _) => Some(*ticket),
+            Self::Load(id, _)
+            | Self::Rejudge(id)
+            | Self::ReadBody(id)
+            | Self::Hold(id)
+            | Self::Pass(id, _)
+            | Self::Drop(id, _)
+            | Self::Cut(id, _) => Some(*id),
         }
     }
 }
@@ -123,6 +145,8 @@ pub struct Grant {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reason {
+    /// The rules reject it.
+    Rejected,
     Denied(Arc<Clearance>),
     Ended(Arc<Clearance>),
     Halted(Arc<Halt>),
@@ -144,6 +168,8 @@ pub enum Reason {
     KeyMismatch,
     /// A request under its idempotency key was sent, and never answered.
     OutcomeUnknown,
+    /// Its deadline passed while a request under its idempotency key was in flight.
+    OriginalInFlight,
 }
 
 impl Reason {

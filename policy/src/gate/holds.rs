@@ -1,39 +1,61 @@
-//! The limits on requests that wait.
+//! The limits on requests that are held.
 
-use super::{Gate, Limit, RequestId, Subject};
+use std::time::Duration;
 
-impl Gate {
-    /// Counts a request against the limits on holds, unless it already is.
-    pub(super) fn count(&mut self, ticket: RequestId) -> Result<(), Limit> {
-        let entry = self.entries.get_mut(&ticket).filter(|entry| entry.counted.is_none());
-        let Some(entry) = entry else { return Ok(()) };
-        let size = entry.request.size;
-        if self.holds >= self.limits.holds {
+use super::cache::SubjectCache;
+use super::tracked::TrackedRequest;
+use super::{Limit, Subject};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub holds: usize,
+    pub holds_per_run: usize,
+    pub held_bytes: usize,
+    /// How long an idempotency key stays taken.
+    pub key_lifetime: Duration,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct HoldCounts {
+    pub requests: usize,
+    bytes: usize,
+}
+
+impl HoldCounts {
+    /// Counts a request against the limits, unless it is counted already.
+    pub fn add(
+        &mut self,
+        tracked: &mut TrackedRequest,
+        limits: &Limits,
+        cache: &mut SubjectCache,
+    ) -> Result<(), Limit> {
+        let size = tracked.request.size;
+        if tracked.held_bytes.is_some() {
+            return Ok(());
+        } else if self.requests >= limits.holds {
             return Err(Limit::Holds);
-        }
-        if self.held_bytes.saturating_add(size) > self.limits.held_bytes {
+        } else if self.bytes.saturating_add(size) > limits.held_bytes {
             return Err(Limit::HeldBytes);
         }
-        if let Some(run) = &entry.request.scope.run {
-            let run = self.memory.open(&Subject::Run(run.clone()));
-            if run.waiting >= self.limits.holds_per_run {
+        if let Some(run) = &tracked.request.scope.run {
+            let run = cache.open(&Subject::Run(run.clone()));
+            if run.waiting >= limits.holds_per_run {
                 return Err(Limit::HoldsPerRun);
             }
             run.waiting += 1;
         }
-        self.holds += 1;
-        self.held_bytes += size;
-        entry.counted = Some(size);
+        self.requests += 1;
+        self.bytes += size;
+        tracked.held_bytes = Some(size);
         Ok(())
     }
 
-    pub(super) fn uncount(&mut self, ticket: RequestId) {
-        let Some(entry) = self.entries.get_mut(&ticket) else { return };
-        let Some(size) = entry.counted.take() else { return };
-        self.holds -= 1;
-        self.held_bytes -= size;
-        if let Some(run) = &entry.request.scope.run {
-            self.memory.open(&Subject::Run(run.clone())).waiting -= 1;
+    pub fn remove(&mut self, tracked: &mut TrackedRequest, cache: &mut SubjectCache) {
+        let Some(size) = tracked.held_bytes.take() else { return };
+        self.requests -= 1;
+        self.bytes -= size;
+        if let Some(run) = &tracked.request.scope.run {
+            cache.open(&Subject::Run(run.clone())).waiting -= 1;
         }
     }
 }

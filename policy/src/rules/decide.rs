@@ -126,6 +126,7 @@ impl Policy {
         caller: &Caller<'_>,
         limits: BodyLimits,
     ) -> Option<Decision> {
+        self.knows_handoffs(caller).then_some(())?;
         let input = Input::new(*action, *caller, limits);
         let (decision, finished) = self.decide_within(QUICK_STEP_LIMIT, input);
         finished.then_some(decision)

@@ -9,6 +9,9 @@ use super::rule::HandoffRule;
 use super::selector::any_of;
 use super::{Caller, Policy, Rejection, Tristate};
 use crate::clearance::Profile;
+use crate::digest::Digest;
+
+const MAX_CACHED: usize = 1 << 16;
 
 /// `agent` is the one that hands off.
 pub const VARIABLES: [Variable; 3] = [Variable::Agent, Variable::User, Variable::Args];
@@ -33,7 +36,7 @@ impl HandoffRule {
         let args = Value::from_json(target.args.as_ref().unwrap_or(&no_args), false);
         let bindings = Bindings::default()
             .with(Variable::Agent, source.agent())
-            .with(Variable::User, source.user().or(target.user.as_deref()))
+            .with(Variable::User, user_of(target, source))
             .with(Variable::Args, Some(args));
         let holds = known_value(when.test(&bindings, &Steps::default()))
             .map_err(|rejection| in_rule(&self.about.name, "this handoff", rejection))?;
@@ -54,6 +57,15 @@ impl Policy {
         target: &Profile,
         source: &Caller<'_>,
     ) -> Result<Handoff, Rejection> {
+        self.match_handoff(target, source).map_err(|mut rejection| {
+            if !has_started(source) {
+                rejection.detail += " A run above this one has not started. Post that start first.";
+            }
+            rejection
+        })
+    }
+
+    fn match_handoff(&self, target: &Profile, source: &Caller<'_>) -> Result<Handoff, Rejection> {
         let (mut granted, mut fault) = (None::<&HandoffRule>, None);
         for rule in &self.handoffs {
             match rule.test(target, source) {
@@ -84,21 +96,72 @@ impl Policy {
         }
     }
 
+    pub fn has_handoff_conditions(&self) -> bool {
+        self.handoffs.iter().any(|rule| rule.when.is_some())
+    }
+
+    /// The key under which a handoff's result is cached, unless that is quick to work out.
+    fn cache_key(&self, target: &Profile, source: &Caller<'_>) -> Option<Digest> {
+        (self.has_handoff_conditions() && self.handoffs.iter().any(|rule| rule.widens)).then(|| {
+            let inputs = (&target.agent, &target.args, source.agent(), user_of(target, source));
+            Digest::of(serde_json::json!(inputs).to_string())
+        })
+    }
+
+    fn cached_widening(&self, key: &Digest) -> Option<bool> {
+        self.widenings.lock().ok()?.get(key).copied()
+    }
+
+    /// Whether [`Self::bound_agents`] can do without evaluating a condition.
+    pub(super) fn knows_handoffs(&self, caller: &Caller<'_>) -> bool {
+        let mut keys =
+            handoffs(caller).filter_map(|(target, source)| self.cache_key(target, &source));
+        keys.all(|key| self.cached_widening(&key).is_some())
+    }
+
+    fn widens(&self, target: &Profile, source: &Caller<'_>) -> bool {
+        let key = self.cache_key(target, source);
+        key.and_then(|key| self.cached_widening(&key)).unwrap_or_else(|| {
+            let widens = self.handoffs.iter().any(|rule| rule.widens)
+                && self.decide_handoff(target, source).is_ok_and(|handoff| handoff.widens);
+            if let Some((key, mut cache)) = key.zip(self.widenings.lock().ok()) {
+                if cache.len() >= MAX_CACHED {
+                    cache.clear();
+                }
+                cache.insert(key, widens);
+            }
+            widens
+        })
+    }
+
     /// The agents that must each be allowed an action: the caller's own, and every one above it
     /// that did not hand off under a rule that widens. `None` is one that no start has named.
     pub(super) fn bound_agents<'a>(&self, caller: &Caller<'a>) -> Vec<Option<&'a str>> {
         let mut agents = vec![caller.agent()];
-        let mut lineage = caller.lineage;
-        while let Some((target, above)) = lineage.split_first() {
-            lineage = above;
-            let source = Caller { run: target.parent.as_deref(), lineage };
-            let is_bound = (source.run.is_some() || !above.is_empty())
-                && !agents.contains(&source.agent())
-                && !self.decide_handoff(target, &source).is_ok_and(|handoff| handoff.widens);
-            if is_bound {
+        for (target, source) in handoffs(caller) {
+            if !self.widens(target, &source) && !agents.contains(&source.agent()) {
                 agents.push(source.agent());
             }
         }
         agents
     }
+}
+
+/// Each handoff that led to the caller's run, nearest first.
+fn handoffs<'a>(caller: &Caller<'a>) -> impl Iterator<Item = (&'a Profile, Caller<'a>)> {
+    let lineage = caller.lineage;
+    lineage.iter().enumerate().filter_map(move |(depth, target)| {
+        let source = Caller { run: target.parent.as_deref(), lineage: lineage.get(depth + 1..)? };
+        (source.run.is_some() || !source.lineage.is_empty()).then_some((&**target, source))
+    })
+}
+
+/// Whether every run above the target has started.
+fn has_started(source: &Caller<'_>) -> bool {
+    source.lineage.last().is_some_and(|first| first.parent.is_none())
+}
+
+/// The first run to name a user names it for all. So the user is unknown until all have started.
+fn user_of<'a>(target: &'a Profile, source: &Caller<'a>) -> Option<&'a str> {
+    source.user().or(target.user.as_deref()).filter(|_| has_started(source))
 }

@@ -1,8 +1,8 @@
 //! A loaded policy, and what can be asked of it without an action.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::index::Index;
 use super::pattern::canonical_host;
@@ -27,6 +27,9 @@ pub struct Policy {
     pub(super) handoffs: Vec<HandoffRule>,
     /// The main file has `handoffs`, so a handoff that no rule allows is refused.
     pub(super) lists_handoffs: bool,
+    /// Whether each recent handoff widens. A sub-run's requests all need to know, and a condition
+    /// may be costly.
+    pub(super) widenings: Mutex<HashMap<Digest, bool>>,
     pub(super) breakers: Vec<Breaker>,
     pub(super) warnings: Vec<Problem>,
 }

@@ -4,18 +4,19 @@
 mod cases;
 #[path = "../rules/damage.rs"]
 mod damage;
-mod desk;
 mod forgetting;
 mod fuzz;
 mod guardrail;
 mod keys;
-mod leases;
+mod locks;
 mod model;
 mod properties;
 mod questions;
 mod replicas;
 mod script;
+mod stages;
 mod store;
+mod test_gate;
 mod tokens;
 mod translate;
 mod world;

@@ -3,84 +3,81 @@
 use std::sync::Arc;
 
 use holdshort_policy::digest::Digest;
-use holdshort_policy::gate::{Effect, Event, Fate, Gate, Halt, Reason, RequestId, Subject};
+use holdshort_policy::gate::{Effect, Event, Gate, Halt, Outcome, Reason, RequestId, Subject};
 use serde_json::json;
 
-use crate::desk::{Desk, clearance, keyed, write};
 use crate::guardrail::after;
 use crate::model::LIMITS;
+use crate::test_gate::{TestGate, clearance, keyed, write};
 
 #[test]
 fn a_key_was_sent_to_the_host_that_it_went_to_unless_it_never_left() {
-    let mut desk = Desk::new();
-    desk.arrive(1, keyed("k"));
-    assert_eq!(desk.gate.was_sent(&"k".into(), "pay", after(0)), Ok(true));
-    assert_eq!(desk.gate.was_sent(&"k".into(), "mail", after(0)), Ok(false));
-    assert!(desk.gate.was_sent(&"not in memory".into(), "pay", after(0)).is_err());
+    let mut gate = TestGate::new();
+    gate.arrive(1, keyed("k"));
+    assert_eq!(gate.inner.was_sent(&"k".into(), "pay", after(0)), Ok(true));
+    assert_eq!(gate.inner.was_sent(&"k".into(), "mail", after(0)), Ok(false));
+    assert!(gate.inner.was_sent(&"not in memory".into(), "pay", after(0)).is_err());
 
-    desk.tell(Event::Settle(RequestId(1), Fate::NotSent));
+    gate.tell(Event::Settle(RequestId(1), Outcome::NotSent));
 
-    assert_eq!(desk.gate.was_sent(&"k".into(), "pay", after(0)), Ok(false));
+    assert_eq!(gate.inner.was_sent(&"k".into(), "pay", after(0)), Ok(false));
 }
 
 #[test]
 fn it_knows_its_halts_and_whether_it_is_shutting_down() {
-    let mut desk = Desk::new();
-    assert!(desk.gate.halts().is_empty() && !desk.gate.is_shutting_down());
+    let mut gate = TestGate::new();
+    assert!(gate.inner.halts().is_empty() && !gate.inner.is_shutting_down());
     let halt = Arc::new(Halt { agent: Some("billing".into()), ..Halt::default() });
 
-    desk.tell(Event::Halt(halt.clone()));
-    desk.tell(Event::Shutdown);
+    gate.tell(Event::Halt(halt.clone()));
+    gate.tell(Event::Shutdown);
 
-    assert_eq!(desk.gate.halts(), [halt]);
-    assert!(desk.gate.is_shutting_down());
+    assert_eq!(gate.inner.halts(), [halt]);
+    assert!(gate.inner.is_shutting_down());
 }
 
 #[test]
-fn it_knows_who_has_cleared_a_run_and_for_whom_a_hold_waits() {
-    let mut desk = Desk::new();
-    let (run, input) = ("r".into(), ["input".into()]);
-    desk.arrive(1, write("r", None, 0));
-    assert_eq!(desk.gate.missing(RequestId(1)), input);
-    assert!(!desk.gate.has_cleared(&run, &input, after(0)));
+fn it_knows_for_whom_a_hold_waits() {
+    let mut gate = TestGate::new();
+    let input = ["input".into()];
+    gate.arrive(1, write("r", None, 0));
+    assert_eq!(gate.inner.missing(RequestId(1)), input);
 
-    desk.post(json!({})).unwrap();
+    gate.post(json!({})).unwrap();
 
-    assert_eq!(desk.gate.missing(RequestId(1)), []);
-    assert!(desk.gate.has_cleared(&run, &input, after(0)));
-    assert!(!desk.gate.has_cleared(&run, &input, after(630)));
-    assert!(desk.gate.has_seen(&clearance(json!({}))));
-    assert!(!desk.gate.has_seen(&clearance(json!({"jti": "2"}))));
+    assert_eq!(gate.inner.missing(RequestId(1)), []);
+    assert!(gate.inner.has_seen(&clearance(json!({}))));
+    assert!(!gate.inner.has_seen(&clearance(json!({"jti": "2"}))));
 }
 
 #[test]
-fn digests_matter_once_a_clearance_here_or_elsewhere_could_name_one() {
-    let mut desk = Desk::new();
-    desk.post(json!({"key": "k"})).unwrap();
-    assert!(!desk.gate.may_name_requests());
+fn the_store_is_asked_only_about_a_digest_that_some_clearance_may_name() {
+    let (named, other) = (Digest::of("named"), Digest::of("other"));
+    let mut gate = TestGate::new();
+    gate.post(json!({"request": named})).unwrap();
+    gate.forget();
 
-    desk.post(json!({"request": Digest::of("")})).unwrap();
+    assert!(gate.inner.knows(&Subject::Request(named)).is_err());
+    assert!(gate.inner.knows(&Subject::Request(other)).is_ok());
+    assert!(!gate.inner.digests().unwrap().may_have_deny());
 
-    assert!(desk.gate.may_name_requests());
-    assert!(Gate::new(LIMITS, true).may_name_requests());
-    assert!(Gate::sharing(LIMITS).may_name_requests());
+    gate.post(json!({"verdict": "deny", "request": named})).unwrap();
+    assert!(gate.inner.digests().unwrap().may_have_deny());
 }
 
 #[test]
-fn the_store_is_asked_about_a_digest_only_if_it_may_know_and_no_lease_will_ask() {
-    let request = Subject::Request(Digest::of(""));
-    assert!(Gate::new(LIMITS, true).knows(&request).is_err());
-    assert!(Gate::new(LIMITS, false).knows(&request).is_ok());
+fn any_digest_may_be_named_until_all_have_been_loaded() {
+    let mut gate = Gate::new(LIMITS, false);
+    gate.digests().unwrap().is_loading = true;
 
-    let mut desk = Desk::sharing();
-    desk.post(json!({"request": Digest::of("another")})).unwrap();
-    assert!(desk.gate.knows(&request).is_ok());
+    assert!(gate.knows(&Subject::Request(Digest::of(""))).is_err());
+    assert!(gate.digests().unwrap().may_have_deny());
 }
 
 #[test]
 fn an_effect_names_its_request_and_a_reason_says_whether_it_cuts() {
-    assert_eq!(Effect::Hold(RequestId(7)).ticket(), Some(RequestId(7)));
-    assert_eq!(Effect::Admit.ticket(), None);
+    assert_eq!(Effect::Hold(RequestId(7)).id(), Some(RequestId(7)));
+    assert_eq!(Effect::Admit.id(), None);
     assert!(Reason::Halted(Arc::default()).cuts() && !Reason::ShuttingDown.cuts());
 }
 

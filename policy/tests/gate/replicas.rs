@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use holdshort_policy::clearance::verify;
 use holdshort_policy::gate::{
-    Effect, Event, Fate, Gate, Halt, Limits, Lock, LockSet, NotAdmitted, Reason, Recall, RequestId,
-    Subject,
+    Effect, Event, Gate, Halt, Limits, Load, Lock, LockSet, NotAdmitted, Outcome, Reason,
+    RequestId, Subject,
 };
 
-use crate::model::{LIMITS, Model, Phase, Posted, Visit};
+use crate::model::{LIMITS, Model, ModelRequest, Phase, Posted};
 use crate::script::{Call, Pick, Policy, Step, Token};
 use crate::store::Store;
 use crate::translate;
@@ -36,7 +36,7 @@ impl Replicas {
         let limits = Limits { holds: 1000, holds_per_run: 1000, held_bytes: 1 << 20, ..LIMITS };
         let signers: Vec<_> = translate::keyring(Policy::default()).signers().collect();
         let replicas = [0, 1].map(|_| {
-            let mut gate = Gate::sharing(limits);
+            let mut gate = Gate::new(limits, true);
             gate.step(Event::Policy(signers.clone()), translate::now(0));
             Replica { gate, written: 0 }
         });
@@ -45,7 +45,7 @@ impl Replicas {
         Self { replicas, turn: 0, homes, store, model, calls, seen }
     }
 
-    /// The script's steps for one gate's troubles here choose the gate, and when it gets its lease.
+    /// The script's steps for one gate's troubles here choose the gate, and when it gets its locks.
     pub fn play(&mut self, step: Step) -> Option<()> {
         match step {
             Step::Request(call) => self.request(call),
@@ -55,32 +55,32 @@ impl Replicas {
                 self.post(token.about(request.of(self.calls.iter().rev().take(4))?));
             }
             Step::Wait(seconds) => self.model.now += seconds,
-            Step::Settle(pick, fate) => self.settle(pick, fate)?,
+            Step::Settle(pick, outcome) => self.settle(pick, outcome)?,
             Step::Halt(agent) => {
                 self.model.history.halts.push(agent);
                 let halt = Halt { agent: agent.map(Arc::from), ..Halt::default() };
                 self.tell(Event::Halt(halt.into()));
             }
             Step::Sweep => self.tell(Event::Sweep { saved: self.replicas[self.turn].written }),
-            Step::Commit | Step::Errand(_) => {
-                self.lease(self.replicas[self.turn].gate.wanted_lease())
+            Step::Commit | Step::Task(_) => {
+                self.grant_locks(self.replicas[self.turn].gate.wanted_locks())
             }
             _ => self.turn = 1 - self.turn,
         }
         Some(())
     }
 
-    /// Once each gate has had the news and its leases, only what the model holds is still held.
+    /// Once each gate has been notified and has had its locks, only what the model holds is still held.
     pub fn finish(&mut self) {
         for turn in [0, 1, 0, 1] {
             self.turn = turn;
             let (mut news, gate) = (LockSet::default(), &self.replicas[turn].gate);
             news.locks.extend(gate.watched().map(|subject| (subject.clone(), Lock::Shared)));
-            self.lease(news);
-            self.lease(self.replicas[turn].gate.wanted_lease());
+            self.grant_locks(news);
+            self.grant_locks(self.replicas[turn].gate.wanted_locks());
         }
-        for ticket in self.model.visits.keys() {
-            self.model.check_nothing_is_due(*ticket, &["timed out", "key mismatch"]);
+        for id in self.model.requests.keys() {
+            self.model.check_nothing_is_due(*id, &["timed out", "key mismatch"]);
         }
     }
 
@@ -89,21 +89,21 @@ impl Replicas {
         self.carry_out(effects, None);
     }
 
-    fn lease(&mut self, lease: LockSet) {
-        let locks = lease.locks.clone();
-        let facts = locks.keys().map(|subject| (subject.clone(), self.store.facts(subject)));
+    fn grant_locks(&mut self, lock_set: LockSet) {
+        let locks = lock_set.locks.clone();
+        let stored = locks.keys().map(|subject| (subject.clone(), self.store.stored(subject)));
         let Replica { gate, written } = &mut self.replicas[self.turn];
-        let effects = gate.refresh(facts, *written, lease, translate::now(self.model.now));
+        let effects = gate.refresh(stored, *written, lock_set, translate::now(self.model.now));
         self.carry_out(effects, Some(&locks));
     }
 
-    fn recall(&mut self, recall: Recall) {
-        let facts = self.store.facts(&recall.subject);
-        self.tell(Event::Recalled(recall, facts));
+    fn load(&mut self, load: Load) {
+        let stored = self.store.stored(&load.subject);
+        self.tell(Event::Loaded(load, stored));
     }
 
     fn carry_out(&mut self, effects: Vec<Effect>, locks: Option<&HashMap<Subject, Lock>>) {
-        let mut recalls = Vec::new();
+        let mut loads = Vec::new();
         for effect in effects {
             match effect {
                 Effect::Save(change) => {
@@ -112,38 +112,49 @@ impl Replicas {
                     self.replicas[self.turn].written += 1;
                     self.store.save([change]);
                 }
-                Effect::Pass(ticket, grant) => {
-                    assert!(locks.is_some(), "{ticket:?} passed on memory alone");
-                    self.seen.extend(self.model.check_pass(ticket, &grant));
-                    self.model.pass(ticket, &grant);
+                Effect::Pass(id, grant) => {
+                    assert!(locks.is_some(), "{id:?} passed on memory alone");
+                    self.seen.extend(self.model.check_pass(id, &grant));
+                    self.model.pass(id, &grant);
                 }
-                Effect::Drop(ticket, reason) | Effect::Cut(ticket, reason) => {
+                Effect::Drop(id, reason) | Effect::Cut(id, reason) => {
                     // An allow or a deny that is on its way here may come too late to be the reason.
                     if !matches!(
                         reason,
-                        Reason::TimedOut { .. } | Reason::Ended(_) | Reason::Halted(_)
+                        Reason::TimedOut { .. }
+                            | Reason::OriginalInFlight
+                            | Reason::Ended(_)
+                            | Reason::Halted(_)
                     ) {
-                        self.seen.push(self.model.check_reason(ticket, &reason));
+                        self.seen.push(self.model.check_reason(id, &reason));
                     }
-                    self.model.stop(ticket);
+                    self.model.stop(id);
                 }
-                Effect::Recall(_, recall) => recalls.push(recall),
-                Effect::Rejudge(_) => panic!("no policy or start has changed"),
+                Effect::Load(_, load) => loads.push(load),
+                Effect::Rejudge(_) | Effect::ReadBody(_) => {
+                    panic!("no policy or start has changed")
+                }
                 Effect::Admit | Effect::WantLocks | Effect::Hold(_) => {}
             }
         }
-        recalls.into_iter().for_each(|recall| self.recall(recall));
+        loads.into_iter().for_each(|load| self.load(load));
     }
 
     fn request(&mut self, call: Call) {
-        let ticket = RequestId(self.calls.len() as u64);
+        let id = RequestId(self.calls.len() as u64);
         self.calls.push(call.clone());
         let (require, deadline) = (call.require.clone(), self.model.now + 60);
-        let visit = Visit { call, require, deadline, judged_after: (1, 0), ..Visit::default() };
-        let request = translate::request(ticket, &visit);
-        self.model.visits.insert(ticket, visit);
-        self.homes.insert(ticket, self.turn);
-        self.tell(Event::Arrive(ticket, request));
+        let tracked = ModelRequest {
+            call,
+            require,
+            deadline,
+            judged_after: (1, 0),
+            ..ModelRequest::default()
+        };
+        let request = translate::request(id, &tracked);
+        self.model.requests.insert(id, tracked);
+        self.homes.insert(id, self.turn);
+        self.tell(Event::Arrive(id, request));
     }
 
     fn post(&mut self, token: Token) {
@@ -154,7 +165,7 @@ impl Replicas {
         };
         loop {
             match self.replicas[self.turn].gate.admit(&verified, now) {
-                Err(NotAdmitted::Recall(recall)) => self.recall(recall),
+                Err(NotAdmitted::Load(load)) => self.load(load),
                 effects => {
                     let expires = self.model.now + token.lifetime;
                     self.model.post(&Posted { id: verified.id, token, expires }, None);
@@ -164,14 +175,15 @@ impl Replicas {
         }
     }
 
-    fn settle(&mut self, pick: Pick, fate: Fate) -> Option<()> {
-        let gone = self.model.visits.iter().filter(|(_, visit)| visit.phase != Phase::Waiting);
-        let ticket = *pick.of(gone)?.0;
-        self.turn = self.homes[&ticket];
-        self.model.settle(ticket, fate);
-        self.tell(Event::Settle(ticket, fate));
-        self.model.visits.remove(&ticket);
-        self.tell(Event::Leave(ticket));
+    fn settle(&mut self, pick: Pick, outcome: Outcome) -> Option<()> {
+        let gone =
+            self.model.requests.iter().filter(|(_, tracked)| tracked.phase != Phase::Waiting);
+        let id = *pick.of(gone)?.0;
+        self.turn = self.homes[&id];
+        self.model.settle(id, outcome);
+        self.tell(Event::Settle(id, outcome));
+        self.model.requests.remove(&id);
+        self.tell(Event::Leave(id));
         Some(())
     }
 }

@@ -1,7 +1,7 @@
 //! Random scripts of all that can happen to a gate. The names are few, so that events meet.
 
 use holdshort_policy::clearance::{Stage, Verdict};
-use holdshort_policy::gate::Fate;
+use holdshort_policy::gate::Outcome;
 use proptest::option::weighted as sometimes;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
@@ -108,11 +108,11 @@ pub enum Step {
     Disconnect(Pick),
     Withdraw(Pick),
     AnswerArrives(Pick),
-    Settle(Pick, Fate),
+    Settle(Pick, Outcome),
     Leave(Pick),
-    /// While it lags, the gate's errands wait for a step of their own.
+    /// While it lags, the gate's tasks wait for a step of their own.
     Lag(bool),
-    Errand(Pick),
+    Task(Pick),
     Commit,
     FailCommit,
     Sweep,
@@ -200,12 +200,12 @@ fn post(verdict: Verdict) -> BoxedStrategy<Step> {
     (token(verdict), about).prop_map(step).boxed()
 }
 
-fn fate() -> impl Strategy<Value = Fate> {
+fn outcome() -> impl Strategy<Value = Outcome> {
     let answered = select(&[200, 200, 400, 409, 429, 500][..]);
     prop_oneof![
-        3 => answered.prop_map(|status| Fate::Answered { status }),
-        1 => Just(Fate::NotSent),
-        1 => Just(Fate::Unknown),
+        3 => answered.prop_map(|status| Outcome::Answered { status }),
+        1 => Just(Outcome::NotSent),
+        1 => Just(Outcome::Unknown),
     ]
 }
 
@@ -228,11 +228,11 @@ pub fn script(mix: Mix) -> impl Strategy<Value = Vec<Step>> {
         (4, picking(Step::Disconnect)),
         (2, picking(Step::Withdraw)),
         (12, picking(Step::AnswerArrives)),
-        (25, (pick(), fate()).prop_map(|(pick, fate)| Step::Settle(pick, fate)).boxed()),
+        (25, (pick(), outcome()).prop_map(|(pick, outcome)| Step::Settle(pick, outcome)).boxed()),
         (15, picking(Step::Leave)),
         (35, just(Step::Commit)),
         (mix.trouble * 2, proptest::bool::weighted(0.4).prop_map(Step::Lag).boxed()),
-        (mix.trouble * 4, picking(Step::Errand)),
+        (mix.trouble * 4, picking(Step::Task)),
         (mix.trouble * 6, just(Step::Sweep)),
         (mix.trouble, just(Step::FailCommit)),
         (mix.trouble, any::<(bool, bool)>().prop_map(policy).boxed()),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::{Attempt, Change, StoredState, Subject};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -12,7 +13,7 @@ pub struct Store {
     changes: Vec<Change>,
 }
 
-fn stored<T: Serialize + DeserializeOwned>(value: &T) -> T {
+fn through_json<T: Serialize + DeserializeOwned>(value: &T) -> T {
     serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
 }
 
@@ -30,31 +31,37 @@ impl Store {
         }
     }
 
-    pub fn names_requests(&self) -> bool {
-        self.changes.iter().any(|change| matches!(change.subject(), Subject::Request(_)))
+    pub fn named_requests(&self) -> impl Iterator<Item = Digest> {
+        self.changes.iter().filter_map(|change| match change.subject() {
+            Subject::Request(digest) => Some(digest),
+            _ => None,
+        })
     }
 
-    pub fn facts(&self, subject: &Subject) -> StoredState {
-        let (mut facts, mut attempts) = (StoredState::default(), BTreeMap::new());
+    pub fn stored(&self, subject: &Subject) -> StoredState {
+        let (mut stored, mut attempts) = (StoredState::default(), BTreeMap::new());
         for change in self.changes.iter().filter(|change| change.subject() == *subject) {
             match change {
-                Change::Clearance(clearance, _) => facts.clearances.push((stored(clearance), None)),
+                Change::Clearance(clearance, _) => {
+                    stored.clearances.push((through_json(clearance), None))
+                }
                 Change::Spend { clearance, spend, .. } => {
-                    let filed = facts.clearances.iter_mut().find(|it| it.0.id == *clearance);
-                    filed.unwrap().1 = Some(stored(spend));
+                    let filed = stored.clearances.iter_mut().find(|it| it.0.id == *clearance);
+                    filed.unwrap().1 = Some(through_json(spend));
                 }
                 Change::Attempt { host, attempt, .. } => {
-                    let kept = |it: &Attempt| Attempt { in_flight: it.in_flight, ..stored(it) };
+                    let kept =
+                        |it: &Attempt| Attempt { in_flight: it.in_flight, ..through_json(it) };
                     attempts.insert(Arc::clone(host), attempt.as_ref().map(kept));
                 }
-                Change::Charge { returns, amount, .. } => facts.charges.push((*returns, *amount)),
+                Change::Charge { returns, amount, .. } => stored.charges.push((*returns, *amount)),
                 Change::Halt { agent, halt } => {
-                    facts.halts.retain(|earlier| earlier.agent != *agent);
-                    facts.halts.extend(stored(halt));
+                    stored.halts.retain(|earlier| earlier.agent != *agent);
+                    stored.halts.extend(through_json(halt));
                 }
             }
         }
-        facts.attempts = attempts.into_iter().filter_map(|(host, it)| Some((host, it?))).collect();
-        facts
+        stored.attempts = attempts.into_iter().filter_map(|(host, it)| Some((host, it?))).collect();
+        stored
     }
 }

@@ -6,13 +6,13 @@ use std::time::Duration;
 use ed25519_dalek::SigningKey;
 use holdshort_policy::clearance::{Keyring, LEEWAY, Scope, Stage};
 use holdshort_policy::digest::Digest;
-use holdshort_policy::gate::{Basis, Once, Request, RequestId};
+use holdshort_policy::gate::{Basis, Idempotency, Request, RequestId};
 use holdshort_policy::rules::{Charge, Per};
 use holdshort_policy::time::Now;
 use serde_json::json;
 
 use crate::guardrail::{self, T0, after};
-use crate::model::{ALLOWANCE, Visit, WINDOW};
+use crate::model::{ALLOWANCE, ModelRequest, WINDOW};
 use crate::script::{GUARDRAILS, Name, Names, Policy, Token};
 
 /// A new and an old key for each guardrail.
@@ -49,14 +49,14 @@ pub fn sign(token: &Token, now: u64, serial: usize) -> String {
     guardrail::token(claims, key(token.guardrail, token.old_key))
 }
 
-pub fn request(ticket: RequestId, visit: &Visit) -> Request {
-    let Visit { call, stage, require, judged_after: (policy, starts), .. } = visit;
+pub fn request(id: RequestId, tracked: &ModelRequest) -> Request {
+    let ModelRequest { call, stage, require, judged_after: (policy, starts), .. } = tracked;
     let names = |names: &[Name]| names.iter().copied().map(Arc::from).collect();
     let goes_upstream = *stage == Stage::Request;
-    let once = Once {
+    let once = Idempotency {
         host: call.host.into(),
         fingerprint: Digest::of([call.body]),
-        receipt: ticket.0.to_string().into(),
+        receipt: id.0.to_string().into(),
         upstream_honours_keys: call.honours_keys,
     };
     let charge = Charge {
@@ -71,14 +71,16 @@ pub fn request(ticket: RequestId, visit: &Visit) -> Request {
     Request {
         scope: scope(call.names()),
         stage: *stage,
+        rejected: false,
+        streams: false,
         require: names(require),
         asked: names(&call.asked),
         digest_only: call.digest_only,
         answer_held: goes_upstream && !call.require_for_answer.is_empty(),
         answer_asked: call.require_for_answer.iter().all(|name| call.asked.contains(name)),
-        deadline: (!require.is_empty()).then(|| Duration::from_secs(visit.deadline)),
+        deadline: (!require.is_empty()).then(|| Duration::from_secs(tracked.deadline)),
         size: call.size,
-        once: (goes_upstream && call.key.is_some()).then_some(once),
+        idempotency: (goes_upstream && call.key.is_some()).then_some(once),
         charges: Vec::from_iter((goes_upstream && call.cost > 0).then_some(charge)),
         basis: Basis { policy: *policy, starts: *starts },
     }

@@ -4,19 +4,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use bytes::Bytes;
 use holdshort_policy::clearance::PublicKey;
 use holdshort_policy::digest::Digest;
 use holdshort_policy::rules::{Policy, is_bundle};
 use http::{Request, Uri};
-use tokio::time::{Instant, timeout};
+use tokio::time::Instant;
 
 use super::policy::{LoadedPolicy, Sources};
 use crate::config::settings::Settings;
 use crate::config::state::POLICY_BUNDLE;
 use crate::keyfile::{self, PRIVATE};
-use crate::upstream::InternalClient;
+use crate::net::InternalClient;
 
 const FETCH_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_BUNDLE: usize = 16 << 20;
@@ -50,7 +50,7 @@ impl Loader {
         let mut loader = Self::new(settings, client)?;
         let kept = loader.read_kept();
         let loaded = loader.fetch().await.and_then(|_| loader.load());
-        let rulebook = match (loaded, kept.filter(|_| loader.remote.is_some())) {
+        let policy = match (loaded, kept.filter(|_| loader.remote.is_some())) {
             (Err(error), Some(kept)) => {
                 tracing::error!(error = format!("{error:#}"), "starting with the last good bundle");
                 loader.bundle = kept;
@@ -58,7 +58,7 @@ impl Loader {
             }
             (loaded, _) => loaded?,
         };
-        Ok((loader, rulebook))
+        Ok((loader, policy))
     }
 
     fn new(settings: &Settings, client: Arc<InternalClient>) -> Result<Self> {
@@ -110,9 +110,8 @@ impl Loader {
     pub async fn fetch(&mut self) -> Result<bool> {
         let Some(remote) = &mut self.remote else { return Ok(false) };
         remote.due = Instant::now() + remote.every;
-        let fetch = remote.client.call(Request::get(&remote.url).body(Bytes::new())?, MAX_BUNDLE);
-        let answer = timeout(FETCH_TIMEOUT, fetch).await;
-        let answer = answer.unwrap_or_else(|_| Err(anyhow!("no answer came in time")));
+        let request = Request::get(&remote.url).body(Bytes::new())?;
+        let answer = remote.client.call_within(FETCH_TIMEOUT, request, MAX_BUNDLE).await;
         let answer = answer.context("cannot fetch the policy")?;
         ensure!(answer.status().is_success(), "cannot fetch the policy: {}", answer.status());
         Ok(std::mem::replace(&mut self.bundle, answer.into_body()) != self.bundle)

@@ -1,5 +1,6 @@
 //! A policy together with the secrets that it injects, read from files and the environment.
 
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
@@ -55,6 +56,14 @@ impl LoadedPolicy {
         for (name, value) in injections.iter().filter_map(|number| self.credentials.get(*number)) {
             headers.insert(name, value.clone());
         }
+    }
+}
+
+impl Deref for LoadedPolicy {
+    type Target = Policy;
+
+    fn deref(&self) -> &Policy {
+        &self.policy
     }
 }
 

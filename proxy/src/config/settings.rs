@@ -11,6 +11,8 @@ use holdshort_policy::gate;
 use holdshort_policy::rules::BodyLimits;
 use holdshort_policy::time::parse_duration;
 
+use crate::net::{Dialer, ParentProxy, tls};
+
 pub const DEFAULT_STATE: &str = "holdshort-state";
 
 #[derive(Clone, Args)]
@@ -79,6 +81,21 @@ pub struct Settings {
     pub evidence: crate::exporters::Settings,
     #[command(flatten)]
     pub limits: Limits,
+}
+
+impl Settings {
+    /// How every connection is made, for agents and for the sidecar itself.
+    pub fn dialer(&self) -> anyhow::Result<Dialer> {
+        let parent = self.parent_proxy.as_deref().map(ParentProxy::new).transpose()?;
+        let roots = tls::roots(self.upstream_ca.as_deref())?;
+        if roots.is_empty() {
+            tracing::warn!(
+                "no root certificates were found, so no HTTPS upstream can be verified; give --upstream-ca"
+            );
+        }
+        let dialer = Dialer::new(roots, self.limits.connect_timeout)?;
+        Ok(Dialer { hosts: self.resolve.clone(), parent, ..dialer })
+    }
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

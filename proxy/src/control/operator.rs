@@ -16,8 +16,9 @@ use serde_json::{Value, json};
 
 use crate::guardrails::Question;
 use crate::http::refusal::{Code, Refusal};
+use crate::limits::body::BodyReader;
 use crate::limits::cpu;
-use crate::pipeline::{Pipeline, read_whole};
+use crate::pipeline::Pipeline;
 
 const MAX_LISTED: usize = 500;
 /// A list leaves out the content of larger requests.
@@ -65,10 +66,9 @@ async fn read<T: DeserializeOwned + Default>(
     pipeline: &Pipeline,
     request: Request,
 ) -> Result<T, Refusal> {
-    let limit = (MAX_BODY, "a fixed limit");
     let body =
-        read_whole(request.into_body(), limit, pipeline.limits.client_timeout, &pipeline.buffers)
-            .await?;
+        BodyReader::new(request.into_body(), pipeline.limits.client_timeout, &pipeline.budget);
+    let body = body.read_whole(MAX_BODY, "a fixed limit").await?;
     if body.bytes.trim_ascii().is_empty() {
         return Ok(T::default());
     }
@@ -77,14 +77,14 @@ async fn read<T: DeserializeOwned + Default>(
 }
 
 fn describe(pipeline: &Pipeline, question: &Question, max_bytes: usize) -> Value {
-    let Question { id, exhibit, since, until, ticket, people } = question;
-    let truncated = exhibit.decoded_size(pipeline.limits.body()) > max_bytes;
+    let Question { id, request, since, until, asker, people } = question;
+    let truncated = request.decoded_size(pipeline.limits.body()) > max_bytes;
     let mut hold =
-        if truncated { exhibit.summary() } else { exhibit.whole(pipeline.limits.body()) };
-    let missing = ticket.map_or_else(|| people.clone(), |it| pipeline.gate.missing(it));
-    let loaded = pipeline.gate.rulebook();
+        if truncated { request.summary() } else { request.whole(pipeline.limits.body()) };
+    let missing = asker.map_or_else(|| people.clone(), |it| pipeline.gate.missing(it));
+    let policy = pipeline.gate.policy();
     let waits_for = missing.iter().map(|guardrail| {
-        let kind = match loaded.policy.guardrail(guardrail) {
+        let kind = match policy.guardrail(guardrail) {
             Some(Guardrail::Operator { .. }) => "operator",
             Some(Guardrail::Service { .. }) => "service",
             _ => "key",
@@ -93,8 +93,8 @@ fn describe(pipeline: &Pipeline, question: &Question, max_bytes: usize) -> Value
     });
     let members = [
         ("id", json!(id)),
-        ("receipt", json!(exhibit.case.receipt)),
-        ("caller_waiting", json!(ticket.is_some())),
+        ("receipt", json!(request.fields.receipt)),
+        ("caller_waiting", json!(asker.is_some())),
         ("since", json!(format_rfc3339_millis(*since).to_string())),
         ("expires", json!(format_rfc3339_millis(*until).to_string())),
         ("waits_for", waits_for.collect()),
@@ -119,7 +119,7 @@ async fn holds(pipeline: State<Arc<Pipeline>>) -> Json<Value> {
 
 async fn hold(pipeline: State<Arc<Pipeline>>, Path(id): Path<String>) -> JsonResult {
     let question = find(&pipeline, &id)?;
-    let is_heavy = question.exhibit.decoded_size(pipeline.limits.body()) > cpu::LIGHT_BYTES;
+    let is_heavy = question.request.decoded_size(pipeline.limits.body()) > cpu::LIGHT_BYTES;
     Ok(Json(cpu::run_if(is_heavy, || describe(&pipeline, &question, usize::MAX)).await))
 }
 
@@ -162,7 +162,7 @@ async fn set_halted(state: State<Arc<Pipeline>>, request: Request, halted: bool)
 }
 
 async fn policy(pipeline: State<Arc<Pipeline>>) -> Json<Value> {
-    let policy = &pipeline.gate.rulebook().policy;
+    let policy = pipeline.gate.policy();
     Json(json!({
         "digest": policy.digest(),
         "owner": policy.owner(),

@@ -20,7 +20,8 @@ use super::{console, operator};
 use crate::gate::Source;
 use crate::http::refusal::{Code, Refusal};
 use crate::limits::Peer;
-use crate::pipeline::{Pipeline, read_whole};
+use crate::limits::body::BodyReader;
+use crate::pipeline::Pipeline;
 
 pub fn router(
     pipeline: Arc<Pipeline>,
@@ -56,9 +57,9 @@ async fn clearances(
     pipeline: State<Arc<Pipeline>>,
     request: Request,
 ) -> Result<Json<Value>, Refusal> {
-    let limit = (pipeline.limits.max_token_bytes, "--max-token-bytes");
-    let timeout = pipeline.limits.client_timeout;
-    let token = read_whole(request.into_body(), limit, timeout, &pipeline.buffers).await;
+    let (limits, budget) = (pipeline.limits, pipeline.budget.for_request());
+    let body = BodyReader::new(request.into_body(), limits.client_timeout, &budget);
+    let token = body.read_whole(limits.max_token_bytes, "--max-token-bytes").await;
     let token = token.inspect_err(|why| pipeline.metrics.refused_clearance(why.code.name()))?;
     let admitted = pipeline.gate.accept(&token.bytes, &Source::default()).await?;
     Ok(Json(json!({
@@ -73,7 +74,7 @@ async fn authorize(
     Extension(peer): Extension<Peer>,
     request: Request,
 ) -> impl IntoResponse {
-    pipeline.authorize(request, peer).await
+    pipeline.0.authorize(request, peer).await
 }
 
 async fn checkpoint(pipeline: State<Arc<Pipeline>>) -> String {
@@ -81,7 +82,7 @@ async fn checkpoint(pipeline: State<Arc<Pipeline>>) -> String {
 }
 
 async fn info(pipeline: State<Arc<Pipeline>>, proxy: SocketAddr) -> Json<Value> {
-    let policy = &pipeline.gate.rulebook().policy;
+    let policy = pipeline.gate.policy();
     Json(json!({
         "version": env!("CARGO_PKG_VERSION"),
         "audience": policy.keyring().audience,

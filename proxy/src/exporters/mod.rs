@@ -14,12 +14,13 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use self::otlp::Exporter;
-use self::publish::{Destination, Publisher};
+use self::publish::{Destination, Publisher, parse_url};
+use crate::net::InternalClient;
 use holdshort_ledger::Ledger;
 use holdshort_policy::time::parse_duration;
 
 /// How long the last checkpoint and spans may hold up a shutdown.
-const LAST_CALL: Duration = Duration::from_secs(2);
+const FINISH_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Evidence")]
@@ -34,21 +35,12 @@ pub struct Settings {
     #[arg(value_parser = parse_duration)]
     publish_interval: Duration,
     /// Send spans to this OTLP/HTTP collector, such as http://localhost:4318
-    #[arg(long, env = "HOLDSHORT_OTLP_ENDPOINT", value_name = "URL", value_parser = url)]
+    #[arg(long, env = "HOLDSHORT_OTLP_ENDPOINT", value_name = "URL", value_parser = parse_url)]
     otlp_endpoint: Option<Uri>,
     /// A header for the collector; repeatable
     #[arg(long, env = "HOLDSHORT_OTLP_HEADER", value_name = "NAME=VALUE", hide_env_values = true)]
     #[arg(value_delimiter = ',')]
     otlp_header: Vec<String>,
-}
-
-fn url(text: &str) -> Result<Uri, &'static str> {
-    let is_plain = |url: &Uri| {
-        matches!(url.scheme_str(), Some("http" | "https"))
-            && url.authority().is_some_and(|authority| !authority.as_str().contains('@'))
-    };
-    let url = text.trim().parse().ok().filter(is_plain);
-    url.ok_or("write a URL that starts with http:// or https://, with no user name")
 }
 
 /// Read here and not by clap, which would print a secret that it could not parse.
@@ -67,16 +59,22 @@ pub struct Exporters {
 }
 
 impl Exporters {
-    pub fn start(settings: &Settings, ledger: &Ledger) -> Result<Self> {
+    pub fn start(
+        settings: &Settings,
+        ledger: &Ledger,
+        client: &Arc<InternalClient>,
+    ) -> Result<Self> {
         let mut exporters = Self::default();
         for destination in &settings.publish_checkpoints {
-            let publisher = Arc::new(Publisher::new(destination.clone(), ledger.clone())?);
+            let publisher =
+                Arc::new(Publisher::new(destination.clone(), ledger.clone(), client.clone())?);
             exporters.publishers.push(publisher.clone());
             exporters.tasks.spawn(publisher.run(settings.publish_interval, exporters.stop.clone()));
         }
         if let Some(endpoint) = &settings.otlp_endpoint {
             let headers = settings.otlp_header.iter().map(|text| header(text));
-            let exporter = Exporter::new(endpoint, headers.collect::<Result<_>>()?, ledger)?;
+            let exporter =
+                Exporter::new(endpoint, headers.collect::<Result<_>>()?, ledger, client.clone())?;
             exporters.tasks.spawn(exporter.run(exporters.stop.clone()));
         }
         Ok(exporters)
@@ -91,7 +89,7 @@ impl Exporters {
     pub async fn finish(&self) {
         self.stop.cancel();
         self.tasks.close();
-        if tokio::time::timeout(LAST_CALL, self.tasks.wait()).await.is_err() {
+        if tokio::time::timeout(FINISH_TIMEOUT, self.tasks.wait()).await.is_err() {
             tracing::warn!("the last checkpoint or spans were not sent in time");
         }
     }

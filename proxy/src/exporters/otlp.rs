@@ -2,6 +2,7 @@
 //!
 //! The ledger is the queue: while the collector is away, nothing piles up in memory.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -9,8 +10,9 @@ use http::header::CONTENT_TYPE;
 use http::{HeaderMap, HeaderValue, Request, Uri};
 use tokio_util::sync::CancellationToken;
 
+use super::publish::{CALL_TIMEOUT, MAX_ANSWER_BYTES};
 use super::spans;
-use crate::cli::client;
+use crate::net::InternalClient;
 use holdshort_ledger::evidence::Entry;
 use holdshort_ledger::{Ledger, Reader, stated_size};
 
@@ -25,23 +27,24 @@ pub struct Exporter {
     headers: HeaderMap,
     ledger: Ledger,
     reader: Reader,
+    client: Arc<InternalClient>,
     next: u64,
 }
 
 impl Exporter {
-    pub fn new(endpoint: &Uri, mut headers: HeaderMap, ledger: &Ledger) -> Result<Self> {
+    pub fn new(
+        endpoint: &Uri,
+        mut headers: HeaderMap,
+        ledger: &Ledger,
+        client: Arc<InternalClient>,
+    ) -> Result<Self> {
         let base = endpoint.to_string();
         let url =
             format!("{}/v1/traces", base.trim_end_matches('/').trim_end_matches("/v1/traces"));
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
         let next = stated_size(&ledger.checkpoint()).unwrap_or_default();
-        Ok(Self {
-            url: url.parse()?,
-            headers,
-            ledger: ledger.clone(),
-            reader: ledger.reader(),
-            next,
-        })
+        let (ledger, reader) = (ledger.clone(), ledger.reader());
+        Ok(Self { url: url.parse()?, headers, ledger, reader, client, next })
     }
 
     pub async fn run(mut self, stop: CancellationToken) {
@@ -81,9 +84,10 @@ impl Exporter {
             self.reader.scan(self.next, until, add).await?;
             if !spans.is_empty() {
                 let body = spans::request(note.lines().next().unwrap_or_default(), &spans);
-                let mut request = Request::post(self.url.path()).body(body.to_string().into())?;
+                let mut request = Request::post(&self.url).body(body.to_string().into())?;
                 *request.headers_mut() = self.headers.clone();
-                let status = client::send(&self.url, request).await?.status();
+                let answer = self.client.call_within(CALL_TIMEOUT, request, MAX_ANSWER_BYTES);
+                let status = answer.await?.status();
                 if !status.is_success() {
                     // OTLP allows another try after these alone.
                     if !matches!(status.as_u16(), 429 | 502..=504) {

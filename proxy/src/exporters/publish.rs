@@ -13,11 +13,22 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
-use crate::cli::client;
+use crate::net::InternalClient;
 use holdshort_ledger::evidence::export::ExportLine;
 use holdshort_ledger::{Ledger, stated_size};
 
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(10);
+pub const CALL_TIMEOUT: Duration = Duration::from_secs(30);
+pub const MAX_ANSWER_BYTES: usize = 1 << 20;
+
+pub fn parse_url(text: &str) -> Result<Uri, &'static str> {
+    let is_plain = |url: &Uri| {
+        matches!(url.scheme_str(), Some("http" | "https"))
+            && url.authority().is_some_and(|authority| !authority.as_str().contains('@'))
+    };
+    let url = text.trim().parse().ok().filter(is_plain);
+    url.ok_or("write a URL that starts with http:// or https://, with no user name")
+}
 
 #[derive(Clone, Debug)]
 pub enum Destination {
@@ -28,7 +39,7 @@ pub enum Destination {
 impl Destination {
     pub fn parse(text: &str) -> Result<Self, &'static str> {
         if text.contains("://") {
-            super::url(text).map(Self::Url)
+            parse_url(text).map(Self::Url)
         } else {
             Ok(Self::File(text.into()))
         }
@@ -42,7 +53,7 @@ impl Destination {
         }
     }
 
-    async fn send(&self, note: String) -> Result<()> {
+    async fn send(&self, note: String, client: &InternalClient) -> Result<()> {
         match self.clone() {
             Self::File(path) => {
                 let line = serde_json::to_string(&ExportLine::Checkpoint(note))? + "\n";
@@ -54,9 +65,11 @@ impl Destination {
                 tokio::task::spawn_blocking(append).await?
             }
             Self::Url(url) => {
-                let request = Request::post(url.path_and_query().map_or("/", |it| it.as_str()))
-                    .header(CONTENT_TYPE, "text/plain; charset=utf-8");
-                let status = client::send(&url, request.body(note.into())?).await?.status();
+                let request = Request::post(url)
+                    .header(CONTENT_TYPE, "text/plain; charset=utf-8")
+                    .body(note.into())?;
+                let status =
+                    client.call_within(CALL_TIMEOUT, request, MAX_ANSWER_BYTES).await?.status();
                 ensure!(status.is_success(), "it answered {status}");
                 Ok(())
             }
@@ -78,15 +91,20 @@ struct Progress {
 pub struct Publisher {
     destination: Destination,
     ledger: Ledger,
+    client: Arc<InternalClient>,
     progress: Mutex<Progress>,
 }
 
 impl Publisher {
-    pub fn new(destination: Destination, ledger: Ledger) -> Result<Self> {
+    pub fn new(
+        destination: Destination,
+        ledger: Ledger,
+        client: Arc<InternalClient>,
+    ) -> Result<Self> {
         if let Destination::File(path) = &destination {
             open(path)?;
         }
-        Ok(Self { destination, ledger, progress: Mutex::default() })
+        Ok(Self { destination, ledger, client, progress: Mutex::default() })
     }
 
     pub fn status(&self) -> Value {
@@ -111,7 +129,8 @@ impl Publisher {
         if size == self.progress.lock().size {
             return;
         }
-        let error = self.destination.send(note).await.err().map(|error| format!("{error:#}"));
+        let error = self.destination.send(note, &self.client).await.err();
+        let error = error.map(|error| format!("{error:#}"));
         let mut progress = self.progress.lock();
         match (&error, &progress.error) {
             (Some(error), None) => {

@@ -1,26 +1,28 @@
-//! How a token becomes a clearance at the gate, whether it was posted or came in a header.
+//! How a token becomes a clearance at the gate, whichever way it came.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use holdshort_policy::clearance::{self, Clearance, Refused, VerifiedClearance};
-use holdshort_policy::digest::Digest;
-use holdshort_policy::gate::{Effect, NotAdmitted, Recall, RequestId, Subject};
-use holdshort_policy::rules::Caller;
+use holdshort_ledger::{Attribution, Commit};
+use holdshort_policy::clearance::{self, Clearance, Refused, Verdict, VerifiedClearance};
+use holdshort_policy::gate::{Effect, Load, NotAdmitted, RequestId, Subject};
 
-use super::{GateHandle, GateState};
+use super::handle::{GateHandle, Snapshot};
+use super::handoff::{self, JudgedHandoff};
+use super::state::GateState;
 use crate::http::refusal::{Code, Refusal};
-use holdshort_ledger::{Attribution, Event};
 
 /// How long a deny waits to learn whether it is a repeat. Then it acts, whatever the store does.
-const DENY_PATIENCE: Duration = Duration::from_millis(100);
+const DENY_LOAD_TIMEOUT: Duration = Duration::from_millis(100);
 
 pub struct Admitted {
     pub clearance: Clearance,
     pub duplicate: bool,
+    /// The commit that has its record. If that fails, an allow or a start is taken back.
+    pub commit: Commit,
 }
 
-/// Where a token came from, if it was not simply brought here.
+/// Where a token came from, if it was not simply posted or put in a header.
 #[derive(Default)]
 pub struct Source {
     /// The request about which its guardrail was asked.
@@ -43,27 +45,43 @@ impl From<Refused> for Refusal {
 impl GateHandle {
     /// Verifies a token, acts on it, and returns once what was decided is on disk.
     pub async fn accept(&self, token: &[u8], source: &Source) -> Result<Admitted, Refusal> {
-        let admitted = self.admit(token, source).await;
-        if let Some(commit) = admitted.as_ref().err().and_then(|refusal| refusal.recorded.as_ref())
+        let admitted = self.admit_counted(token, source, true).await;
+        // A repeat waits too, because the first may not be on disk yet.
+        if let Some(commit) =
+            admitted.as_ref().map_or_else(|it| it.recorded.as_ref(), |it| Some(&it.commit))
         {
             commit.done().await?;
         }
         let admitted = admitted?;
-        let Clearance { verdict, scope, .. } = &admitted.clearance;
-        // A repeat waits too: the first may not be on disk yet.
-        self.acknowledge(verdict.restricts().then(|| Subject::of(scope)).as_ref()).await?;
+        if admitted.clearance.verdict.restricts() {
+            self.wait_for_replicas(&Subject::of(&admitted.clearance.scope)).await?;
+        }
         Ok(admitted)
     }
 
-    /// Verifies a token and acts on it. Its record is queued, and not yet on disk.
+    /// Verifies a token and acts on it. Its record is queued, and is not on disk yet.
     pub async fn admit(&self, token: &[u8], source: &Source) -> Result<Admitted, Refusal> {
-        self.verify_and_admit(token, source).await.inspect_err(|refusal| {
+        self.admit_counted(token, source, false).await
+    }
+
+    async fn admit_counted(
+        &self,
+        token: &[u8],
+        source: &Source,
+        flush: bool,
+    ) -> Result<Admitted, Refusal> {
+        self.verify_and_admit(token, source, flush).await.inspect_err(|refusal| {
             self.metrics.refused_clearance(refusal.code.name());
             tracing::info!(code = refusal.code.name(), "clearance refused");
         })
     }
 
-    async fn verify_and_admit(&self, token: &[u8], source: &Source) -> Result<Admitted, Refusal> {
+    async fn verify_and_admit(
+        &self,
+        token: &[u8],
+        source: &Source,
+        flush: bool,
+    ) -> Result<Admitted, Refusal> {
         let limit = self.limits.max_token_bytes;
         if token.len() > limit {
             let detail = format!("A clearance may have {limit} bytes (--max-token-bytes).");
@@ -71,25 +89,27 @@ impl GateHandle {
         }
         let token = String::from_utf8_lossy(token);
         let token = crate::keyfile::trim_secret(&token);
+        // The slow work is done outside the lock, and again if what it rested on has changed.
         loop {
-            let rulebook = self.rulebook();
-            let clearance = clearance::verify(token, rulebook.policy.keyring(), self.now().wall)?;
+            let policy = self.policy();
+            let clearance = clearance::verify(token, policy.keyring(), self.now().wall)?;
+            let subject = Subject::of(&clearance.scope);
             if clearance.verdict.restricts() {
-                let subject = Subject::of(&clearance.scope);
-                let known = self.informed(|state| state.gate.knows(&subject));
-                let _ = tokio::time::timeout(DENY_PATIENCE, known).await;
+                let _ = tokio::time::timeout(DENY_LOAD_TIMEOUT, self.load(&subject)).await;
             } else {
                 self.ledger.has_room()?;
             }
-            if clearance.verdict == clearance::Verdict::Start {
-                for run in clearance.scope.run.iter().chain(clearance.parent()) {
-                    self.finds_more_starts(Some(run), 0).await?;
-                }
+            if clearance.verdict == Verdict::Start {
+                self.load_latest(subject).await?;
             }
-            let admitted = self.informed(|state| {
-                // Its key may have been taken out of the policy since it was verified.
-                let current = Arc::ptr_eq(&state.rulebook, &rulebook);
-                current.then(|| self.admit_at(state, &clearance, source)).transpose()
+            let parent = self.latest_snapshot(clearance.parent()).await?;
+            let handoff = handoff::judge(&clearance, &parent).await;
+            let admitted = self.query(|state| {
+                let is_current = Arc::ptr_eq(&state.policy, &policy)
+                    && state.gate.lineage(clearance.parent())?.1 == parent.basis;
+                let admit =
+                    || self.admit_locked(state, &clearance, handoff.as_ref(), source, flush);
+                is_current.then(admit).transpose()
             });
             if let Some(admitted) = admitted.await? {
                 return admitted;
@@ -97,91 +117,46 @@ impl GateHandle {
         }
     }
 
-    fn admit_at(
+    /// Another replica may have taken the start of the first run in the chain that has none here.
+    async fn latest_snapshot(&self, run: Option<&Arc<str>>) -> Result<Snapshot, Refusal> {
+        let lineage = self.snapshot(run).await?.lineage;
+        if let Some(unstarted) = lineage.last().map_or(run, |start| start.parent.as_ref()) {
+            self.load_latest(Subject::Run(unstarted.clone())).await?;
+        }
+        Ok(self.snapshot(run).await?)
+    }
+
+    fn admit_locked(
         &self,
         state: &mut GateState,
         clearance: &VerifiedClearance,
+        handoff: Option<&JudgedHandoff>,
         source: &Source,
-    ) -> Result<Result<Admitted, Refusal>, Recall> {
-        let handoff = judge_handoff(state, clearance)?;
-        if let Some((record, Err(refusal))) = handoff {
-            let mut batch = self.ledger.batch();
-            batch.record(record);
-            return Ok(Err(Refusal { recorded: Some(batch.commit()), ..refusal }));
+        flush: bool,
+    ) -> Result<Result<Admitted, Refusal>, Load> {
+        let (now, mut batch) = (self.now(), self.ledger.batch());
+        if let Some(JudgedHandoff { record, refusal: Some(refusal) }) = handoff {
+            state.gate.knows(&Subject::of(&clearance.scope))?;
+            if !state.gate.has_seen(clearance) {
+                batch.record(record.clone());
+                return Ok(Err(Refusal { recorded: Some(batch.commit()), ..refusal.clone() }));
+            }
         }
-        let now = self.now();
         let effects = match state.gate.admit_answer(clearance, source.asker, now) {
             Ok(effects) => effects,
-            Err(NotAdmitted::Recall(recall)) => return Err(recall),
+            Err(NotAdmitted::Load(load)) => return Err(load),
             Err(NotAdmitted::Conflict(why)) => {
                 return Ok(Err(token_refusal("start_conflict", 409, why)));
             }
         };
         let duplicate = effects.first() != Some(&Effect::Admit);
-        let mut batch = self.ledger.batch();
         if !duplicate {
-            let (token, policy) = (clearance.token().into(), state.rulebook.policy.digest());
-            batch.record(clearance_record(clearance, token, policy, source.by.clone(), false));
-            handoff.into_iter().for_each(|(record, _)| batch.record(record));
+            let by = Some(source.by.clone());
+            batch.record(state.clearance_record(clearance, clearance.token().into(), by));
+            handoff.into_iter().for_each(|handoff| batch.record(handoff.record.clone()));
         }
         state.carry_out(effects, now, &mut batch);
-        Ok(Ok(Admitted { clearance: Clearance::clone(clearance), duplicate }))
+        let commit = if flush { batch.commit() } else { batch.next_commit() };
+        Ok(Ok(Admitted { clearance: Clearance::clone(clearance), duplicate, commit }))
     }
-}
-
-pub(super) fn clearance_record(
-    clearance: &Clearance,
-    token: Box<str>,
-    policy: Digest,
-    by: Attribution,
-    learned: bool,
-) -> Event {
-    let profile = clearance.profile.as_deref();
-    Event::Clearance {
-        id: clearance.id,
-        guardrail: clearance.guardrail.clone(),
-        verdict: clearance.verdict,
-        scope: clearance.scope.clone(),
-        parent: clearance.parent().cloned(),
-        session: profile.and_then(|profile| profile.session.clone()),
-        agent: profile.and_then(|profile| profile.agent.clone()),
-        policy,
-        token,
-        by,
-        learned,
-    }
-}
-
-/// A record, and whether what it records may go ahead.
-type Judged = (Event, Result<(), Refusal>);
-
-/// Puts a `start` that has a parent to the rules.
-fn judge_handoff(state: &mut GateState, start: &Clearance) -> Result<Option<Judged>, Recall> {
-    let (Some(run), Some(parent), Some(target)) =
-        (&start.scope.run, start.parent(), &start.profile)
-    else {
-        return Ok(None);
-    };
-    state.gate.knows(&Subject::Run(run.clone()))?;
-    if state.gate.has_seen(start) {
-        return Ok(None);
-    }
-    let (lineage, _) = state.gate.lineage(Some(parent))?;
-    let source = Caller { run: Some(parent), lineage: &lineage };
-    let policy = &state.rulebook.policy;
-    let decision = policy.decide_handoff(target, &source).map_err(Refusal::from);
-    let record = Event::Handoff {
-        run: run.clone(),
-        parent: parent.clone(),
-        session: source.session().map(Arc::from).or_else(|| target.session.clone()),
-        from: source.agent().map(Arc::from),
-        agent: target.agent.clone(),
-        permitted: decision.is_ok(),
-        widens: decision.as_ref().is_ok_and(|handoff| handoff.widens),
-        rule: decision.as_ref().map_or_else(|refusal| &refusal.rule, |it| &it.rule).clone(),
-        code: decision.as_ref().err().map(|refusal| refusal.code.name()),
-        policy: policy.digest(),
-        clearance: start.id,
-    };
-    Ok(Some((record, decision.map(drop))))
 }

@@ -1,210 +1,178 @@
-//! One request's place at the gate, as a guard: however its task ends, it leaves no hold behind,
-//! and if it was let through its outcome is recorded.
+//! One request's registration at the gate, as a drop guard. However its task ends, it leaves no
+//! hold behind, and if it was released its outcome is recorded.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
-use holdshort_policy::gate::{self, Fate, Reason, RequestId};
+use holdshort_ledger::{OutcomeKind, RequestFields};
+use holdshort_policy::clearance::Stage;
+use holdshort_policy::digest::Digest;
+use holdshort_policy::gate::{self, Event, Reason, RequestId, Subject};
 use parking_lot::Mutex;
-use tokio::time::Instant;
 use tokio_util::sync::WaitForCancellationFutureOwned;
 
-use super::state::{Line, Mailbox, Signal, microseconds};
-use super::{GateHandle, Wait};
+use super::handle::GateHandle;
+use super::records::{Channel, Progress, Signal};
 use crate::http::refusal::Refusal;
-use crate::limits::ConnectionSlot;
-use crate::limits::OriginSlot;
-use holdshort_ledger::{Batch, Event, Outcome, RequestFields};
-
-/// What is known of a request's fate.
-#[derive(Clone, Copy, Debug)]
-pub struct Report {
-    pub outcome: Outcome,
-    pub status: Option<u16>,
-    /// Why it was not answered whole.
-    pub code: Option<&'static str>,
-}
-
-impl Report {
-    pub fn answered(status: u16) -> Self {
-        Self { outcome: Outcome::Answered, status: Some(status), code: None }
-    }
-
-    /// What holds if the request gets no further than `outcome`.
-    pub fn unfinished(outcome: Outcome, status: Option<u16>) -> Self {
-        Self { outcome, status, code: Some("abandoned") }
-    }
-
-    fn fate(self) -> Fate {
-        let answered = self.status.map(|status| Fate::Answered { status });
-        match (self.outcome, answered) {
-            (Outcome::NotSent, _) => Fate::NotSent,
-            (Outcome::Answered, Some(answered)) => answered,
-            (Outcome::Cut, Some(answered)) if answered.did_nothing() => answered,
-            _ => Fate::Unknown,
-        }
-    }
-}
+use crate::limits::{ConnectionSlot, OriginSlot};
 
 pub struct RequestGuard {
-    pub(super) gate: Arc<GateHandle>,
-    ticket: RequestId,
-    pub(super) mailbox: Arc<Mailbox>,
-    report: Mutex<Report>,
-    /// Kept here, because a guard lasts until its answer or its tunnel has ended.
-    pub seat: OnceLock<ConnectionSlot>,
-    pub turn: OnceLock<OriginSlot>,
-}
-
-impl GateHandle {
-    pub fn guard(self: &Arc<Self>) -> RequestGuard {
-        static TICKETS: AtomicU64 = AtomicU64::new(0);
-        RequestGuard {
-            gate: self.clone(),
-            ticket: RequestId(TICKETS.fetch_add(1, Ordering::Relaxed)),
-            mailbox: Arc::default(),
-            report: Mutex::new(Report::unfinished(Outcome::NotSent, None)),
-            seat: OnceLock::new(),
-            turn: OnceLock::new(),
-        }
-    }
-
-    /// A moment as the gate counts time.
-    pub fn uptime_at(&self, moment: Instant) -> Duration {
-        moment.saturating_duration_since(self.started)
-    }
+    pub id: RequestId,
+    gate: Arc<GateHandle>,
+    channel: Arc<Channel>,
+    /// The slots are kept here, because a guard lasts until its answer or its tunnel has ended.
+    pub connection_slot: OnceLock<ConnectionSlot>,
+    pub origin_slot: Mutex<Option<OriginSlot>>,
 }
 
 impl RequestGuard {
-    pub fn ticket(&self) -> RequestId {
-        self.ticket
+    pub fn new(gate: &Arc<GateHandle>) -> Arc<Self> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Arc::new(Self {
+            id: RequestId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
+            gate: gate.clone(),
+            channel: Arc::default(),
+            connection_slot: OnceLock::new(),
+            origin_slot: Mutex::default(),
+        })
     }
 
-    /// Brings the request to the gate: for the first time, judged again, or with its answer.
-    pub fn arrive(self: &Arc<Self>, case: Arc<RequestFields>, request: gate::Request) -> Wait {
-        let wait = Wait::new(self.clone(), &request);
-        self.enter(&mut self.gate.state.lock(), case, request);
-        wait
+    /// Brings the request to the gate: for the first time, judged again, or with its answer. With
+    /// `if_missing`, nothing happens unless the request still waits for that guardrail.
+    pub fn arrive(
+        &self,
+        request: gate::Request,
+        fields: Arc<RequestFields>,
+        rejection: Option<Box<Refusal>>,
+        if_missing: Option<&Arc<str>>,
+    ) {
+        self.gate.locked(|state, now, batch| {
+            if if_missing.is_some_and(|name| !state.gate.missing(self.id).contains(name)) {
+                return;
+            }
+            let mut recorder = self.channel.recorder.lock();
+            (recorder.fields, recorder.rejection) = (fields, rejection);
+            (recorder.stage, recorder.answer_held) = (request.stage, request.answer_held);
+            recorder.required = request.require.clone();
+            drop(recorder);
+            state.channels.insert(self.id, self.channel.clone());
+            state.step(Event::Arrive(self.id, request), now, batch);
+        });
     }
 
-    /// Puts `request` in the place of the one that is held, if that still waits for `guardrail`.
-    pub fn amend(&self, guardrail: &Arc<str>, case: Arc<RequestFields>, request: gate::Request) {
-        let mut state = self.gate.state.lock();
-        if state.gate.missing(self.ticket).contains(guardrail) {
-            self.enter(&mut state, case, request);
+    pub async fn next_signal(&self) -> Signal {
+        loop {
+            if let Some(signal) = self.channel.signals.lock().pop_front() {
+                return signal;
+            }
+            self.channel.wake.notified().await;
         }
     }
 
-    /// Makes its wait report [`Step::Held`](super::Step::Held) again.
-    pub fn nudge(&self) {
-        self.mailbox.send(Signal::Hold);
+    /// Makes the request look again at the guardrails that it waits for.
+    pub fn wake(&self) {
+        self.channel.send(Signal::Held);
     }
 
-    fn enter(
-        &self,
-        state: &mut super::GateState,
-        case: Arc<RequestFields>,
-        request: gate::Request,
-    ) {
-        let gate = &self.gate;
-        let earlier = state.lines.remove(&self.ticket);
-        let line = Line {
-            mailbox: self.mailbox.clone(),
-            case,
-            stage: request.stage,
-            required: request.require.clone(),
-            answer_held: request.answer_held,
-            held_since: earlier.as_ref().and_then(|line| line.held_since),
-            outcome_due: earlier.and_then(|line| line.outcome_due),
+    /// Tells the gate that the release is on disk. It fails if the request must not go on after all.
+    pub fn confirm(&self, has_hung_up: bool) -> Result<(), Refusal> {
+        self.gate.step(Event::Committed(self.id, has_hung_up));
+        self.gate_refusal().map_or(Ok(()), Err)
+    }
+
+    /// Tells the gate the digest of a body that has streamed. It fails if a deny names that digest.
+    pub async fn check_digest(&self, digest: Digest) -> Result<(), Refusal> {
+        Arc::make_mut(&mut self.channel.recorder.lock().fields).scope.request = Some(digest);
+        self.gate.step(Event::Digest(self.id, digest));
+        self.gate.load_latest(Subject::Request(digest)).await?;
+        self.cut().map_or(Ok(()), Err)
+    }
+
+    fn gate_refusal(&self) -> Option<Refusal> {
+        let dropped = self.channel.signals.lock().drain(..).find_map(|signal| match signal {
+            Signal::Drop(refusal) => Some(*refusal),
+            _ => None,
+        });
+        dropped.or_else(|| self.cut())
+    }
+
+    /// Ends the request with an error that is not the gate's, and queues the record of that. If the
+    /// gate has refused it first, that refusal is returned instead.
+    pub fn refuse(&self, refusal: Refusal, fields: &RequestFields, stage: Stage) -> Refusal {
+        let refusal = match refusal.recorded {
+            Some(_) => refusal,
+            None => self.gate.locked(|state, now, batch| {
+                state.step(Event::Withdraw(self.id), now, batch);
+                let refusal = self.gate_refusal().unwrap_or(refusal);
+                // An upstream's failure is recorded as the outcome of the release.
+                if refusal.recorded.is_some() || refusal.code.is_upstreams() {
+                    return refusal;
+                }
+                let mut recorder = self.channel.recorder.lock();
+                (recorder.fields, recorder.stage) = (fields.clone().into(), stage);
+                recorder.refuse(refusal, None, None, batch)
+            }),
         };
-        state.lines.insert(self.ticket, line);
-        let arrival = gate::Event::Arrive(self.ticket, request);
-        state.step(arrival, gate.now(), &mut gate.ledger.batch());
-    }
-
-    /// Takes a waiting request out of the gate, to be refused for a reason that is not the gate's.
-    /// If the gate has refused it first, that refusal is returned.
-    pub fn withdraw(&self) -> Option<Refusal> {
-        self.gate.step(gate::Event::Withdraw(self.ticket));
-        self.mailbox.refusal().or_else(|| self.cut())
+        self.set_error(refusal.code.name());
+        refusal
     }
 
     /// Why the request must stop, if it must.
     pub fn cut(&self) -> Option<Refusal> {
-        self.mailbox.why_cut.get().map(|refusal| Refusal::clone(refusal))
+        self.channel.why_cut.get().map(|refusal| Refusal::clone(refusal))
     }
 
     pub async fn until_cut(&self) -> Refusal {
-        self.mailbox.cut.cancelled().await;
+        self.channel.cut.cancelled().await;
         self.cut().unwrap_or_else(|| (&Reason::ShuttingDown).into())
     }
 
-    /// Completes when [`Self::cut`] has a reason. For those that poll by hand.
+    /// Completes when [`Self::cut`] has a reason. It does not keep the guard alive.
     pub fn cut_signal(&self) -> WaitForCancellationFutureOwned {
-        self.mailbox.cut.clone().cancelled_owned()
+        self.channel.cut.clone().cancelled_owned()
     }
 
-    /// Says how far the request has got, which is what is recorded if it gets no further.
-    pub fn report(&self, report: Report) {
-        *self.report.lock() = report;
-    }
-
-    pub fn may_have_sent(&self) -> bool {
-        self.report.lock().outcome != Outcome::NotSent
+    pub fn set_progress(&self, progress: Progress) {
+        self.channel.recorder.lock().progress = progress;
     }
 
     /// Says why the request got no further.
-    pub fn blame(&self, code: &'static str) {
-        let mut report = self.report.lock();
-        if report.outcome != Outcome::Answered {
-            report.code = Some(code);
-        }
+    pub fn set_error(&self, code: &'static str) {
+        self.channel.recorder.lock().progress.error.iter_mut().for_each(|error| *error = code);
     }
 
-    /// Records the outcome as last reported, and hands the idempotency key on. What was never sent
-    /// gets its charges back.
+    pub fn may_have_sent(&self) -> bool {
+        self.channel.recorder.lock().progress.kind != OutcomeKind::NotSent
+    }
+
+    /// Records the outcome as it stands, and lets a retry have the idempotency key. A request that
+    /// was never sent gets its charges back.
     pub fn settle(&self) {
-        let mut state = self.gate.state.lock();
-        let mut batch = self.gate.ledger.batch();
-        self.settle_at(&mut state, &mut batch);
-        // An authorize call has no outcome, and is settled only when it is refused after all.
-        let settled = gate::Event::Settle(self.ticket, self.report.lock().fate());
-        state.step(settled, self.gate.now(), &mut batch);
-    }
-
-    fn settle_at(&self, state: &mut super::GateState, batch: &mut Batch<'_>) {
-        let Some(line) = state.lines.get_mut(&self.ticket) else { return };
-        let Some((commit, released)) = line.outcome_due.take() else { return };
-        let (report, now) = (*self.report.lock(), self.gate.now());
-        // A release whose commit failed was struck out, so there is nothing to follow up.
-        if !commit.has_failed() {
-            let sent = report.outcome != Outcome::NotSent;
-            batch.record(Event::Outcome {
-                case: line.case.clone(),
-                outcome: report.outcome,
-                status: report.status,
-                code: report.code,
-                upstream_us: sent.then(|| microseconds(now.uptime.saturating_sub(released))),
-            });
-        }
-        state.step(gate::Event::Settle(self.ticket, report.fate()), now, batch);
+        self.gate.locked(|state, now, batch| {
+            self.channel.recorder.lock().outcome(now.uptime, batch);
+            let outcome = self.channel.recorder.lock().progress.outcome();
+            state.step(Event::Settle(self.id, outcome), now, batch);
+        });
     }
 }
 
 impl Drop for RequestGuard {
     fn drop(&mut self) {
-        let gate = &self.gate;
-        let mut state = gate.state.lock();
-        let mut batch = gate.ledger.batch();
-        if let Some(refusal) = self.mailbox.why_cut.get() {
-            self.blame(refusal.code.name());
-        } else if state.gate.is_shutting_down() && self.report.lock().code == Some("abandoned") {
-            self.blame("shutting_down");
-        }
-        state.step(gate::Event::Abandon(self.ticket), gate.now(), &mut batch);
-        self.settle_at(&mut state, &mut batch);
-        state.step(gate::Event::Leave(self.ticket), gate.now(), &mut batch);
-        state.lines.remove(&self.ticket);
+        self.gate.locked(|state, now, batch| {
+            state.step(Event::Abandon(self.id), now, batch);
+            let mut recorder = self.channel.recorder.lock();
+            recorder.progress.error = match (recorder.progress.error, self.channel.why_cut.get()) {
+                (Some(_), Some(refusal)) => Some(refusal.code.name()),
+                (Some("abandoned"), _) if state.gate.is_shutting_down() => Some("shutting_down"),
+                (error, _) => error,
+            };
+            let outcome = recorder.outcome(now.uptime, batch).then(|| recorder.progress.outcome());
+            drop(recorder);
+            if let Some(outcome) = outcome {
+                state.step(Event::Settle(self.id, outcome), now, batch);
+            }
+            state.step(Event::Leave(self.id), now, batch);
+            state.channels.remove(&self.id);
+        });
     }
 }

@@ -12,7 +12,7 @@ impl GateHandle {
     pub async fn halt(&self, agent: Option<Arc<str>>, by: Attribution) -> Result<(), Unavailable> {
         let (who, why, since) = (by.who.clone(), by.why.clone(), self.now().wall);
         let halt = Halt { agent: agent.clone(), who, why, since };
-        self.order(Event::Halt { agent, by }, gate::Event::Halt(halt.into())).await
+        self.commit(Event::Halt { agent, by }, gate::Event::Halt(halt.into())).await
     }
 
     /// A resume that cannot be written is undone, or it would act unannounced once the disk has room.
@@ -23,10 +23,10 @@ impl GateHandle {
     ) -> Result<(), Unavailable> {
         let lifted = self.halts().into_iter().find(|halt| halt.agent == agent);
         let record = Event::Resume { agent: agent.clone(), by };
-        let result = self.order(record, gate::Event::Resume(agent.clone())).await;
+        let result = self.commit(record, gate::Event::Resume(agent.clone())).await;
         if let Some(halt) = lifted.filter(|_| result.is_err()) {
             let by = Attribution { who: halt.who.clone(), why: halt.why.clone() };
-            let _ = self.order(Event::Halt { agent, by }, gate::Event::Halt(halt)).await;
+            let _ = self.commit(Event::Halt { agent, by }, gate::Event::Halt(halt)).await;
         }
         result
     }
@@ -35,13 +35,13 @@ impl GateHandle {
         self.state.lock().gate.halts().to_vec()
     }
 
-    async fn order(&self, record: Event, event: gate::Event) -> Result<(), Unavailable> {
-        {
-            let mut state = self.state.lock();
-            let mut batch = self.ledger.batch();
+    async fn commit(&self, record: Event, event: gate::Event) -> Result<(), Unavailable> {
+        let commit = self.locked(|state, now, batch| {
             batch.record(record);
-            state.step(event, self.now(), &mut batch);
-        }
-        self.acknowledge(Some(&Subject::Halts)).await
+            state.step(event, now, batch);
+            batch.commit()
+        });
+        commit.done().await?;
+        self.wait_for_replicas(&Subject::Halts).await
     }
 }

@@ -12,18 +12,18 @@ use super::RedactedRequest;
 use holdshort_ledger::new_receipt;
 
 /// The most questions that stay open with no caller. Past it, the oldest closes.
-const MOST_OPEN: usize = 1000;
+const MAX_OPEN: usize = 1000;
 
 #[derive(Clone)]
 pub struct Question {
-    /// Ids sort by age. It is not the receipt: a webhook is told it, and a receipt shows the run.
+    /// Ids sort by age. It is not the receipt: a webhook is notified it, and a receipt shows the run.
     pub id: Arc<str>,
-    pub exhibit: RedactedRequest,
+    pub request: RedactedRequest,
     pub since: SystemTime,
     /// When its hold times out or, once the caller has gone, when it closes.
     pub until: SystemTime,
-    /// While its caller waits.
-    pub ticket: Option<RequestId>,
+    /// This is set while its caller waits.
+    pub asker: Option<RequestId>,
     /// The guardrails that are people, and have yet to answer it.
     pub people: Vec<Arc<str>>,
 }
@@ -39,24 +39,24 @@ struct Questions {
 pub struct PendingApprovals {
     questions: Mutex<Questions>,
     lifetime: Duration,
-    most_bytes: usize,
+    max_bytes: usize,
 }
 
-/// A held request's place on the approvals. If it is dropped while a person has yet to answer, the
+/// A held request's entry in the list. If it is dropped while a person has yet to answer, the
 /// question stays open.
 pub struct Listing {
     approvals: Arc<PendingApprovals>,
     pub id: Arc<str>,
-    /// The people who have been told of it.
-    told: Vec<Arc<str>>,
+    /// The people who have been notified of it.
+    notified: Vec<Arc<str>>,
 }
 
 impl Questions {
     fn remove(&mut self, id: &str) -> Option<Question> {
         let question = self.all.remove(id)?;
-        if let (None, Some(request)) = (question.ticket, question.exhibit.case.scope.request) {
+        if let (None, Some(request)) = (question.asker, question.request.fields.scope.request) {
             self.open.remove(&request);
-            self.open_bytes -= question.exhibit.size;
+            self.open_bytes -= question.request.size;
         }
         Some(question)
     }
@@ -64,6 +64,21 @@ impl Questions {
     fn take_open(&mut self, request: Option<Digest>) -> Option<Question> {
         let id = self.open.get(&request?)?.clone();
         self.remove(&id)
+    }
+
+    /// Keeps a question whose caller has gone.
+    fn leave_open(&mut self, question: Question, limits: &PendingApprovals) {
+        let Some(digest) = question.request.fields.scope.request else { return };
+        self.take_open(Some(digest));
+        self.open.insert(digest, question.id.clone());
+        self.open_bytes += question.request.size;
+        let until = SystemTime::now() + limits.lifetime;
+        self.all.insert(question.id.clone(), Question { asker: None, until, ..question });
+        while (self.open.len() > MAX_OPEN || self.open_bytes > limits.max_bytes)
+            && let Some(oldest) = self.open.values().min().cloned()
+        {
+            self.remove(&oldest);
+        }
     }
 
     fn close_expired(&mut self) {
@@ -76,27 +91,27 @@ impl Questions {
 }
 
 impl PendingApprovals {
-    pub fn new(lifetime: Duration, most_bytes: usize) -> Arc<Self> {
-        Arc::new(Self { questions: Mutex::default(), lifetime, most_bytes })
+    pub fn new(lifetime: Duration, max_bytes: usize) -> Arc<Self> {
+        Arc::new(Self { questions: Mutex::default(), lifetime, max_bytes })
     }
 
     /// Lists a held request. If the same request left a question open, this takes it up again.
     pub fn list(
         self: &Arc<Self>,
-        exhibit: RedactedRequest,
-        ticket: RequestId,
+        request: RedactedRequest,
+        asker: RequestId,
         until: SystemTime,
     ) -> Listing {
         let mut questions = self.questions.lock();
         let now = SystemTime::now();
-        let earlier = questions.take_open(exhibit.case.scope.request).filter(|it| it.until > now);
+        let earlier = questions.take_open(request.fields.scope.request).filter(|it| it.until > now);
         let (id, since, people) = match earlier {
             Some(earlier) => (earlier.id, earlier.since, earlier.people),
             None => (new_receipt(now.into()), now, Vec::new()),
         };
-        let listing = Listing { approvals: self.clone(), id: id.clone(), told: people.clone() };
+        let listing = Listing { approvals: self.clone(), id: id.clone(), notified: people.clone() };
         let question =
-            Question { id: id.clone(), exhibit, since, until, ticket: Some(ticket), people };
+            Question { id: id.clone(), request, since, until, asker: Some(asker), people };
         questions.all.insert(id, question);
         listing
     }
@@ -117,28 +132,40 @@ impl PendingApprovals {
         questions.all.get(id).cloned()
     }
 
-    /// Strikes `person` off a question. It succeeds once, however many answer at the same time.
+    /// Removes `person` from a question. It succeeds once, however many answer at the same time.
     pub fn answer(&self, id: &str, person: &Arc<str>, closes: bool) -> bool {
         let mut questions = self.questions.lock();
         let question = questions.all.get_mut(id).filter(|it| it.people.contains(person));
         let Some(question) = question else { return false };
         question.people.retain(|other| other != person && !closes);
-        if question.people.is_empty() && question.ticket.is_none() {
+        if question.people.is_empty() && question.asker.is_none() {
             questions.remove(id);
         }
         true
     }
+
+    /// Puts back a question whose answer could not be stored. Its caller, if any, has been refused.
+    pub fn reopen(&self, question: &Question) {
+        let mut questions = self.questions.lock();
+        questions.remove(&question.id);
+        let id = if question.asker.is_some() {
+            new_receipt(question.since.into())
+        } else {
+            question.id.clone()
+        };
+        questions.leave_open(Question { id, ..question.clone() }, self);
+    }
 }
 
 impl Listing {
-    /// Says which people it waits for. Returns those who have not been told of it before.
+    /// Says which people it waits for. Returns those who have not been notified of it before.
     pub fn await_people(&mut self, mut people: Vec<Arc<str>>) -> Vec<Arc<str>> {
         let mut questions = self.approvals.questions.lock();
         let Some(question) = questions.all.get_mut(&self.id) else { return Vec::new() };
         question.people.retain(|person| people.contains(person));
-        people.retain(|person| !self.told.contains(person));
+        people.retain(|person| !self.notified.contains(person));
         question.people.extend(people.iter().cloned());
-        self.told.extend(people.iter().cloned());
+        self.notified.extend(people.iter().cloned());
         people
     }
 
@@ -153,17 +180,6 @@ impl Drop for Listing {
         let approvals = &self.approvals;
         let mut questions = approvals.questions.lock();
         let question = questions.remove(&self.id).filter(|it| !it.people.is_empty());
-        let Some(question) = question else { return };
-        let Some(request) = question.exhibit.case.scope.request else { return };
-        questions.take_open(Some(request));
-        questions.open.insert(request, self.id.clone());
-        questions.open_bytes += question.exhibit.size;
-        let until = SystemTime::now() + approvals.lifetime;
-        questions.all.insert(self.id.clone(), Question { ticket: None, until, ..question });
-        while (questions.open.len() > MOST_OPEN || questions.open_bytes > approvals.most_bytes)
-            && let Some(oldest) = questions.open.values().min().cloned()
-        {
-            questions.remove(&oldest);
-        }
+        question.into_iter().for_each(|question| questions.leave_open(question, approvals));
     }
 }

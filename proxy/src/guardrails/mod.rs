@@ -12,4 +12,4 @@ mod services;
 pub use self::approvals::{Listing, PendingApprovals, Question};
 pub use self::people::People;
 pub use self::redacted::{Content, RedactedRequest};
-pub use self::services::{Failure, Inquiry, Services};
+pub use self::services::{Failure, ServiceCall, Services};

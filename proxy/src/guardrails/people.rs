@@ -1,4 +1,4 @@
-//! Guardrails that are people: tells them of a question, and signs their answer.
+//! Guardrails that are people: it notifies them of a question, and signs their answer.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,19 +11,19 @@ use serde_json::Value;
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
+use super::claims::claims;
 use super::{PendingApprovals, Question, RedactedRequest};
 use crate::gate::{GateHandle, Source};
-use crate::guardrails::claims::claims;
 use crate::http::refusal::{Code, Refusal};
-use crate::upstream::InternalClient;
+use crate::net::InternalClient;
 use holdshort_ledger::Attribution;
 
 /// The pause before each try at a webhook.
 const TRIES: [Duration; 3] = [Duration::ZERO, Duration::from_secs(1), Duration::from_secs(5)];
 const WEBHOOK_TIMEOUT: Duration = Duration::from_secs(10);
 const WEBHOOK_ANSWER_BYTES: usize = 1 << 20;
-/// Announcements under way at once. Further ones are left out, and the console still shows them.
-static ANNOUNCEMENTS: Semaphore = Semaphore::const_new(256);
+/// This many notifications may be under way. Further ones are left out, and the console still shows them.
+static NOTIFICATIONS: Semaphore = Semaphore::const_new(256);
 
 pub struct People {
     pub approvals: Arc<PendingApprovals>,
@@ -35,15 +35,9 @@ pub struct People {
 }
 
 impl People {
-    pub fn announce(
-        &self,
-        webhook: &Uri,
-        guardrail: &Arc<str>,
-        id: &str,
-        exhibit: &RedactedRequest,
-    ) {
+    pub fn notify(&self, webhook: &Uri, guardrail: &Arc<str>, id: &str, request: &RedactedRequest) {
         // Chat is no place for a body, nor for a run id or a key: each is a credential once cleared.
-        let mut notice = exhibit.summary();
+        let mut notice = request.summary();
         notice.remove("run");
         notice.remove("key");
         let text = format!("Holdshort holds a request for \"{guardrail}\": {id}");
@@ -54,9 +48,9 @@ impl People {
         let (client, webhook, guardrail) =
             (self.client.clone(), webhook.clone(), guardrail.clone());
         tokio::spawn(async move {
-            let mut why = "too many announcements are under way".to_owned();
-            let turn = ANNOUNCEMENTS.try_acquire();
-            for pause in TRIES.into_iter().filter(|_| turn.is_ok()) {
+            let mut why = "too many notifications are under way".to_owned();
+            let permit = NOTIFICATIONS.try_acquire();
+            for pause in TRIES.into_iter().filter(|_| permit.is_ok()) {
                 sleep(pause).await;
                 let post = client.post_json(&webhook, json.clone(), WEBHOOK_ANSWER_BYTES);
                 why = match timeout(WEBHOOK_TIMEOUT, post).await {
@@ -79,10 +73,10 @@ impl People {
         by: Attribution,
     ) -> Result<(Arc<str>, Digest), Refusal> {
         let person = choose(question, guardrail, verdict)?;
-        let Scope { run, request, .. } = question.exhibit.case.scope.clone();
+        let Scope { run, request, .. } = question.request.fields.scope.clone();
         // Not its idempotency key: some clients make a new one each time that they are called.
         let scope = Scope { run, key: None, request: request.ok_or_else(not_asked).map(Some)? };
-        let audience = self.gate.rulebook().policy.keyring().audience.clone();
+        let audience = self.gate.policy().keyring().audience.clone();
         let claims = Claims {
             aud: Audience::One(audience),
             reason: by.why.clone(),
@@ -93,9 +87,12 @@ impl People {
         if !self.approvals.answer(&question.id, &person, verdict == Verdict::Deny) {
             return Err(not_asked());
         }
-        let source = Source { asker: question.ticket, by };
-        let admitted = self.gate.accept(token.as_bytes(), &source).await?;
-        Ok((person, admitted.clearance.id))
+        let source = Source { asker: question.asker, by };
+        let admitted = self.gate.accept(token.as_bytes(), &source).await;
+        if admitted.is_err() && verdict == Verdict::Allow {
+            self.approvals.reopen(question);
+        }
+        Ok((person, admitted?.clearance.id))
     }
 }
 

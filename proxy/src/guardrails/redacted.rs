@@ -11,11 +11,11 @@ use http::header::{CONTENT_ENCODING, CONTENT_TYPE};
 use http::{HeaderMap, HeaderName, HeaderValue};
 use serde_json::{Map, Value, json};
 
-use crate::guardrails::screening::Window;
+use super::screening::Window;
 use crate::http::credentials::{is_secret_header, is_secret_parameter};
 use holdshort_ledger::RequestFields;
 
-/// In place of a secret. Its name stays, so that nothing is sent of which the judge saw no trace.
+/// This stands in place of a secret. The name stays, so the guardrail knows of all that is sent.
 const HIDDEN: &str = "(hidden)";
 const FIELD_ENDS: [char; 2] = ['&', ';'];
 
@@ -42,7 +42,7 @@ impl Content {
 
 #[derive(Clone)]
 pub struct RedactedRequest {
-    pub case: Arc<RequestFields>,
+    pub fields: Arc<RequestFields>,
     pub user: Option<Arc<str>>,
     pub stage: Stage,
     pub content: Arc<Content>,
@@ -57,21 +57,21 @@ fn object(value: Value) -> Map<String, Value> {
 impl RedactedRequest {
     /// What a record of it would say, and for whom it is made.
     pub fn summary(&self) -> Map<String, Value> {
-        let case = &self.case;
+        let fields = &self.fields;
         object(json!({
             "stage": self.stage,
-            "rule": case.rule,
-            "run": case.scope.run,
-            "key": case.scope.key,
-            "request": case.scope.request,
-            "agent": case.agent,
+            "rule": fields.rule,
+            "run": fields.scope.run,
+            "key": fields.scope.key,
+            "request": fields.scope.request,
+            "agent": fields.agent,
             "user": self.user,
-            "session": case.session,
-            "tool": case.tool,
-            "method": case.method,
-            "host": case.host,
-            "port": case.port,
-            "path": case.path,
+            "session": fields.session,
+            "tool": fields.tool,
+            "method": fields.method,
+            "host": fields.host,
+            "port": fields.port,
+            "path": fields.path,
         }))
     }
 

@@ -18,7 +18,7 @@ use crate::keyfile::trim_secret;
 use crate::limits::breakers::{Breakers, Circuit, Trip};
 use crate::limits::bytes::ByteBudget;
 use crate::limits::cpu;
-use crate::upstream::InternalClient;
+use crate::net::InternalClient;
 use holdshort_ledger::{Event, Ledger};
 
 /// A verdict resets the count, so these are failures in a row.
@@ -30,21 +30,21 @@ pub struct Services {
     pub gate: Arc<GateHandle>,
     pub ledger: Ledger,
     pub breakers: Breakers,
-    /// For the questions under way. A small body can be a large one once it is decoded.
-    pub buffers: ByteBudget,
     pub limits: Limits,
 }
 
 /// One question to one service.
-pub struct Inquiry {
+pub struct ServiceCall {
     pub guardrail: Arc<str>,
     pub url: Uri,
     pub timeout: Duration,
     pub audience: String,
-    pub exhibit: RedactedRequest,
+    pub request: RedactedRequest,
     pub asker: RequestId,
     /// The runs above the request's own.
     pub parents: Vec<Arc<str>>,
+    /// The question counts against this. A small body can be a large one once it is decoded.
+    pub budget: ByteBudget,
 }
 
 /// Why a service gave no verdict.
@@ -60,7 +60,7 @@ pub enum Failure {
 }
 
 impl Failure {
-    /// Its name in records, and what a caller is told.
+    /// Its name in records, and what a caller is notified.
     fn row(self) -> (&'static str, &'static str) {
         match self {
             Self::Slow => ("slow", "did not answer in time"),
@@ -87,57 +87,56 @@ impl Failure {
     }
 }
 
-impl Inquiry {
+impl ServiceCall {
     fn is_answered_by(&self, clearance: &Clearance) -> bool {
-        let (named, own) = (&clearance.scope, &self.exhibit.case.scope);
-        let is_window = matches!(*self.exhibit.content, Content::Window(_));
+        let (named, own) = (&clearance.scope, &self.request.fields.scope);
+        let is_window = matches!(*self.request.content, Content::Window(_));
         let is_allow = clearance.verdict == Verdict::Allow;
         clearance.guardrail == self.guardrail
             && clearance.verdict != Verdict::Start
             && named.run.iter().all(|run| own.run.iter().chain(&self.parents).any(|it| it == run))
             && (named.key.is_none() || named.key == own.key)
             && (named.request == own.request || named.request.is_none() && !(is_window && is_allow))
-            && (!is_allow || clearance.stage.is_none_or(|stage| stage == self.exhibit.stage))
+            && (!is_allow || clearance.stage.is_none_or(|stage| stage == self.request.stage))
     }
 }
 
 impl Services {
     /// Succeeds if the service has given its verdict, or has said that it will post one.
-    pub async fn ask(&self, inquiry: &Inquiry) -> Result<(), Failure> {
-        let circuit: Circuit = (inquiry.guardrail.clone(), inquiry.url.to_string().into());
+    pub async fn ask(&self, call: &ServiceCall) -> Result<(), Failure> {
+        let circuit: Circuit = (call.guardrail.clone(), call.url.to_string().into());
         if self.breakers.open_for(&circuit).is_some() {
             return Err(Failure::BreakerOpen);
         }
-        let is_heavy = inquiry.exhibit.decoded_size(self.limits.body()) > cpu::LIGHT_BYTES;
-        let question = cpu::run_if(is_heavy, || self.question(inquiry)).await;
-        let _room =
-            self.buffers.for_request().reserve(question.len()).map_err(|_| Failure::Overloaded)?;
-        let Err((failure, why)) = self.call(inquiry, question).await else {
+        let is_heavy = call.request.decoded_size(self.limits.body()) > cpu::LIGHT_BYTES;
+        let question = cpu::run_if(is_heavy, || self.question(call)).await;
+        let _reservation = call.budget.reserve(question.len()).map_err(|_| Failure::Overloaded)?;
+        let Err((failure, why)) = self.post(call, question).await else {
             self.breakers.reset(&circuit);
             return Ok(());
         };
-        tracing::warn!(guardrail = &*inquiry.guardrail, why, "a guardrail gave no verdict");
+        tracing::warn!(guardrail = &*call.guardrail, why, "a guardrail gave no verdict");
         if self.breakers.count(circuit, TRIP) {
-            let case = inquiry.exhibit.case.clone();
-            self.ledger.batch().record(Event::breaker(case, &inquiry.guardrail, TRIP.pause));
+            let fields = call.request.fields.clone();
+            self.ledger.batch().record(Event::breaker(fields, &call.guardrail, TRIP.pause));
         }
         Err(failure)
     }
 
-    fn question(&self, inquiry: &Inquiry) -> Bytes {
-        let mut question = inquiry.exhibit.whole(self.limits.body());
-        if !inquiry.exhibit.content.is_tool_call() {
+    fn question(&self, call: &ServiceCall) -> Bytes {
+        let mut question = call.request.whole(self.limits.body());
+        if !call.request.content.is_tool_call() {
             // It would be the caller's own `Holdshort-Tool`, which must not earn a clearance.
             question.insert("tool".into(), Value::Null);
         }
-        question.insert("guardrail".into(), (*inquiry.guardrail).into());
-        question.insert("audience".into(), inquiry.audience.as_str().into());
+        question.insert("guardrail".into(), (*call.guardrail).into());
+        question.insert("audience".into(), call.audience.as_str().into());
         Value::Object(question).to_string().into_bytes().into_boxed_slice().into()
     }
 
-    async fn call(&self, inquiry: &Inquiry, json: Bytes) -> Result<(), (Failure, String)> {
-        let answer = self.client.post_json(&inquiry.url, json, self.limits.max_token_bytes);
-        let answer = timeout(inquiry.timeout, answer)
+    async fn post(&self, call: &ServiceCall, json: Bytes) -> Result<(), (Failure, String)> {
+        let answer = self.client.post_json(&call.url, json, self.limits.max_token_bytes);
+        let answer = timeout(call.timeout, answer)
             .await
             .map_err(|_| (Failure::Slow, "its `timeout` passed".into()))?
             .map_err(|error| (Failure::Down, format!("{error:#}")))?;
@@ -150,12 +149,12 @@ impl Services {
         }
         // Another guardrail's token, passed on, is no answer of that guardrail's.
         let claims = unverified_claims(trim_secret(&String::from_utf8_lossy(answer.body())));
-        let is_its_own = claims.is_some_and(|claims| claims.iss == inquiry.guardrail);
-        let source = Source { asker: is_its_own.then_some(inquiry.asker), ..Source::default() };
+        let is_its_own = claims.is_some_and(|claims| claims.iss == call.guardrail);
+        let source = Source { asker: is_its_own.then_some(call.asker), ..Source::default() };
         let admitted = self.gate.admit(answer.body(), &source).await;
         // Only the code: the detail could quote the answer, which may echo the request.
         let admitted = admitted.map_err(|it| (Failure::Unsigned, it.code.name().to_owned()))?;
-        match inquiry.is_answered_by(&admitted.clearance) {
+        match call.is_answered_by(&admitted.clearance) {
             true => Ok(()),
             false => Err((Failure::Irrelevant, "its clearance does not cover the request".into())),
         }

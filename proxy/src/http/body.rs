@@ -14,19 +14,19 @@ pub type Body = UnsyncBoxBody<Bytes, anyhow::Error>;
 
 /// A body that is all in memory.
 #[derive(Clone, Debug, Default)]
-pub struct Whole {
+pub struct BufferedBody {
     pub bytes: Bytes,
     pub trailers: Option<HeaderMap>,
 }
 
-impl Whole {
+impl BufferedBody {
     pub fn into_body(self) -> Body {
         self.map_err(anyhow::Error::from).boxed_unsync()
     }
 }
 
 pub fn full(bytes: impl Into<Bytes>) -> Body {
-    Whole { bytes: bytes.into(), trailers: None }.into_body()
+    BufferedBody { bytes: bytes.into(), trailers: None }.into_body()
 }
 
 /// Whether `body` has given all that it has. hyper stops polling one whose stated length is used up.
@@ -34,7 +34,7 @@ pub fn is_spent(body: &impl http_body::Body) -> bool {
     body.is_end_stream() || body.size_hint().exact() == Some(0)
 }
 
-impl http_body::Body for Whole {
+impl http_body::Body for BufferedBody {
     type Data = Bytes;
     type Error = Infallible;
 

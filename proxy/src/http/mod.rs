@@ -4,6 +4,7 @@ pub mod body;
 pub mod credentials;
 pub mod hop;
 pub mod refusal;
+pub mod target;
 
 /// The most header lines in a request or an answer.
 pub const MAX_HEADERS: usize = 256;

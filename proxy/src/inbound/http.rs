@@ -23,7 +23,7 @@ use crate::limits::tasks::Tasks;
 /// Up to this many times `--max-header-bytes`, a request is read far enough to be told the limit.
 const HEADROOM: usize = 4;
 /// The pause after a failed accept, such as when descriptors have run out.
-const ACCEPT_AGAIN: Duration = Duration::from_millis(50);
+const ACCEPT_RETRY: Duration = Duration::from_millis(50);
 
 pub trait Io: AsyncRead + AsyncWrite + Unpin + Send + 'static {}
 impl<T: AsyncRead + AsyncWrite + Unpin + Send + 'static> Io for T {}
@@ -32,7 +32,7 @@ impl<T: AsyncRead + AsyncWrite + Unpin + Send + 'static> Io for T {}
 pub struct Server {
     pub tasks: Tasks,
     pub limits: Limits,
-    pub most_connections: usize,
+    pub max_connections: usize,
 }
 
 impl Server {
@@ -42,7 +42,7 @@ impl Server {
         F: Future<Output = bool> + Send + 'static,
     {
         let mut draining = pin!(self.tasks.draining());
-        let mut room = ConnectionLimiter::new(self.most_connections);
+        let mut limiter = ConnectionLimiter::new(self.max_connections);
         loop {
             let accepted = tokio::select! {
                 accepted = listener.accept() => accepted,
@@ -52,12 +52,13 @@ impl Server {
                 Ok((stream, _)) => stream,
                 Err(error) => {
                     tracing::warn!(%error, "a connection could not be accepted");
-                    tokio::time::sleep(ACCEPT_AGAIN).await;
+                    tokio::time::sleep(ACCEPT_RETRY).await;
                     continue;
                 }
             };
             let _ = stream.set_nodelay(true);
-            let (socket, peer) = socket::share(room.admit(stream).await, self.limits.idle_timeout);
+            let (socket, peer) =
+                socket::share(limiter.accept(stream).await, self.limits.idle_timeout);
             // Boxed, or the task would have room for it twice: as captured, and as awaited.
             let (served, tasks) = (Box::pin(serve(socket, peer.clone())), self.tasks.clone());
             self.tasks.spawn(async move {
@@ -78,7 +79,7 @@ impl Server {
     where
         F: Future<Output = Response<Body>> + Send,
     {
-        let most = self.limits.max_header_bytes.saturating_mul(HEADROOM);
+        let max_head = self.limits.max_header_bytes.saturating_mul(HEADROOM);
         let service = service_fn(move |request: Request<Incoming>| {
             peer.note_use();
             // HTTP/1.0 ends an answer by closing, so only a reset can say that one was cut.
@@ -95,8 +96,8 @@ impl Server {
                 .preserve_header_case(true)
                 .title_case_headers(true)
                 .max_headers(MAX_HEADERS)
-                .max_header_size(most)
-                .max_buf_size(most.max(256 * 1024))
+                .max_header_size(max_head)
+                .max_buf_size(max_head.max(256 * 1024))
                 .serve_connection(TokioIo::new(io), service)
                 .with_upgrades(),
         );
@@ -116,24 +117,24 @@ impl Server {
             }
             tracing::debug!(%error, "a connection ended badly");
         }
-        let in_order = !result.is_err_and(|error| error.is_user());
-        if in_order {
+        let is_clean = !result.is_err_and(|error| error.is_user());
+        if is_clean {
             peer.reset_on_close(false);
         }
-        in_order
+        is_clean
     }
 
     pub async fn http2<F>(&self, io: impl Io, answer: impl Fn(Request<Incoming>) -> F + Send)
     where
         F: Future<Output = Response<Body>> + Send + 'static,
     {
-        let most = self.limits.max_header_bytes.saturating_mul(HEADROOM);
+        let max_head = self.limits.max_header_bytes.saturating_mul(HEADROOM);
         let service = service_fn(move |request| answer(request).map(Ok::<_, Infallible>));
         let connection = http2::Builder::new(self.tasks.clone())
             .timer(TokioTimer::new())
             .keep_alive_interval(self.limits.idle_timeout)
             .keep_alive_timeout(self.limits.client_timeout)
-            .max_header_list_size(most.try_into().unwrap_or(u32::MAX))
+            .max_header_list_size(max_head.try_into().unwrap_or(u32::MAX))
             .max_concurrent_streams(self.limits.max_holds_per_run.max(200).try_into().ok())
             .serve_connection(TokioIo::new(io), service);
         let mut connection = pin!(connection);

@@ -1,4 +1,4 @@
-//! The way in: the proxy's listener, and the tunnels that end here.
+//! The proxy's listener, and the tunnels that are intercepted here. It dials nothing.
 
 mod http;
 
@@ -19,9 +19,10 @@ use tokio_rustls::server::TlsStream;
 
 use self::http::Io;
 pub use self::http::Server;
+use crate::http::target::{Intercepted, canonical_host};
 use crate::limits::socket::{Peer, Socket};
 use crate::net::ca::CertificateAuthority;
-use crate::pipeline::{Connect, Intercepted, Pipeline, canonical_host};
+use crate::pipeline::{Connect, Pipeline};
 
 /// The first byte of a TLS handshake.
 const TLS: &[u8] = &[0x16];
@@ -30,7 +31,7 @@ const HTTP2_PREFACE: &[u8] = b"PRI * HTTP/2";
 pub struct Proxy {
     pub server: Server,
     pub pipeline: Arc<Pipeline>,
-    pub authority: CertificateAuthority,
+    pub ca: CertificateAuthority,
 }
 
 impl Proxy {
@@ -41,22 +42,23 @@ impl Proxy {
 
     async fn serve(self: Arc<Self>, socket: Socket, peer: Peer) -> bool {
         let opened = Mutex::new(None);
-        let connect = async |request| match self.pipeline.connect(request, peer.clone()).await {
-            Connect::Answered(response) => response,
-            Connect::Intercept(tunnel, upgrade) => {
-                *opened.lock() = Some((tunnel, upgrade));
-                Response::default()
-            }
-        };
+        let connect =
+            async |request| match self.pipeline.clone().connect(request, peer.clone()).await {
+                Connect::Answered(response) => response,
+                Connect::Intercept(tunnel, upgrade) => {
+                    *opened.lock() = Some((tunnel, upgrade));
+                    Response::default()
+                }
+            };
         // Boxed, so that a connection carries a request's state only while it has a request.
         let answer = |request: Request<Incoming>| match request.method() == Method::CONNECT {
             true => connect(request).boxed(),
             false => self.pipeline.clone().proxy(request, peer.clone(), None).boxed(),
         };
-        let in_order = self.server.http1(socket, &peer, answer).await;
+        let is_clean = self.server.http1(socket, &peer, answer).await;
         match opened.into_inner() {
             Some((tunnel, upgrade)) => Box::pin(self.intercept(tunnel, upgrade, peer)).await,
-            None => in_order,
+            None => is_clean,
         }
     }
 
@@ -64,9 +66,9 @@ impl Proxy {
     async fn intercept(&self, mut tunnel: Intercepted, upgrade: OnUpgrade, peer: Peer) -> bool {
         let Ok(io) = upgrade.await else { return false };
         let mut io = BufReader::with_capacity(HTTP2_PREFACE.len(), TokioIo::new(io));
-        let patience = self.server.limits.client_timeout;
+        let client_timeout = self.server.limits.client_timeout;
         let first = tokio::select! {
-            first = timeout(patience, io.fill_buf()) => first,
+            first = timeout(client_timeout, io.fill_buf()) => first,
             () = self.server.tasks.draining() => return true,
         };
         let Ok(Ok(first)) = first else { return false };
@@ -75,7 +77,7 @@ impl Proxy {
             let is_http2 = first.starts_with(HTTP2_PREFACE);
             return self.serve_inside(io, is_http2, tunnel, peer).await;
         }
-        match timeout(patience, self.shake_hands(io, &mut tunnel)).await {
+        match timeout(client_timeout, self.accept_tls(io, &mut tunnel)).await {
             Ok(Ok(io)) => {
                 let is_http2 = io.get_ref().1.alpn_protocol() == Some(b"h2");
                 self.serve_inside(io, is_http2, tunnel, peer).await
@@ -87,7 +89,7 @@ impl Proxy {
                     "a client broke off the TLS handshake, most likely because it does not trust the \
                      sidecar's CA; point its SSL_CERT_FILE, REQUESTS_CA_BUNDLE or \
                      NODE_EXTRA_CA_CERTS at {}",
-                    self.authority.certificate_path().display()
+                    self.ca.certificate_path().display()
                 );
                 false
             }
@@ -95,7 +97,7 @@ impl Proxy {
         }
     }
 
-    async fn shake_hands<I: Io>(
+    async fn accept_tls<I: Io>(
         &self,
         io: I,
         tunnel: &mut Intercepted,
@@ -104,7 +106,7 @@ impl Proxy {
         tunnel.server_name = start.client_hello().server_name().map(str::to_owned);
         // If the two differ, the client still gets a certificate, and so gets to read the refusal.
         let name = tunnel.server_name.as_deref().and_then(canonical_host);
-        let config = self.authority.config_for(name.as_deref().unwrap_or(&tunnel.target.host))?;
+        let config = self.ca.config_for(name.as_deref().unwrap_or(&tunnel.target.host))?;
         Ok(start.into_stream(config).await?)
     }
 

@@ -38,8 +38,12 @@ impl ByteBudget {
         Self { limit: self.limit, total: self.total.clone(), own: Arc::default() }
     }
 
+    pub fn empty(&self) -> Reservation {
+        Reservation { budget: self.clone(), bytes: 0 }
+    }
+
     pub fn reserve(&self, bytes: usize) -> Result<Reservation, Refusal> {
-        let mut reservation = Reservation { budget: self.clone(), bytes: 0 };
+        let mut reservation = self.empty();
         reservation.resize(bytes).map(|()| reservation)
     }
 }

@@ -1,8 +1,8 @@
 //! Keeps one listener's connections within its share of descriptors.
 //!
-//! A request that reaches the gate takes a seat, and there are fewer seats than places. So a full
-//! listener always has a connection that is idle or still sending, and closes one of those to let a
-//! new one in. That one is heard: it can bring a deny, or be told that no seat is free.
+//! Active requests are capped below the connection limit, so a full listener always has a
+//! connection that is idle or still sending. It closes one of those to let a new one in, which can
+//! then bring a deny, or be told that the sidecar is overloaded.
 
 use std::collections::VecDeque;
 use std::net::Shutdown;
@@ -15,56 +15,56 @@ use tokio::net::TcpStream;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
-/// How long a connection has to go, before another is closed too.
-const TO_LEAVE: Duration = Duration::from_millis(50);
-/// In place of a connection's count of seats.
+/// How long a closed connection has to end, before another is closed too.
+const CLOSE_TIMEOUT: Duration = Duration::from_millis(50);
+/// In permit of a connection's count of slots.
 const CLOSED: usize = usize::MAX;
 
 pub struct ConnectionLimiter {
     size: usize,
-    places: Arc<Semaphore>,
-    seats: Arc<Semaphore>,
+    open: Arc<Semaphore>,
+    slots: Arc<Semaphore>,
     /// The next to be closed comes first.
     connections: VecDeque<Weak<Connection>>,
 }
 
 pub struct Connection {
     pub stream: Mutex<TcpStream>,
-    seats: Arc<Semaphore>,
-    seated: AtomicUsize,
-    /// Whether it has been of use since it was last spared.
+    slots: Arc<Semaphore>,
+    active: AtomicUsize,
+    /// Whether it has been used since it was last considered for closing.
     used: AtomicBool,
-    _place: Option<OwnedSemaphorePermit>,
+    _permit: Option<OwnedSemaphorePermit>,
 }
 
-/// While it lives, its connection is not closed to make room.
+/// An active request holds one. Meanwhile its connection is not closed to make room.
 pub struct ConnectionSlot {
     connection: Weak<Connection>,
-    _seat: OwnedSemaphorePermit,
+    _slot: OwnedSemaphorePermit,
 }
 
 impl ConnectionLimiter {
     pub fn new(size: usize) -> Self {
-        let places = Semaphore::new(size).into();
-        let seats = Semaphore::new(size - (size / 16).max(16).min(size / 2)).into();
-        Self { size, places, seats, connections: VecDeque::new() }
+        let open = Semaphore::new(size).into();
+        let slots = Semaphore::new(size - (size / 16).max(16).min(size / 2)).into();
+        Self { size, open, slots, connections: VecDeque::new() }
     }
 
-    pub async fn admit(&mut self, stream: TcpStream) -> Arc<Connection> {
-        let place = loop {
-            if self.places.available_permits() == 0 {
+    pub async fn accept(&mut self, stream: TcpStream) -> Arc<Connection> {
+        let permit = loop {
+            if self.open.available_permits() == 0 {
                 self.close_one();
             }
-            if let Ok(place) = timeout(TO_LEAVE, self.places.clone().acquire_owned()).await {
-                break place.ok();
+            if let Ok(permit) = timeout(CLOSE_TIMEOUT, self.open.clone().acquire_owned()).await {
+                break permit.ok();
             }
         };
-        if self.connections.len() > 2 * (self.size - self.places.available_permits()) {
+        if self.connections.len() > 2 * (self.size - self.open.available_permits()) {
             self.connections.retain(|connection| connection.strong_count() > 0);
         }
-        let (seats, seated, used) = (self.seats.clone(), 0.into(), false.into());
+        let (slots, active, used) = (self.slots.clone(), 0.into(), false.into());
         let connection =
-            Arc::new(Connection { stream: stream.into(), seats, seated, used, _place: place });
+            Arc::new(Connection { stream: stream.into(), slots, active, used, _permit: permit });
         self.connections.push_back(Arc::downgrade(&connection));
         connection
     }
@@ -74,7 +74,7 @@ impl ConnectionLimiter {
             let Some(next) = self.connections.pop_front() else { return };
             let Some(connection) = next.upgrade() else { continue };
             if !connection.used.swap(false, Ordering::Relaxed)
-                && connection.update_seated(|seats| (seats == 0).then_some(CLOSED))
+                && connection.update_active(|slots| (slots == 0).then_some(CLOSED))
             {
                 tracing::debug!("an idle or slow connection was closed to make room");
                 let _ = socket2::SockRef::from(&*connection.stream.lock()).shutdown(Shutdown::Both);
@@ -86,19 +86,19 @@ impl ConnectionLimiter {
 }
 
 impl Connection {
-    fn update_seated(&self, change: impl FnMut(usize) -> Option<usize>) -> bool {
-        self.seated.fetch_update(Ordering::Relaxed, Ordering::Relaxed, change).is_ok()
+    fn update_active(&self, change: impl FnMut(usize) -> Option<usize>) -> bool {
+        self.active.fetch_update(Ordering::Relaxed, Ordering::Relaxed, change).is_ok()
     }
 
     pub fn note_use(&self) {
         self.used.store(true, Ordering::Relaxed);
     }
 
-    /// One that was closed gets none: its caller could not learn that its request had been sent.
-    pub fn seat(self: &Arc<Self>) -> Option<ConnectionSlot> {
-        let seat = self.seats.clone().try_acquire_owned().ok()?;
-        let is_open = self.update_seated(|seats| (seats != CLOSED).then(|| seats + 1));
-        is_open.then(|| ConnectionSlot { connection: Arc::downgrade(self), _seat: seat })
+    /// A closed connection gets no slot: its caller could not learn that its request had been sent.
+    pub fn acquire_slot(self: &Arc<Self>) -> Option<ConnectionSlot> {
+        let slot = self.slots.clone().try_acquire_owned().ok()?;
+        let is_open = self.update_active(|slots| (slots != CLOSED).then(|| slots + 1));
+        is_open.then(|| ConnectionSlot { connection: Arc::downgrade(self), _slot: slot })
     }
 }
 
@@ -106,7 +106,7 @@ impl Drop for ConnectionSlot {
     fn drop(&mut self) {
         if let Some(connection) = self.connection.upgrade() {
             connection.note_use();
-            connection.seated.fetch_sub(1, Ordering::Relaxed);
+            connection.active.fetch_sub(1, Ordering::Relaxed);
         }
     }
 }

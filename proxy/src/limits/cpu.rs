@@ -1,5 +1,5 @@
 //! Work that would keep an async worker from its other requests: large bodies, costly conditions.
-//! It takes turns on threads of its own, and on half of the cores at most.
+//! It queues for threads of its own, which use half of the cores at most.
 
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -10,9 +10,9 @@ use tokio::task::block_in_place;
 
 use crate::http::refusal::{Code, Refusal};
 
-/// A body up to this size, once decoded, is dealt with on the spot.
+/// A body up to this size, once decoded, is handled on the async worker.
 pub const LIGHT_BYTES: usize = 256 * 1024;
-const MOST_QUEUED: usize = 256;
+const MAX_QUEUED: usize = 256;
 
 static QUEUED: AtomicUsize = AtomicUsize::new(0);
 static THREADS: LazyLock<Semaphore> =
@@ -29,9 +29,9 @@ impl Thread {
         thread
     }
 
-    /// A request that `is_new` is refused if its turn is far off. One that is held never is.
+    /// A request that `is_new` is refused if the queue is long. One that is held never is.
     pub async fn take_for(is_new: bool) -> Result<Self, Refusal> {
-        if is_new && QUEUED.load(Ordering::Relaxed) >= MOST_QUEUED {
+        if is_new && QUEUED.load(Ordering::Relaxed) >= MAX_QUEUED {
             let detail = "Too many large or costly requests wait to be judged. Try again later.";
             return Err(Refusal::new(Code::Overloaded, detail));
         }
@@ -45,7 +45,7 @@ impl Drop for Thread {
     }
 }
 
-/// With no thread, it runs on the spot.
+/// With no thread, it runs on the async worker.
 pub fn run_on<T>(thread: Option<&Thread>, work: impl FnOnce() -> T) -> T {
     if thread.is_some() { block_in_place(work) } else { work() }
 }

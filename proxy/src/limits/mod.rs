@@ -1,5 +1,6 @@
 //! Bounds on what callers may use: connections, origins, bytes and CPU.
 
+pub mod body;
 pub mod breakers;
 pub mod bytes;
 pub mod connections;

@@ -10,45 +10,49 @@ use tokio::time::{Instant, timeout_at};
 
 use crate::http::refusal::{Code, Refusal};
 
-/// A burst waits its turn at an origin that keeps answering. This long without that is a stall.
-const STALL: Duration = Duration::from_secs(1);
+/// Extra requests queue. They get a 503 if their origin has finished none for this long.
+const STALL_TIMEOUT: Duration = Duration::from_secs(1);
 
 type Origin = (Arc<str>, u16);
 
 pub struct OriginLimiter {
     state: Mutex<State>,
     per_origin: usize,
-    patience: Duration,
+    timeout: Duration,
 }
 
 struct State {
     free: usize,
-    lanes: HashMap<Origin, Lane>,
+    origins: HashMap<Origin, OriginState>,
 }
 
-struct Lane {
+struct OriginState {
     in_flight: usize,
-    moved: Instant,
+    last_progress: Instant,
     freed: Option<Arc<Notify>>,
 }
 
 pub struct OriginSlot {
-    turns: Arc<OriginLimiter>,
+    limiter: Arc<OriginLimiter>,
     origin: Origin,
 }
 
 impl OriginLimiter {
-    pub fn new(total: usize, per_origin: usize, patience: Duration) -> Arc<Self> {
-        let state = State { free: total, lanes: HashMap::new() }.into();
-        Arc::new(Self { state, per_origin, patience })
+    pub fn new(total: usize, per_origin: usize, timeout: Duration) -> Arc<Self> {
+        let state = State { free: total, origins: HashMap::new() }.into();
+        Arc::new(Self { state, per_origin, timeout })
     }
 
-    pub async fn take(self: &Arc<Self>, host: &Arc<str>, port: u16) -> Result<OriginSlot, Refusal> {
-        let (origin, mut deadline) = ((host.clone(), port), None);
-        while let Err((freed, stalls)) = self.try_take(&origin) {
-            let now = Instant::now();
-            let until = stalls.min(*deadline.get_or_insert(now + self.patience));
-            if until <= now {
+    pub async fn acquire(
+        self: &Arc<Self>,
+        origin: Origin,
+        deadline: Option<Instant>,
+    ) -> Result<OriginSlot, Refusal> {
+        let timeout = Instant::now() + self.timeout;
+        let deadline = deadline.map_or(timeout, |deadline| deadline.min(timeout));
+        while let Err((freed, stalls)) = self.try_acquire(&origin) {
+            let until = stalls.min(deadline);
+            if until <= Instant::now() {
                 return Err(Refusal::new(
                     Code::Overloaded,
                     "Nothing was sent: too many requests to this host are unanswered \
@@ -57,22 +61,28 @@ impl OriginLimiter {
             }
             let _ = timeout_at(until, freed.notified()).await;
         }
-        Ok(OriginSlot { turns: self.clone(), origin })
+        Ok(OriginSlot { limiter: self.clone(), origin })
     }
 
     /// An origin may have only as many as are still free: the first to stall takes half, the second
     /// a quarter, and so on. The error says what to wait for, and until when.
-    fn try_take(&self, origin: &Origin) -> Result<(), (Arc<Notify>, Instant)> {
-        let State { free, lanes } = &mut *self.state.lock();
+    fn try_acquire(&self, origin: &Origin) -> Result<(), (Arc<Notify>, Instant)> {
+        let State { free, origins } = &mut *self.state.lock();
         let now = Instant::now();
-        match lanes.get_mut(origin) {
-            Some(lane) if lane.in_flight >= self.per_origin.min(*free) => {
-                return Err((lane.freed.get_or_insert_default().clone(), lane.moved + STALL));
+        match origins.get_mut(origin) {
+            Some(state) if state.in_flight >= self.per_origin.min(*free) => {
+                return Err((
+                    state.freed.get_or_insert_default().clone(),
+                    state.last_progress + STALL_TIMEOUT,
+                ));
             }
-            Some(lane) => (lane.in_flight, lane.moved) = (lane.in_flight + 1, now),
+            Some(state) => (state.in_flight, state.last_progress) = (state.in_flight + 1, now),
             None if *free == 0 => return Err((Arc::default(), now)),
             None => {
-                lanes.insert(origin.clone(), Lane { in_flight: 1, moved: now, freed: None });
+                origins.insert(
+                    origin.clone(),
+                    OriginState { in_flight: 1, last_progress: now, freed: None },
+                );
             }
         }
         *free -= 1;
@@ -82,15 +92,15 @@ impl OriginLimiter {
 
 impl Drop for OriginSlot {
     fn drop(&mut self) {
-        let State { free, lanes } = &mut *self.turns.state.lock();
+        let State { free, origins } = &mut *self.limiter.state.lock();
         *free += 1;
-        let Some(lane) = lanes.get_mut(&self.origin) else { return };
-        (lane.in_flight, lane.moved) = (lane.in_flight - 1, Instant::now());
-        lane.freed.iter().for_each(|freed| freed.notify_one());
+        let Some(state) = origins.get_mut(&self.origin) else { return };
+        (state.in_flight, state.last_progress) = (state.in_flight - 1, Instant::now());
+        state.freed.iter().for_each(|freed| freed.notify_one());
         // Each request that waits has a copy of `freed`.
-        let is_awaited = lane.freed.as_ref().is_some_and(|freed| Arc::strong_count(freed) > 1);
-        if lane.in_flight == 0 && !is_awaited {
-            lanes.remove(&self.origin);
+        let is_awaited = state.freed.as_ref().is_some_and(|freed| Arc::strong_count(freed) > 1);
+        if state.in_flight == 0 && !is_awaited {
+            origins.remove(&self.origin);
         }
     }
 }

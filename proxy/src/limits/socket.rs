@@ -20,11 +20,11 @@ const HANGUP: PollFlags = PollFlags::RDHUP;
 const HANGUP: PollFlags = PollFlags::HUP;
 
 /// How often to look for a hang-up that is hidden behind bytes not yet read.
-const LOOK_AGAIN: Duration = Duration::from_millis(20);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// How long a caller may go on sending after its last answer.
 const LINGER: Duration = Duration::from_secs(5);
 
-/// The caller's end of a connection, to watch.
+/// The caller's end of a connection, which a hold watches.
 #[derive(Clone)]
 pub struct Peer {
     connection: Arc<Connection>,
@@ -48,8 +48,8 @@ impl Peer {
         Self { multiplexed: true, ..self.clone() }
     }
 
-    pub fn seat(&self) -> Option<ConnectionSlot> {
-        self.connection.seat()
+    pub fn acquire_slot(&self) -> Option<ConnectionSlot> {
+        self.connection.acquire_slot()
     }
 
     pub fn note_use(&self) {
@@ -71,7 +71,7 @@ impl Peer {
             self.connection.stream.lock().poll_peek(context, &mut ReadBuf::new(&mut [0]))
         };
         while poll_fn(peek).await.is_ok_and(|bytes| bytes > 0) && !self.has_left() {
-            sleep(LOOK_AGAIN).await;
+            sleep(POLL_INTERVAL).await;
         }
     }
 

@@ -23,11 +23,11 @@ impl Tasks {
         self.draining.child_token().cancelled_owned()
     }
 
-    /// Lets the tasks finish, for `patience` at most. Returns how many had to be ended.
-    pub async fn drain(&self, patience: Duration) -> usize {
+    /// Lets the tasks finish, for `timeout` at most. Returns how many had to be ended.
+    pub async fn drain(&self, timeout: Duration) -> usize {
         self.draining.cancel();
         self.tracker.close();
-        let _ = tokio::time::timeout(patience, self.tracker.wait()).await;
+        let _ = tokio::time::timeout(timeout, self.tracker.wait()).await;
         let unfinished = self.tracker.len();
         self.aborted.cancel();
         self.tracker.wait().await;

@@ -1,4 +1,16 @@
-//! The network: TLS, the CA, address rules, dialling, and the client for the sidecar's own calls.
+//! The network: TLS, the CA, dialling under the address rules, and connection pools.
 
+mod address;
 pub mod ca;
+mod client;
+mod connector;
+mod dial;
+mod parent;
+mod pool;
 pub mod tls;
+
+pub use self::client::InternalClient;
+pub use self::connector::{Protocol, Route};
+pub use self::dial::Dialer;
+pub use self::parent::ParentProxy;
+pub use self::pool::{Pools, SendError};

@@ -1,17 +1,17 @@
-//! The digests that name a request. Guardrails compute the first themselves, and the second is
-//! stored, so both are formats: `docs/clearances.md` gives the bytes.
+//! The digests that name a request. Guardrails compute them too, and fingerprints are stored, so
+//! all are formats: `docs/clearances.md` gives the bytes.
 
 use holdshort_policy::digest::Digest;
 use http::HeaderMap;
+use http::request::Parts;
 use serde_json::Value;
 
-use super::request::Proxied;
-use super::target::Target;
 use crate::guardrails::screening::Window;
 use crate::http::credentials::is_credential_header;
+use crate::http::target::Target;
 
 /// Headers that differ between a request and its retry, or that say again what other fields do.
-const PASSED_OVER: &[&str] = &[
+const IGNORED: &[&str] = &[
     "amz-sdk-invocation-id",
     "amz-sdk-request",
     "b3",
@@ -31,18 +31,10 @@ const PASSED_OVER: &[&str] = &[
     "x-stripe-client-telemetry",
     "x-trial-id",
 ];
-const PASSED_OVER_PREFIXES: &[&str] = &["x-b3-", "x-datadog-"];
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Digests {
-    pub request: Digest,
-    /// What a retry under the same idempotency key must have too.
-    pub fingerprint: Option<Digest>,
-}
+const IGNORED_PREFIXES: &[&str] = &["x-b3-", "x-datadog-"];
 
 fn is_covered(name: &str) -> bool {
-    !PASSED_OVER.contains(&name)
-        && !PASSED_OVER_PREFIXES.iter().any(|start| name.starts_with(start))
+    !IGNORED.contains(&name) && !IGNORED_PREFIXES.iter().any(|start| name.starts_with(start))
 }
 
 /// Names and values in turn, by name. Lines of one name keep their order.
@@ -52,28 +44,33 @@ fn fields(headers: &HeaderMap, wanted: fn(&str) -> bool) -> impl Iterator<Item =
     lines.into_iter().flat_map(|(name, value)| [name.as_str().as_bytes(), value.as_bytes()])
 }
 
-/// There are none for a request whose body has not been read.
-pub(super) fn of_request(run: Option<&str>, request: &Proxied) -> Option<Digests> {
-    let (head, whole) = (&request.head, request.whole.as_ref()?);
-    let mut url = request.target.origin() + head.uri.path();
-    if let Some(query) = head.uri.query() {
-        url.extend(["?", query]);
-    }
-    let body = hex::encode(Digest::of(&whole.bytes).0);
-    let common = [head.method.as_str(), &url, &body].map(str::as_bytes);
-    // No header has an empty name, so an empty field marks where the trailers begin.
-    let trailers = whole.trailers.iter().filter(|trailers| !trailers.is_empty());
-    let trailers = trailers
-        .flat_map(|trailers| [[].as_slice()].into_iter().chain(fields(trailers, is_covered)));
+fn url(head: &Parts, target: &Target) -> String {
+    let mut url = target.origin() + head.uri.path();
+    url.extend(head.uri.query().into_iter().flat_map(|query| ["?", query]));
+    url
+}
 
-    let start = ["holdshort-request-v1", run.unwrap_or_default()].map(str::as_bytes);
-    let covered = fields(&head.headers, is_covered).chain(trailers);
-    Some(Digests {
-        request: Digest::of_fields(start.into_iter().chain(common).chain(covered)),
-        fingerprint: head.headers.contains_key("idempotency-key").then(|| {
-            Digest::of_fields(common.into_iter().chain(fields(&head.headers, is_credential_header)))
-        }),
-    })
+pub(super) fn of_request(
+    run: Option<&str>,
+    head: &Parts,
+    target: &Target,
+    body: Digest,
+    trailers: Option<&HeaderMap>,
+) -> Digest {
+    let (run, url, body) = (run.unwrap_or_default(), url(head, target), hex::encode(body.0));
+    let start = ["holdshort-request-v1", run, head.method.as_str(), &url, &body].map(str::as_bytes);
+    // No header has an empty name, so an empty field marks where the trailers begin.
+    let trailers = trailers.into_iter().filter(|trailers| !trailers.is_empty());
+    let trailers =
+        trailers.flat_map(|it| [[].as_slice()].into_iter().chain(fields(it, is_covered)));
+    Digest::of_fields(start.into_iter().chain(fields(&head.headers, is_covered)).chain(trailers))
+}
+
+/// What a retry under the same idempotency key must have in common with its original.
+pub(super) fn fingerprint(head: &Parts, target: &Target, body: Digest) -> Digest {
+    let (url, body) = (url(head, target), hex::encode(body.0));
+    let start = [head.method.as_str(), &url, &body].map(str::as_bytes);
+    Digest::of_fields(start.into_iter().chain(fields(&head.headers, is_credential_header)))
 }
 
 pub(super) fn of_tool_call(run: Option<&str>, tool: &str, args: &Value) -> Digest {

@@ -1,199 +1,174 @@
-//! Sends a request that has its permit, and waits for the head of the answer.
+//! Step 7, forward: spends the permit. It sends the request and waits for the head of the answer,
+//! opens the tunnel, or tells an adapter that its tool may run.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
-use http::header::UPGRADE;
-use http::{Request, Response, StatusCode, Version};
-use http_body_util::BodyExt as _;
+use holdshort_ledger::{OutcomeKind, Permit, Withheld};
+use http::header::{CONTENT_TYPE, UPGRADE};
+use http::{HeaderValue, Request, Response, StatusCode, Version};
 use hyper::body::Incoming;
-use hyper_util::client::legacy::connect::capture_connection;
-use parking_lot::Mutex;
-use tokio::time::{Instant, sleep_until};
+use hyper_util::client::legacy::connect::{CaptureConnection, capture_connection};
+use serde_json::json;
+use tokio::time::Instant;
 
-use super::Pipeline;
-use super::answer::Watched;
-use super::call::Call;
-use super::decide::Ruling;
-use super::request::Proxied;
-use super::sever::Severable;
-use super::target::Target;
-use crate::gate::{Report, RequestGuard};
+use super::body::{Activity, GuardedBody, upload};
+use super::context::{Payload, Pipeline, RequestContext};
+use super::{ask, deduplicate, digest, tunnel};
+use crate::gate::{Progress, RequestGuard};
 use crate::guardrails::screening;
-use crate::http::body::{Body, Whole};
+use crate::http::body::{self, Body, BufferedBody};
 use crate::http::hop;
 use crate::http::refusal::{Code, Refusal};
-use crate::upstream::{Failure, Route};
-use holdshort_ledger::{Outcome, Permit};
+use crate::net::{Route, SendError};
 
-/// A request that is ready to go, with all that sending it needs.
-pub(super) struct Departure {
-    permit: Permit,
-    request: Request<Body>,
+/// However short its timeout, a request that has been released may queue this long for its origin.
+const MIN_ORIGIN_WAIT: Duration = Duration::from_secs(1);
+
+/// A request that is ready to go. It owns all that it needs, since a keyed one outlives its caller.
+struct Outgoing {
+    pipeline: Arc<Pipeline>,
+    guard: Arc<RequestGuard>,
+    request: Withheld<Request<Body>>,
     /// A copy of its body, unless that streams.
-    whole: Option<Whole>,
+    copy: Option<BufferedBody>,
     route: Route,
-    pub guard: Arc<RequestGuard>,
-    /// When the upload last moved.
-    progress: Arc<Mutex<Instant>>,
-    /// Set if the caller broke off its body, for which the upstream is not to blame.
-    broken_upload: Arc<OnceLock<Refusal>>,
+    connection: CaptureConnection,
+    activity: Arc<Activity>,
+    wants_upgrade: bool,
     /// Whether sending it twice would do no harm.
-    repeatable: bool,
+    is_repeatable: bool,
 }
 
-impl Pipeline {
-    pub(super) async fn forward(
-        self: &Arc<Self>,
-        permit: Permit,
-        call: &Call,
-        request: &mut Proxied,
-        Ruling { terms, rulebook, .. }: &Ruling,
-    ) -> Result<Response<Body>, Refusal> {
-        self.take_turn(&call.guard, &request.target).await?;
-        let progress = Arc::new(Mutex::new(Instant::now()));
-        let broken_upload = Arc::new(OnceLock::new());
-        let body = match request.unread.take() {
-            Some(body) => upload(body, call.guard.clone(), progress.clone(), broken_upload.clone()),
-            None => request.whole.clone().unwrap_or_default().into_body(),
-        };
-        let mut outgoing = request
-            .outgoing(body, terms.response.is_some())
-            .map_err(|_| Refusal::bad_request("The URL cannot be passed on."))?;
-        rulebook.inject(&terms.inject, outgoing.headers_mut());
-        if terms.screen.is_some() {
-            screening::prepare(outgoing.headers_mut());
-        }
-        let keyed = call.key_host.is_some();
-        let departure = Departure {
-            permit,
-            repeatable: if keyed {
-                terms.upstream_honours_keys
-            } else {
-                outgoing.method().is_safe()
-            },
-            request: outgoing,
-            whole: request.whole.clone(),
-            route: Route { reach: terms.reach, protocol: request.protocol() },
-            guard: call.guard.clone(),
-            progress,
-            broken_upload,
-        };
-        if keyed {
-            self.send_once(departure, call.case.receipt.clone()).await
-        } else {
-            self.send(departure).await
-        }
-    }
-
-    pub(super) async fn take_turn(
-        &self,
-        guard: &RequestGuard,
-        target: &Target,
-    ) -> Result<(), Refusal> {
-        let turn = tokio::select! {
+pub(super) async fn forward(
+    ctx: &mut RequestContext,
+    permit: Permit,
+) -> Result<Response<Body>, Refusal> {
+    ask::ask_about_answer(ctx);
+    if let Some(origin) = ctx.fields.host.clone().zip(ctx.fields.port) {
+        let deadline =
+            ctx.timeout.and(ctx.deadline).map(|it| it.max(Instant::now() + MIN_ORIGIN_WAIT));
+        let slot = tokio::select! {
             biased;
-            turn = self.turns.take(&target.host, target.port) => turn?,
-            refusal = guard.until_cut() => return Err(refusal),
+            slot = ctx.pipeline.upstream.origins.acquire(origin, deadline) => slot?,
+            refusal = ctx.guard.until_cut() => return Err(refusal),
         };
-        guard.turn.get_or_init(|| turn);
-        Ok(())
+        *ctx.guard.origin_slot.lock() = Some(slot);
     }
+    match &ctx.payload {
+        Payload::Tunnel(target, caller) => tunnel::open(ctx, permit, target, caller.clone()).await,
+        Payload::Tool { .. } => {
+            let answer =
+                json!({ "decision": ctx.decision.as_str(), "receipt": ctx.fields.receipt });
+            let mut answer = Response::new(body::full(answer.to_string()));
+            answer.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+            Ok(permit.release(ctx.withhold(answer))?)
+        }
+        _ => {
+            let exchange = prepare(ctx)?.send(permit);
+            match ctx.idempotency {
+                Some(_) => deduplicate::send_and_store(ctx, exchange).await,
+                None => exchange.await,
+            }
+        }
+    }
+}
 
-    pub(super) async fn send(&self, departure: Departure) -> Result<Response<Body>, Refusal> {
-        let Departure {
-            permit,
-            mut request,
-            whole,
-            route,
-            guard,
-            progress,
-            broken_upload,
-            repeatable,
-        } = departure;
-        let wants_upgrade = request.headers().contains_key(UPGRADE);
-        let connection = capture_connection(&mut request);
-        let failed = |timed_out, why: &str| Refusal {
-            retryable: repeatable,
-            ..Refusal::new(
-                Code::UpstreamFailed { timed_out },
-                format!("The request was sent and may have taken effect, but {why}."),
-            )
+fn prepare(ctx: &mut RequestContext) -> Result<Outgoing, Refusal> {
+    let unsendable = || Refusal::bad_request("The URL cannot be passed on.");
+    let Payload::Http(request) = &mut ctx.payload else { return Err(unsendable()) };
+    let (terms, guard, activity) = (&ctx.terms, ctx.guard.clone(), Arc::new(Activity::new()));
+    let (body, copy) = match request.unread.take() {
+        None => (request.body.clone().into_body(), Some(request.body.clone())),
+        Some(reader) => {
+            let run = ctx.fields.scope.run.clone();
+            let (head, target) = (request.head.clone(), request.target.clone());
+            let digest = move |body, trailers: Option<&_>| {
+                digest::of_request(run.as_deref(), &head, &target, body, trailers)
+            };
+            (upload(reader, digest, guard.clone(), activity.clone()), None)
+        }
+    };
+    let route = Route { reach: terms.reach, protocol: request.protocol() };
+    let mut request = request.outgoing(body, terms.response.is_some()).map_err(|_| unsendable())?;
+    ctx.snapshot.policy.inject(&terms.inject, request.headers_mut());
+    if terms.screen.is_some() {
+        screening::prepare(request.headers_mut());
+    }
+    let is_keyed = ctx.idempotency.is_some();
+    Ok(Outgoing {
+        is_repeatable: if is_keyed {
+            terms.upstream_honours_keys
+        } else {
+            request.method().is_safe()
+        },
+        wants_upgrade: request.headers().contains_key(UPGRADE),
+        connection: capture_connection(&mut request),
+        request: ctx.withhold(request),
+        pipeline: ctx.pipeline.clone(),
+        guard,
+        copy,
+        route,
+        activity,
+    })
+}
+
+impl Outgoing {
+    async fn send(self, permit: Permit) -> Result<Response<Body>, Refusal> {
+        let Self { pipeline, guard, activity, wants_upgrade, .. } = self;
+        let idle_timeout = pipeline.limits.idle_timeout;
+        let failed = |timed_out, why: &str| {
+            let detail = format!("The request was sent and may have taken effect, but {why}.");
+            let refusal = Refusal::new(Code::UpstreamFailed { timed_out }, detail);
+            Refusal { retryable: self.is_repeatable, ..refusal }
         };
-
-        guard.report(Report::unfinished(Outcome::Unknown, None));
+        guard.set_progress(Progress::unfinished(OutcomeKind::Unknown, None));
         let (refusal, sent) = tokio::select! {
             biased;
-            refusal = guard.until_cut() => (refusal, connection.connection_metadata().is_some()),
-            result = self.upstream.send(permit, request, whole, route) => match result {
-                Ok(response) => match unfit(&response, wants_upgrade) {
-                    None => return Ok(self.received(response, guard)),
+            refusal = guard.until_cut() => (refusal, self.connection.connection_metadata().is_some()),
+            result = pipeline.upstream.send(permit, self.request, self.copy, self.route) => match result {
+                Ok(answer) => match protocol_error(&answer, wants_upgrade) {
+                    None => return Ok(received(answer, guard, idle_timeout)),
                     Some(why) => (failed(false, why), true),
                 },
-                Err(Failure::NotSent(refusal)) => (refusal, false),
-                Err(Failure::MayHaveSent(why)) => {
-                    let callers_fault = guard.cut().or_else(|| broken_upload.get().cloned());
-                    (callers_fault.unwrap_or_else(|| failed(false, &why)), true)
+                Err(SendError::NotSent(refusal)) => (refusal, false),
+                Err(SendError::MayHaveSent(why)) => {
+                    let own_error = guard.cut().or_else(|| activity.error.get().cloned());
+                    (own_error.unwrap_or_else(|| failed(false, &why)), true)
                 }
             },
-            () = until_idle(&progress, self.limits.idle_timeout) => {
+            () = activity.until_idle(idle_timeout) => {
                 (failed(true, "no answer came in time (--idle-timeout)"), true)
             }
         };
-        let outcome = if sent { Outcome::Unknown } else { Outcome::NotSent };
-        guard.report(Report { outcome, status: None, code: Some(refusal.code.name()) });
+        let kind = if sent { OutcomeKind::Unknown } else { OutcomeKind::NotSent };
+        guard.set_progress(Progress { kind, status: None, error: Some(refusal.code.name()) });
         Err(refusal)
     }
-
-    /// Makes the upstream's answer ready for the caller's hop.
-    fn received(&self, response: Response<Incoming>, guard: Arc<RequestGuard>) -> Response<Body> {
-        let (mut head, body) = response.into_parts();
-        let switched = head.status == StatusCode::SWITCHING_PROTOCOLS;
-        let protocol = head.headers.get(UPGRADE).filter(|_| switched).cloned();
-        hop::strip(&mut head.headers);
-        hop::add_via(&mut head.headers, std::mem::replace(&mut head.version, Version::HTTP_11));
-        if let Some(protocol) = protocol {
-            hop::ask_upgrade(&mut head.headers, protocol);
-        }
-        let body = Severable::new(body, &guard).map_err(anyhow::Error::from);
-        let body = Watched::from_upstream(body, guard, head.status, self.limits.idle_timeout);
-        Response::from_parts(head, body.boxed_unsync())
-    }
 }
 
-/// Completes once `progress` has stood still for `timeout`.
-pub(super) async fn until_idle(progress: &Mutex<Instant>, timeout: Duration) {
-    loop {
-        let moved = *progress.lock();
-        sleep_until(moved + timeout).await;
-        if *progress.lock() == moved {
-            return;
-        }
-    }
-}
-
-fn unfit(response: &Response<Incoming>, wants_upgrade: bool) -> Option<&'static str> {
-    if response.status() == StatusCode::SWITCHING_PROTOCOLS && !wants_upgrade {
+fn protocol_error(answer: &Response<Incoming>, wants_upgrade: bool) -> Option<&'static str> {
+    if answer.status() == StatusCode::SWITCHING_PROTOCOLS && !wants_upgrade {
         Some("the upstream switched protocols unasked")
     } else {
-        hop::has_unknown_coding(response.headers()).then_some("its answer has an unknown framing")
+        hop::has_unknown_coding(answer.headers()).then_some("its answer has an unknown framing")
     }
 }
 
-/// A body that streams upstream, until its request is cut.
-fn upload(
-    body: Incoming,
+/// Makes the upstream's answer ready for the caller's hop.
+fn received(
+    answer: Response<Incoming>,
     guard: Arc<RequestGuard>,
-    progress: Arc<Mutex<Instant>>,
-    broken: Arc<OnceLock<Refusal>>,
-) -> Body {
-    let blame_the_caller = move |error| {
-        broken.get_or_init(|| {
-            Refusal::bad_request("The body broke off, or its chunks are malformed.")
-        });
-        anyhow::Error::from(error)
-    };
-    let body =
-        body.map_err(blame_the_caller).inspect_frame(move |_| *progress.lock() = Instant::now());
-    Watched::new(body, guard).boxed_unsync()
+    idle: Duration,
+) -> Response<Body> {
+    let (mut head, body) = answer.into_parts();
+    let has_switched = head.status == StatusCode::SWITCHING_PROTOCOLS;
+    let protocol = head.headers.get(UPGRADE).filter(|_| has_switched).cloned();
+    hop::strip(&mut head.headers);
+    hop::add_via(&mut head.headers, std::mem::replace(&mut head.version, Version::HTTP_11));
+    if let Some(protocol) = protocol {
+        hop::ask_upgrade(&mut head.headers, protocol);
+    }
+    let body = GuardedBody::from_upstream(body, guard, head.status, idle);
+    Response::from_parts(head, body)
 }

@@ -1,195 +1,136 @@
-//! The hold itself. While a request waits it is listed for operators, its services are asked, its
-//! people are told, and a fallback stands in for a service that fails.
+//! Step 4, hold: the one loop in which anything waits at the gate, under one deadline. Requests,
+//! held answers and screened windows all wait here, and so does a retry for its original.
 
-use std::collections::HashMap;
+use std::future::pending;
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::Duration;
 
+use holdshort_ledger::{Commit, Unavailable};
 use holdshort_policy::clearance::Stage;
-use holdshort_policy::gate;
-use holdshort_policy::rules::{Guardrail, Hold, Policy};
-use parking_lot::Mutex;
-use tokio::task::JoinSet;
-use tokio::time::Instant;
+use holdshort_policy::gate::{self, Event};
+use tokio::time::{Instant, sleep_until};
 
-use super::Pipeline;
-use super::call::Call;
-use super::decide::{Matter, Ruling};
-use crate::gate::{Passage, Step, Wait};
-use crate::guardrails::{Content, Failure, Inquiry, Listing, RedactedRequest};
-use crate::http::refusal::{Code, Refusal};
-use holdshort_ledger::Event;
+use super::context::{Payload, RequestContext};
+use super::{ask, decide, deduplicate, identify, inspect};
+use crate::gate::{PendingRelease, Signal};
+use crate::http::refusal::Refusal;
 
-/// What has been done about one request's guardrails. Dropping it ends the calls under way.
-#[derive(Default)]
-pub(super) struct Consultation {
-    content: Option<Arc<Content>>,
-    listing: Option<Listing>,
-    asked: Vec<(Arc<str>, Stage)>,
-    calls: JoinSet<()>,
-    failures: Arc<Mutex<HashMap<Arc<str>, Failure>>>,
-    /// The services whose fallbacks stand in for them.
-    replaced: Vec<Arc<str>>,
+/// MCP clients give up after five seconds, and some keep the connection open. A later release would
+/// run a call that the agent believes has failed.
+const MCP_TIMEOUT: Duration = Duration::from_secs(4);
+
+/// Returns once the gate has decided to release the request, or has dropped it.
+pub(super) async fn hold(ctx: &mut RequestContext) -> Result<PendingRelease, Refusal> {
+    ctx.deadline = None;
+    let result = wait(ctx).await;
+    ask::finish(ctx, result.as_ref().err());
+    result
 }
 
-impl Consultation {
-    fn required(&self, hold: Option<&Hold>) -> Arc<[Arc<str>]> {
-        let Some(hold) = hold else { return Arc::default() };
-        let stand_in = |name| hold.fallbacks.get(name).filter(|_| self.replaced.contains(name));
-        let mut names: Vec<_> =
-            hold.require.iter().map(|name| stand_in(name).unwrap_or(name).clone()).collect();
-        names.sort_unstable();
-        names.dedup();
-        names.into()
-    }
-}
-
-impl Call {
-    fn consultation(&mut self) -> &mut Consultation {
-        self.consultation.get_or_insert_default()
-    }
-
-    fn exhibit(&mut self, matter: Matter<'_>, stage: Stage) -> RedactedRequest {
-        let content = self.consultation().content.clone();
-        let content = content.unwrap_or_else(|| matter.content(self).into());
-        self.consultation().content = Some(content.clone());
-        let (case, user) = (self.case.clone().into(), self.user.clone());
-        RedactedRequest { case, user, stage, content, size: matter.size() }
-    }
-
-    fn required(&self, hold: Option<&Hold>) -> Arc<[Arc<str>]> {
-        match &self.consultation {
-            Some(consultation) => consultation.required(hold),
-            None => hold.map(|hold| hold.require.as_slice().into()).unwrap_or_default(),
-        }
-    }
-}
-
-impl Pipeline {
-    /// Waits until `matter` may go on. `None` means that the rules must judge it again.
-    pub(super) async fn hold(
-        &self,
-        call: &mut Call,
-        matter: Matter<'_>,
-        ruling: &Ruling,
-        hold: Option<&Hold>,
-        mut request: gate::Request,
-    ) -> Result<Option<Passage>, Refusal> {
-        request.require = call.required(hold);
-        let mut wait = call.guard.arrive(call.case.clone().into(), request.clone());
-        let result = loop {
-            let missing = match wait.next(&call.peer).await {
-                Ok(Step::Held(missing)) => missing,
-                Ok(Step::Rejudge) => return Ok(None),
-                Ok(Step::Pass(passage)) => break Ok(Some(passage)),
-                Err(refusal) => break Err(refusal),
-            };
-            let policy = &ruling.rulebook.policy;
-            match self.fall_back(call, hold, &missing) {
-                Err(refusal) => break Err(refusal),
-                Ok(Some(service)) => {
-                    request.require = call.required(hold);
-                    call.guard.amend(service, call.case.clone().into(), request.clone());
-                }
-                Ok(None) => {
-                    self.list(call, matter, policy, &wait, &missing);
-                    for name in missing.iter().filter(|name| request.require.contains(name)) {
-                        self.ask(call, matter, policy, name, call.stage);
-                    }
-                }
+async fn wait(ctx: &mut RequestContext) -> Result<PendingRelease, Refusal> {
+    let (gate, guard) = (ctx.pipeline.gate.clone(), ctx.guard.clone());
+    let (mut started, mut has_timed_out, mut has_hung_up) = (Instant::now(), false, false);
+    arrive(ctx, started, None)?;
+    loop {
+        let deadline = ctx.deadline.filter(|_| !has_timed_out);
+        let signal = tokio::select! {
+            biased;
+            signal = guard.next_signal() => signal,
+            refusal = guard.until_cut() => return Err(refusal),
+            () = ctx.peer.leaves(), if !has_hung_up => {
+                has_hung_up = true;
+                gate.step(Event::Hangup(guard.id));
+                continue;
+            }
+            () = until(deadline) => {
+                has_timed_out = true;
+                gate.step(Event::Timeout(guard.id));
+                continue;
             }
         };
-        // Its time may have run out before anyone was told that it waits.
-        if let Err(Refusal { code: Code::ApprovalPending, missing, .. }) = &result
-            && call.consultation().listing.is_none()
-        {
-            self.list(call, matter, &ruling.rulebook.policy, &wait, missing);
-        }
-        let listing = call.consultation.as_mut().and_then(|it| it.listing.take());
-        let code = result.as_ref().err().map(|refusal| refusal.code);
-        if !matches!(code, Some(Code::ApprovalPending | Code::Abandoned)) {
-            listing.into_iter().for_each(Listing::close);
-        }
-        result
-    }
-
-    /// Deals with one of the `missing` services that has failed, if any has, and returns it.
-    fn fall_back<'a>(
-        &self,
-        call: &mut Call,
-        hold: Option<&Hold>,
-        missing: &'a [Arc<str>],
-    ) -> Result<Option<&'a Arc<str>>, Refusal> {
-        let failures = &call.consultation().failures;
-        let failed = missing.iter().find_map(|name| Some((name, *failures.lock().get(name)?)));
-        let Some((service, failure)) = failed else { return Ok(None) };
-        let is_first = !call.consultation().replaced.contains(service);
-        let fallback = hold.and_then(|hold| hold.fallbacks.get(service)).filter(|_| is_first);
-        self.ledger.batch().record(Event::AskFailed {
-            case: call.case.clone().into(),
-            guardrail: service.clone(),
-            failure: failure.name(),
-            fallback: fallback.cloned(),
-        });
-        fallback.ok_or_else(|| failure.refusal(service))?;
-        call.consultation().replaced.push(service.clone());
-        Ok(Some(service))
-    }
-
-    fn list(
-        &self,
-        call: &mut Call,
-        matter: Matter<'_>,
-        policy: &Policy,
-        wait: &Wait,
-        missing: &[Arc<str>],
-    ) {
-        let (exhibit, ticket) = (call.exhibit(matter, call.stage), call.guard.ticket());
-        let listing = call.consultation().listing.get_or_insert_with(|| {
-            let left = wait.deadline.map(|it| it.saturating_duration_since(Instant::now()));
-            let until = SystemTime::now() + left.unwrap_or_default();
-            self.people.approvals.list(exhibit.clone(), ticket, until)
-        });
-        let is_person =
-            |it: &&Arc<str>| matches!(policy.guardrail(it), Some(Guardrail::Operator { .. }));
-        for person in listing.await_people(missing.iter().filter(is_person).cloned().collect()) {
-            if let Some(Guardrail::Operator { webhook: Some(url) }) = policy.guardrail(&person) {
-                self.people.announce(url, &person, &listing.id, &exhibit);
+        match signal {
+            Signal::Pass(release) => return Ok(release),
+            Signal::Drop(refusal) => return Err(*refusal),
+            Signal::Load(load) => gate.load(&load.subject).await?,
+            // No clearance can be stored while the ledger is down, so it would wait in vain.
+            Signal::Held if !ctx.pipeline.ledger.is_available() => return Err(Unavailable.into()),
+            Signal::Held => {
+                if let Some(failed) = ask::ask_missing(ctx)? {
+                    arrive(ctx, started, Some(&failed))?;
+                }
+            }
+            Signal::Rejudge | Signal::ReadBody => {
+                let reads_body = matches!(signal, Signal::ReadBody);
+                Box::pin(rejudge(ctx, reads_body)).await?;
+                // The time that the caller takes to send its body is not part of the hold.
+                started = if reads_body { Instant::now() } else { started };
+                has_timed_out = false;
+                arrive(ctx, started, None)?;
             }
         }
     }
+}
 
-    /// Starts to ask `guardrail` about this stage, if it is a service that has not been asked yet.
-    pub(super) fn ask(
-        &self,
-        call: &mut Call,
-        matter: Matter<'_>,
-        policy: &Policy,
-        guardrail: &Arc<str>,
-        stage: Stage,
-    ) {
-        let Some(Guardrail::Service { url, timeout }) = policy.guardrail(guardrail) else { return };
-        if call.consultation().asked.contains(&(guardrail.clone(), stage)) {
-            return;
-        }
-        let inquiry = Inquiry {
-            guardrail: guardrail.clone(),
-            url: url.clone(),
-            timeout: *timeout,
-            audience: policy.keyring().audience.clone(),
-            exhibit: call.exhibit(matter, stage),
-            asker: call.guard.ticket(),
-            parents: call.parents.clone(),
-        };
-        let (services, guard) = (self.services.clone(), Arc::downgrade(&call.guard));
-        let consultation = call.consultation();
-        consultation.asked.push((guardrail.clone(), stage));
-        let failures = consultation.failures.clone();
-        consultation.calls.spawn(async move {
-            if let Err(failure) = services.ask(&inquiry).await {
-                failures.lock().insert(inquiry.guardrail, failure);
-                guard.upgrade().into_iter().for_each(|guard| guard.nudge());
-            }
-        });
+async fn until(deadline: Option<Instant>) {
+    match deadline {
+        Some(deadline) => sleep_until(deadline).await,
+        None => pending().await,
     }
+}
+
+async fn rejudge(ctx: &mut RequestContext, reads_body: bool) -> Result<(), Refusal> {
+    if reads_body {
+        inspect::read_whole(ctx).await?;
+    }
+    identify::load_caller(ctx).await?;
+    inspect::inspect(ctx).await?;
+    decide::decide(ctx).await
+}
+
+/// The shortest of the rule's timeout and the caller's.
+fn timeout(ctx: &RequestContext) -> Option<Duration> {
+    let hold = ctx.hold.as_ref();
+    let default = hold.filter(|it| ctx.mcp.is_some() && !it.timeout_given).map(|_| MCP_TIMEOUT);
+    hold.map(|hold| hold.timeout).into_iter().chain(ctx.timeout.or(default)).min()
+}
+
+/// Puts the request to the gate as the rules last judged it.
+fn arrive(
+    ctx: &mut RequestContext,
+    started: Instant,
+    if_missing: Option<&Arc<str>>,
+) -> Result<(), Refusal> {
+    // The gate has taken back a clearance that this request relied on.
+    if ctx.clearance_commits.iter().any(Commit::has_failed) {
+        return Err(Unavailable.into());
+    }
+    // If a new policy has removed the hold, the deadline that it had still stands.
+    ctx.deadline = timeout(ctx).and_then(|timeout| started.checked_add(timeout)).or(ctx.deadline);
+    if let Some(hold) = &ctx.hold {
+        ctx.fields.rule = Some(hold.rule.clone());
+    }
+    let is_request = ctx.stage == Stage::Request;
+    let is_window = matches!(ctx.payload, Payload::Window(_));
+    let is_asked = |name: &&Arc<str>| is_window || ask::is_asked(&ctx.snapshot.policy, name);
+    let later = ctx.terms.response.as_ref().filter(|_| is_request);
+    let holds = ctx.hold.iter().chain(later);
+    let named = holds.flat_map(|hold| hold.require.iter().chain(hold.fallbacks.values()));
+    let request = gate::Request {
+        scope: ctx.fields.scope.clone(),
+        stage: ctx.stage,
+        rejected: ctx.rejection.is_some(),
+        streams: matches!(&ctx.payload, Payload::Http(request) if request.unread.is_some()),
+        require: ask::required(ctx),
+        asked: named.filter(is_asked).cloned().collect(),
+        digest_only: is_window,
+        answer_held: later.is_some(),
+        answer_asked: later.is_some_and(|hold| hold.require.iter().all(|name| is_asked(&name))),
+        deadline: ctx.deadline.map(|deadline| deadline - ctx.pipeline.gate.started),
+        size: ctx.size(),
+        idempotency: deduplicate::terms(ctx).filter(|_| is_request),
+        charges: if is_request { ctx.terms.charges.clone() } else { Vec::new() },
+        basis: ctx.snapshot.basis,
+    };
+    ctx.guard.arrive(request, ctx.fields.clone().into(), ctx.rejection.clone(), if_missing);
+    Ok(())
 }

@@ -1,4 +1,5 @@
-//! How a request names itself: its run, its key, its lineage and the clearances in its hand.
+//! Step 1, identify: finds out who asks for what. That is the request's target, run, idempotency key
+//! and lineage. The clearances in its headers are admitted here.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,148 +8,206 @@ use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use holdshort_policy::clearance::{MAX_NAME, is_name};
 use holdshort_policy::digest::Digest;
+use holdshort_policy::rules::parse_json;
 use http::header::PROXY_AUTHORIZATION;
 use http::request::Parts;
 use http::{HeaderMap, Request};
 use hyper::body::Incoming;
+use hyper::upgrade::OnUpgrade;
+use serde::Deserialize;
+use serde_json::{Value, json};
 
-use super::call::Call;
-use super::request::{Proxied, head_size};
-use super::target::Target;
-use super::{Intercepted, Pipeline};
+use super::context::{Payload, Pipeline, RequestContext};
+use super::digest;
+use super::request::{HttpRequest, head_size};
 use crate::gate::Source;
 use crate::http::refusal::{Code, Refusal};
+use crate::http::target::{Intercepted, Target};
+use crate::limits::body::BodyReader;
+use crate::limits::cpu::{self, LIGHT_BYTES};
 
 /// How much of a path a record keeps.
-const RECORDED_PATH: usize = 2048;
-/// Each costs a signature check and a line of the log.
-const MOST_CLEARANCES: usize = 32;
+const MAX_RECORDED_PATH: usize = 2048;
+/// Each clearance in a header costs a signature check and a line of the log.
+const MAX_CLEARANCES: usize = 32;
 
-impl Pipeline {
-    pub(super) async fn identify(
-        &self,
-        call: &mut Call,
-        request: Request<Incoming>,
-        tunnel: Option<&Intercepted>,
-    ) -> Result<Proxied, Refusal> {
-        let (head, body) = request.into_parts();
-        let path = head.uri.path();
-        call.case.method = Some(clip(head.method.as_str(), MAX_NAME));
-        call.case.path = Some(clip(path, RECORDED_PATH));
-        let target = Target::of(&head, tunnel);
-        call.aim(target.as_ref().ok().or(tunnel.map(|tunnel| &tunnel.target)));
-
-        let fallback_run = match tunnel {
-            Some(tunnel) => tunnel.run.clone(),
-            None => self.proxy_user(&head.headers)?,
-        };
-        self.read_names(call, &head, fallback_run).await?;
-        Proxied::new(head, body, target?, tunnel.is_some())
-    }
-
-    /// Reads the headers that are addressed to us, and admits the clearances among them.
-    pub(super) async fn read_names(
-        &self,
-        call: &mut Call,
-        head: &Parts,
-        fallback_run: Option<Arc<str>>,
-    ) -> Result<(), Refusal> {
-        let limit = self.limits.max_header_bytes;
-        if head_size(head) > limit {
-            let detail =
-                format!("The URL and headers may have {limit} bytes (--max-header-bytes).");
-            return Err(Refusal::new(Code::HeadersTooLarge, detail));
-        }
-        let headers = &head.headers;
-        let run = named_run(headers)?;
-        call.names_its_run = run.is_some();
-        call.case.scope.run = run.or(fallback_run);
-        call.case.scope.key = one_name(headers, &["idempotency-key"], "idempotency key", unquote)?;
-        let text = |name| headers.get(name).and_then(|value| str::from_utf8(value.as_bytes()).ok());
-        call.case.tool = text("holdshort-tool").map(|tool| clip(tool, MAX_NAME));
-        call.case.trace_id = text("traceparent").and_then(|it| trace_part(it, 1, 32));
-        call.case.span_id = text("traceparent").and_then(|it| trace_part(it, 2, 16));
-        for value in headers.get_all("holdshort-timeout") {
-            let seconds = value.to_str().ok().and_then(|seconds| seconds.parse().ok());
-            call.shorten_patience(seconds, "Holdshort-Timeout")?;
-        }
-
-        // Each is admitted even if one before it is refused, so that no deny is passed over.
-        let mut result = Ok(());
-        let values = headers.get_all("holdshort-clearance").iter();
-        let tokens = values.flat_map(|value| value.as_bytes().split(|byte| *byte == b','));
-        for (count, token) in tokens.enumerate() {
-            if count == MOST_CLEARANCES {
-                let detail = format!("A request may carry {count} clearances. Post the others.");
-                return Err(Refusal::new(Code::ClearanceRefused, detail));
-            }
-            result =
-                result.and(Box::pin(self.gate.admit(token, &Source::default())).await.map(drop));
-        }
-        result.map_err(|refusal| match refusal.code {
-            Code::Token { .. } | Code::BodyTooLarge => {
-                Refusal::new(Code::ClearanceRefused, refusal.detail)
-            }
-            _ => Refusal { recorded: None, ..refusal },
-        })
-    }
-
-    /// Checks the proxy's password, if it has one, and returns the user name as a run.
-    pub(super) fn proxy_user(&self, headers: &HeaderMap) -> Result<Option<Arc<str>>, Refusal> {
-        let credentials = headers.get(PROXY_AUTHORIZATION).and_then(|value| {
-            let (scheme, encoded) = value.to_str().ok()?.split_once(' ')?;
-            let decoded = STANDARD.decode(encoded.trim()).ok()?;
-            String::from_utf8(decoded).ok().filter(|_| scheme.eq_ignore_ascii_case("basic"))
-        });
-        let credentials = credentials.unwrap_or_default();
-        let (user, password) = credentials.split_once(':').unwrap_or((&credentials, ""));
-        // Digests are compared, so the time taken says nothing of the password.
-        if self.password.is_some_and(|expected| expected != Digest::of(password)) {
-            return Err(Refusal::new(
-                Code::PasswordRequired,
-                "This proxy needs its password. Put it in the proxy's URL: http://USER:PASSWORD@HOST:PORT.",
-            ));
-        }
-        // A client may give the password as the user name too, and it must not reach the ledger.
-        let is_secret = self.password.is_some_and(|expected| expected == Digest::of(user));
-        match user {
-            _ if user.is_empty() || is_secret => Ok(None),
-            _ => checked_name(user, "proxy user name").map(Some),
-        }
-    }
+pub(super) async fn request(
+    ctx: &mut RequestContext,
+    request: Request<Incoming>,
+    tunnel: Option<&Intercepted>,
+) -> Result<(), Refusal> {
+    let (head, body) = request.into_parts();
+    let target = Target::of(&head, tunnel);
+    note_target(ctx, &head, target.as_ref().ok().or(tunnel.map(|tunnel| &tunnel.target)));
+    ctx.fields.path = Some(clip(head.uri.path(), MAX_RECORDED_PATH));
+    let default_run = match tunnel {
+        Some(tunnel) => tunnel.run.clone(),
+        None => proxy_user(&ctx.pipeline, &head.headers)?,
+    };
+    read_headers(ctx, &head, default_run).await?;
+    let body = BodyReader::new(body, ctx.pipeline.limits.client_timeout, &ctx.budget);
+    ctx.payload = Payload::Http(HttpRequest::new(head, body, target?, tunnel.is_some())?.into());
+    load_caller(ctx).await
 }
 
-impl Call {
-    pub(super) fn aim(&mut self, target: Option<&Target>) {
-        self.case.host = target.map(|target| target.host.clone());
-        self.case.port = target.map(|target| target.port);
-    }
-
-    /// Takes a run that the body names. It outranks the proxy user name, and must agree with headers.
-    pub(super) fn name_run(&mut self, run: &str) -> Result<(), Refusal> {
-        let run = checked_name(run, "run")?;
-        if self.names_its_run && self.case.scope.run.as_ref() != Some(&run) {
-            return Err(two_names("run"));
-        }
-        self.names_its_run = true;
-        self.case.scope.run = Some(run);
-        Ok(())
-    }
-
-    pub(super) fn shorten_patience(
-        &mut self,
-        seconds: Option<f64>,
-        source: &str,
-    ) -> Result<(), Refusal> {
-        let refusal = || Refusal::bad_request(format!("{source} must be a number of seconds."));
-        let seconds = seconds.filter(|seconds| *seconds >= 0.0).ok_or_else(refusal)?;
-        let patience = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
-        self.patience = Some(self.patience.map_or(patience, |earlier| earlier.min(patience)));
-        Ok(())
-    }
+/// Returns the tunnel that a CONNECT opens, unless it is opaque or must be refused.
+pub(super) fn intercepted(pipeline: &Pipeline, head: &Parts) -> Option<Intercepted> {
+    let (target, user) =
+        (Target::of_connect(head).ok()?, proxy_user(pipeline, &head.headers).ok()?);
+    let run = named_run(&head.headers).ok()?.or(user);
+    let is_opaque = pipeline.gate.policy().tunnels(&target.host, target.port);
+    (!is_opaque).then_some(Intercepted { target, run, server_name: None })
 }
 
-pub(super) fn named_run(headers: &HeaderMap) -> Result<Option<Arc<str>>, Refusal> {
+pub(super) async fn tunnel(
+    ctx: &mut RequestContext,
+    head: Parts,
+    caller: OnUpgrade,
+) -> Result<(), Refusal> {
+    let target = Target::of_connect(&head);
+    note_target(ctx, &head, target.as_ref().ok());
+    let (target, user) = (target?, proxy_user(&ctx.pipeline, &head.headers)?);
+    read_headers(ctx, &head, user).await?;
+    ctx.fields.scope.request = Some(digest::of_tunnel(ctx.fields.scope.run.as_deref(), &target));
+    ctx.payload = Payload::Tunnel(target, caller);
+    load_caller(ctx).await
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct AuthorizeBody {
+    run: Option<String>,
+    tool: String,
+    args: Option<Value>,
+}
+
+pub(super) async fn tool_call(
+    ctx: &mut RequestContext,
+    request: Request<axum::body::Body>,
+) -> Result<(), Refusal> {
+    let ((head, body), limits) = (request.into_parts(), ctx.pipeline.limits);
+    read_headers(ctx, &head, None).await?;
+    let body = BodyReader::new(body, limits.client_timeout, &ctx.budget);
+    let bytes = body.read_whole(limits.max_body, "--max-body").await?.bytes;
+    let is_heavy = bytes.len() > LIGHT_BYTES;
+    // The arguments are one level down.
+    let json =
+        cpu::run_if(is_heavy, || parse_json(&bytes, limits.max_nesting.saturating_add(1))).await?;
+    // serde would take a list for the fields in their order.
+    if !json.is_object() {
+        return Err(Refusal::bad_request("The body must be an object: {run, tool, args}."));
+    }
+    let AuthorizeBody { run, tool, args } = serde_json::from_value(json).map_err(|error| {
+        Refusal::bad_request(format!("The body must be {{run, tool, args}}: {error}."))
+    })?;
+    if !(1..=MAX_NAME).contains(&tool.len()) {
+        return Err(Refusal::bad_request(format!("`tool` must have 1 to {MAX_NAME} bytes.")));
+    }
+    ctx.fields.tool = Some(tool.as_str().into());
+    run.map_or(Ok(()), |run| name_run(ctx, &run))?;
+    let (args, run) = (args.unwrap_or_else(|| json!({})), ctx.fields.scope.run.as_deref());
+    let digest = cpu::run_if(is_heavy, || digest::of_tool_call(run, &tool, &args)).await;
+    ctx.fields.scope.request = Some(digest);
+    ctx.payload = Payload::Tool { name: tool, args, size: bytes.len() };
+    load_caller(ctx).await
+}
+
+/// Takes the policy in force, and what the signed starts of the run and its parents say.
+pub(super) async fn load_caller(ctx: &mut RequestContext) -> Result<(), Refusal> {
+    ctx.snapshot = ctx.pipeline.gate.snapshot(ctx.fields.scope.run.as_ref()).await?;
+    let caller = ctx.caller();
+    (ctx.fields.agent, ctx.fields.session) =
+        (caller.agent().map(Arc::from), caller.session().map(Arc::from));
+    ctx.fields.policy = Some(ctx.snapshot.policy.digest());
+    Ok(())
+}
+
+/// Takes a run that the body names. It outranks the proxy user name, and must agree with headers.
+pub(super) fn name_run(ctx: &mut RequestContext, run: &str) -> Result<(), Refusal> {
+    let run = checked_name(run, "run")?;
+    if ctx.names_its_run && ctx.fields.scope.run.as_ref() != Some(&run) {
+        return Err(two_names("run"));
+    }
+    (ctx.names_its_run, ctx.fields.scope.run) = (true, Some(run));
+    Ok(())
+}
+
+fn note_target(ctx: &mut RequestContext, head: &Parts, target: Option<&Target>) {
+    ctx.fields.method = Some(clip(head.method.as_str(), MAX_NAME));
+    (ctx.fields.host, ctx.fields.port) = target.map(|it| (it.host.clone(), it.port)).unzip();
+}
+
+/// Reads the headers that are addressed to the sidecar.
+async fn read_headers(
+    ctx: &mut RequestContext,
+    head: &Parts,
+    default_run: Option<Arc<str>>,
+) -> Result<(), Refusal> {
+    let (headers, limit) = (&head.headers, ctx.pipeline.limits.max_header_bytes);
+    if head_size(head) > limit {
+        let detail = format!("The URL and headers may have {limit} bytes (--max-header-bytes).");
+        return Err(Refusal::new(Code::HeadersTooLarge, detail));
+    }
+    let (run, fields) = (named_run(headers)?, &mut ctx.fields);
+    ctx.names_its_run = run.is_some();
+    fields.scope.run = run.or(default_run);
+    fields.scope.key = one_name(headers, &["idempotency-key"], "idempotency key", unquote)?;
+    let text = |name| headers.get(name).and_then(|value| str::from_utf8(value.as_bytes()).ok());
+    fields.tool = text("holdshort-tool").map(|tool| clip(tool, MAX_NAME));
+    fields.trace_id = text("traceparent").and_then(|it| trace_part(it, 1, 32));
+    fields.span_id = text("traceparent").and_then(|it| trace_part(it, 2, 16));
+    for value in headers.get_all("holdshort-timeout") {
+        let seconds =
+            value.to_str().ok().and_then(|it| it.parse().ok()).filter(|it: &f64| *it >= 0.0);
+        let seconds = seconds.ok_or_else(|| {
+            Refusal::bad_request("Holdshort-Timeout must be a number of seconds.")
+        })?;
+        let timeout = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+        ctx.timeout = ctx.timeout.into_iter().chain([timeout]).min();
+    }
+
+    // Each is admitted even if one before it is refused, so that no deny is skipped.
+    let mut result = Ok(());
+    let values = headers.get_all("holdshort-clearance").iter();
+    let tokens = values.flat_map(|value| value.as_bytes().split(|byte| *byte == b','));
+    for (count, token) in tokens.enumerate() {
+        if count == MAX_CLEARANCES {
+            let detail = format!("A request may carry {count} clearances. Post the others.");
+            return Err(Refusal::new(Code::ClearanceRefused, detail));
+        }
+        let admitted = Box::pin(ctx.pipeline.gate.admit(token, &Source::default())).await;
+        result = result.and(admitted.map(|admitted| ctx.clearance_commits.push(admitted.commit)));
+    }
+    result.map_err(|refusal| match refusal.code {
+        Code::Token { .. } | Code::BodyTooLarge => {
+            Refusal::new(Code::ClearanceRefused, refusal.detail)
+        }
+        _ => Refusal { recorded: None, ..refusal },
+    })
+}
+
+/// Checks the proxy's password, if it has one, and returns the user name as a run.
+fn proxy_user(pipeline: &Pipeline, headers: &HeaderMap) -> Result<Option<Arc<str>>, Refusal> {
+    let credentials = headers.get(PROXY_AUTHORIZATION).and_then(|value| {
+        let (scheme, encoded) = value.to_str().ok()?.split_once(' ')?;
+        let decoded = STANDARD.decode(encoded.trim()).ok()?;
+        String::from_utf8(decoded).ok().filter(|_| scheme.eq_ignore_ascii_case("basic"))
+    });
+    let credentials = credentials.unwrap_or_default();
+    let (user, password) = credentials.split_once(':').unwrap_or((&credentials, ""));
+    // Digests are compared, so the time taken says nothing of the password.
+    if pipeline.password.is_some_and(|expected| expected != Digest::of(password)) {
+        return Err(Refusal::new(
+            Code::PasswordRequired,
+            "This proxy needs its password. Put it in the proxy's URL: http://USER:PASSWORD@HOST:PORT.",
+        ));
+    }
+    // A client may give the password as the user name too, and it must not reach the ledger.
+    let is_secret = pipeline.password.is_some_and(|expected| expected == Digest::of(user));
+    (!user.is_empty() && !is_secret).then(|| checked_name(user, "proxy user name")).transpose()
+}
+
+fn named_run(headers: &HeaderMap) -> Result<Option<Arc<str>>, Refusal> {
     one_name(headers, &["holdshort-run", "x-trial-id"], "run", str::to_owned)
 }
 

@@ -1,107 +1,120 @@
-//! Reads a body whole, within the limits on its size, its pace and all such bodies together.
+//! Step 2, inspect: reads as much of the body as a verdict could depend on, however it is framed.
+//!
+//! A body that is not read whole streams, and `forward` has its digest checked before its end goes.
 
-use std::pin::pin;
 use std::time::Duration;
 
-use bytes::Bytes;
-use http_body::Body as _;
-use http_body_util::BodyExt as _;
-use tokio::time::{Instant, timeout_at};
+use holdshort_policy::clearance::MAX_NAME;
+use holdshort_policy::digest::Digest;
+use holdshort_policy::rules::decodes_within;
+use http::Method;
+use http::header::CONTENT_TYPE;
+use tokio::time::timeout;
 
-use super::call::Call;
-use super::request::Proxied;
-use super::{Pipeline, digest};
-use crate::http::body::Whole;
-use crate::http::hop;
-use crate::http::refusal::{Code, Refusal};
-use crate::limits::bytes::ByteBudget;
-use crate::limits::cpu::{self, LIGHT_BYTES};
+use super::context::{Payload, RequestContext};
+use super::digest;
+use super::identify::{clip, load_caller, name_run};
+use crate::http::refusal::Refusal;
+use crate::limits::bytes::SMALL_BUFFER;
+use crate::limits::cpu::{self, LIGHT_BYTES, Thread};
 
-/// A body up to this size is always read, so that its request has a digest. It is also how much
-/// of a larger one a client must send within each `--client-timeout`.
-const SMALL: usize = 64 * 1024;
+const MCP_HEADERS: [&str; 3] = ["mcp-protocol-version", "mcp-session-id", "mcp-method"];
+/// How long a body of no stated length has to end, before it is taken for a stream. It has longer
+/// once a deny names some digest, so that no part of a denied request is sent.
+const READ_AHEAD: Duration = Duration::from_millis(100);
+const READ_AHEAD_AFTER_DENY: Duration = Duration::from_secs(1);
 
-/// `limit` is the most bytes that the body may have, and the flag that says so.
-pub async fn read_whole(
-    body: impl http_body::Body<Data = Bytes>,
-    (limit, flag): (usize, &str),
-    patience: Duration,
-    budget: &ByteBudget,
-) -> Result<Whole, Refusal> {
-    let mut reservation = budget.for_request().reserve(0)?;
-    let too_large = || {
-        let detail = format!("This body must be read whole, and may have {limit} bytes ({flag}).");
-        Refusal::new(Code::BodyTooLarge, detail)
-    };
-    let stated = usize::try_from(body.size_hint().lower()).unwrap_or(usize::MAX);
-    if stated > limit {
-        return Err(too_large());
+pub(super) async fn inspect(ctx: &mut RequestContext) -> Result<(), Refusal> {
+    read_ahead(ctx).await?;
+    let is_new = ctx.is_new();
+    let Payload::Http(request) = &mut ctx.payload else { return Ok(()) };
+    if let Some(reader) = request.unread.take_if(|reader| reader.has_ended()) {
+        request.body = reader.into_parts().0;
     }
-    let mut body = pin!(body);
-    let (mut bytes, mut trailers) = (Vec::with_capacity(stated.min(SMALL)), None);
-    let mut deadline = Instant::now() + patience;
-    while !body.is_end_stream() {
-        let frame = timeout_at(deadline, body.frame()).await.map_err(|_| {
-            Refusal::new(Code::ClientTimeout, "The body came too slowly (--client-timeout).")
-        })?;
-        let Some(frame) = frame else { break };
-        let frame =
-            frame.map_err(|_| Refusal::bad_request("The body was cut short or is misframed."))?;
-        match frame.into_data() {
-            Ok(data) => {
-                let length = bytes.len() + data.len();
-                if length > limit {
-                    return Err(too_large());
-                }
-                if length / SMALL > bytes.len() / SMALL {
-                    reservation.resize(length)?;
-                    deadline = Instant::now() + patience;
-                }
-                bytes.extend_from_slice(&data);
-            }
-            Err(frame) => trailers = frame.into_trailers().ok(),
-        }
+    if request.unread.is_some() || ctx.mcp.is_some() {
+        return Ok(());
     }
-    trailers.iter_mut().for_each(hop::strip);
-    Ok(Whole { bytes: reservation.attach(bytes.into_boxed_slice().into()), trailers })
+    request.is_heavy = !decodes_within(&request.head.headers, &request.body.bytes, LIGHT_BYTES);
+    let thread = if request.is_heavy { Some(Thread::take_for(is_new).await?) } else { None };
+    let (policy, limits) = (&ctx.snapshot.policy, ctx.pipeline.limits.body());
+    let (body, mcp) = cpu::run_on(thread.as_ref(), || {
+        (Digest::of(&request.body.bytes), policy.mcp(&request.view(), limits))
+    });
+    drop(thread);
+    take_digests(ctx, body);
+
+    let Some(mcp) = mcp? else { return Ok(()) };
+    ctx.fields.tool = Some(clip(&mcp.tools.join(","), MAX_NAME));
+    ctx.timeout = ctx.timeout.into_iter().chain(mcp.timeout).min();
+    if let Some(run) = ctx.mcp.insert(mcp.into()).run.clone() {
+        name_run(ctx, &run)?;
+        take_digests(ctx, body);
+        load_caller(ctx).await?;
+    }
+    Ok(())
 }
 
-impl Pipeline {
-    /// Reads the body now if it is small or keyed. The rules may still ask for it.
-    pub(super) async fn inspect(
-        &self,
-        call: &mut Call,
-        request: &mut Proxied,
-    ) -> Result<(), Refusal> {
-        let length = request.unread.as_ref().and_then(|body| body.size_hint().exact());
-        let small = length.is_some_and(|length| length <= SMALL.min(self.limits.max_body) as u64);
-        // A WebSocket has no answer that a retry could be given.
-        if call.case.scope.key.is_some() && request.upgrade.is_none() {
-            call.key_host = Some(request.target.service());
-        }
-        if small || call.key_host.is_some() {
-            self.read_body(call, request).await?;
-        }
-        Ok(())
-    }
-
-    pub(super) async fn read_body(
-        &self,
-        call: &mut Call,
-        request: &mut Proxied,
-    ) -> Result<(), Refusal> {
-        let Some(body) = request.unread.take() else { return Ok(()) };
-        let limit = (self.limits.max_body, "--max-body");
-        request.whole =
-            Some(read_whole(body, limit, self.limits.client_timeout, &self.buffers).await?);
-        cpu::run_if(request.size() > LIGHT_BYTES, || call.take_digests(request)).await;
-        Ok(())
+fn take_digests(ctx: &mut RequestContext, body: Digest) {
+    let Payload::Http(request) = &ctx.payload else { return };
+    let (head, target, scope) = (&request.head, &request.target, &mut ctx.fields.scope);
+    let trailers = request.body.trailers.as_ref();
+    scope.request = Some(digest::of_request(scope.run.as_deref(), head, target, body, trailers));
+    // A WebSocket has no answer that a retry could be given.
+    if scope.key.is_some() && request.upgrade.is_none() {
+        ctx.idempotency = Some((target.service(), digest::fingerprint(head, target, body)));
     }
 }
 
-impl Call {
-    pub(super) fn take_digests(&mut self, request: &Proxied) {
-        self.digests = digest::of_request(self.case.scope.run.as_deref(), request);
-        self.case.scope.request = self.digests.map(|digests| digests.request);
+/// Reads all of the body, or refuses it if it is too large.
+pub(super) async fn read_whole(ctx: &mut RequestContext) -> Result<(), Refusal> {
+    if let Payload::Http(request) = &mut ctx.payload
+        && let Some(reader) = request.unread.take()
+    {
+        request.body = reader.read_whole(ctx.pipeline.limits.max_body, "--max-body").await?;
     }
+    Ok(())
+}
+
+async fn read_ahead(ctx: &mut RequestContext) -> Result<(), Refusal> {
+    let Payload::Http(request) = &mut ctx.payload else { return Ok(()) };
+    let Some(length) = request.unread.as_ref().map(|it| it.stated_length()) else { return Ok(()) };
+    let limits = ctx.pipeline.limits;
+    let small = SMALL_BUFFER.min(limits.max_body);
+    if length.is_some_and(|length| length <= small)
+        || ctx.fields.scope.key.is_some() && request.upgrade.is_none()
+        || ctx.snapshot.policy.reads_body(&request.view(), limits.body())
+    {
+        return read_whole(ctx).await;
+    }
+
+    let headers = &request.head.headers;
+    let media_type = headers.get(CONTENT_TYPE).map(|it| it.as_bytes().to_ascii_lowercase());
+    let is_type = |name: &[u8]| media_type.as_ref().is_some_and(|it| it.starts_with(name));
+    let is_post = request.head.method == Method::POST;
+    let is_json = is_type(b"application/json")
+        && !is_type(b"application/jsonl")
+        && !is_type(b"application/json-seq");
+    let may_be_mcp =
+        is_post && is_json || MCP_HEADERS.iter().any(|name| headers.contains_key(*name));
+    // A gRPC client may wait for an answer before it sends more, so nothing is read ahead of it.
+    let may_read = |_: &_| length.is_some() || !is_type(b"application/grpc");
+    let reader = request.unread.as_mut().filter(|it| !it.exceeds(limits.max_body)).filter(may_read);
+    let Some(reader) = reader else { return Ok(()) };
+
+    // An MCP call may name its run in its body, and a deny may name the body's digest.
+    let may_be_denied = Box::pin(ctx.pipeline.gate.may_deny_digests()).await?;
+    if may_be_mcp || may_be_denied && length.is_some() {
+        return reader.read_up_to(limits.max_body).await;
+    }
+    let (time, limit) =
+        if may_be_denied { (READ_AHEAD_AFTER_DENY, limits.max_body) } else { (READ_AHEAD, small) };
+    if is_post || length.is_none() {
+        timeout(time, reader.read_up_to(limit)).await.unwrap_or(Ok(()))?;
+    }
+    // JSON may come under another type. A stream of JSON lines pauses only at the end of a line.
+    let start = reader.bytes_read().trim_ascii_start();
+    if is_post && matches!(start, [b'{' | b'[', .., last] if *last != b'\n') {
+        reader.read_up_to(limits.max_body).await?;
+    }
+    Ok(())
 }

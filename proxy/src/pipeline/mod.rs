@@ -1,109 +1,105 @@
-//! The one path that every request takes:
-//! identify, inspect, decide, hold, deduplicate, record, forward, record the outcome.
+//! The one path that every request takes. Each step has a file of its own, and borrows the one
+//! [`RequestContext`]. HTTP requests, opaque tunnels and authorize calls differ only in how they
+//! are identified and forwarded.
 
-mod answer;
-mod authorize;
-mod call;
+mod ask;
+mod body;
+mod breakers;
+mod context;
 mod decide;
+mod deduplicate;
 mod digest;
 mod forward;
 mod hold;
 mod identify;
 mod inspect;
-mod judge;
-mod keyed;
+mod record;
 mod request;
-mod sever;
-mod target;
-mod trips;
+mod respond;
+mod screening;
 mod tunnel;
-mod windows;
 
 use std::sync::Arc;
 
-use holdshort_policy::digest::Digest;
 use http::{Request, Response};
 use hyper::body::Incoming;
+use hyper::upgrade::OnUpgrade;
 
-use self::call::Call;
-use self::decide::Intent;
-pub use self::inspect::read_whole;
-pub use self::target::canonical_host;
-pub use self::tunnel::{Connect, Intercepted};
-use crate::config::settings::Limits;
-use crate::gate::GateHandle;
-use crate::guardrails::{People, Services};
+pub use self::context::Pipeline;
+use self::context::RequestContext;
 use crate::http::body::Body;
 use crate::http::refusal::Refusal;
-use crate::limits::OriginLimiter;
+use crate::http::target::Intercepted;
 use crate::limits::Peer;
-use crate::limits::breakers::Breakers;
-use crate::limits::bytes::ByteBudget;
-use crate::limits::tasks::Tasks;
-use crate::metrics::Metrics;
-use crate::upstream::Upstream;
-use holdshort_ledger::Ledger;
-use holdshort_ledger::answers::Answers;
 
-pub struct Pipeline {
-    pub gate: Arc<GateHandle>,
-    pub ledger: Ledger,
-    pub upstream: Upstream,
-    pub turns: Arc<OriginLimiter>,
-    pub answers: Answers,
-    pub services: Arc<Services>,
-    pub people: People,
-    pub breakers: Breakers,
-    pub buffers: ByteBudget,
-    pub metrics: Arc<Metrics>,
-    pub tasks: Tasks,
-    pub limits: Limits,
-    /// The digest of the password that callers must give, if there is one.
-    pub password: Option<Digest>,
+/// Takes a request that has been identified through the remaining steps.
+async fn run(ctx: &mut RequestContext) -> Result<Response<Body>, Refusal> {
+    inspect::inspect(ctx).await?;
+    decide::decide(ctx).await?;
+    let release = hold::hold(ctx).await?;
+    let stored_answer = deduplicate::stored_answer(ctx, &release).await?;
+    let permit = record::record(ctx, release).await?;
+    // The later steps are boxed, so that a request does not carry their state while it is held.
+    let answer = match stored_answer {
+        Some(answer) => permit.release(*answer)?,
+        None => Box::pin(forward::forward(ctx, permit)).await?,
+    };
+    Box::pin(respond::release_answer(ctx, answer)).await
+}
+
+pub enum Connect {
+    Intercept(Intercepted, OnUpgrade),
+    Answered(Response<Body>),
 }
 
 impl Pipeline {
-    /// Answers a request that came to the proxy port, or through a tunnel that we opened.
-    pub async fn proxy(
+    async fn serve(
+        self: Arc<Self>,
+        peer: Peer,
+        identify: impl AsyncFnOnce(&mut RequestContext) -> Result<(), Refusal>,
+    ) -> Response<Body> {
+        // With too many records queued, not even a refusal can be recorded. It is only counted.
+        if let Err(unavailable) = self.ledger.has_room() {
+            let refusal = Refusal::from(unavailable);
+            self.metrics.decided("dropped", refusal.code.name());
+            return refusal.response();
+        }
+        let ctx = &mut RequestContext::new(self, peer);
+        let result = match identify(ctx).await {
+            Ok(()) => run(ctx).await,
+            Err(refusal) => Err(refusal),
+        };
+        respond::respond(ctx, result).await
+    }
+
+    /// Answers a request that came to the proxy's port, or through an intercepted tunnel.
+    pub fn proxy(
         self: Arc<Self>,
         request: Request<Incoming>,
         peer: Peer,
         tunnel: Option<Arc<Intercepted>>,
-    ) -> Response<Body> {
-        let mut call = match self.begin(peer) {
-            Ok(call) => call,
-            Err(refusal) => return refusal.response(),
-        };
-        let result = self.pass(&mut call, request, tunnel.as_deref()).await;
-        self.conclude(call, result).await
+    ) -> impl Future<Output = Response<Body>> {
+        self.serve(peer, async move |ctx| identify::request(ctx, request, tunnel.as_deref()).await)
     }
 
-    async fn pass(
-        self: &Arc<Self>,
-        call: &mut Call,
-        request: Request<Incoming>,
-        tunnel: Option<&Intercepted>,
-    ) -> Result<Response<Body>, Refusal> {
-        let mut request = self.identify(call, request, tunnel).await?;
-        self.inspect(call, &mut request).await?;
-
-        // Decides, holds, deduplicates and records. Its permit is what forwarding needs.
-        let (passage, mut ruling) =
-            self.clear_request(call, &mut Intent::Http(&mut request)).await?;
-
-        // The later steps are boxed, so that a request does not carry their state while it is held.
-        let mut response = match passage.replay {
-            Some(original) => Box::pin(self.replay(passage.permit, &original)).await?,
-            None => Box::pin(self.forward(passage.permit, call, &mut request, &ruling)).await?,
-        };
-        if ruling.terms.response.is_some() {
-            let mut intent = Intent::Http(&mut request);
-            ruling = Box::pin(self.clear_answer(call, &mut intent, ruling)).await?;
+    /// Answers a CONNECT. Only an opaque tunnel is judged here: in any other, each request is.
+    pub async fn connect(self: Arc<Self>, mut request: Request<Incoming>, peer: Peer) -> Connect {
+        let caller = hyper::upgrade::on(&mut request);
+        let (head, _) = request.into_parts();
+        if let Some(tunnel) = identify::intercepted(&self, &head) {
+            return Connect::Intercept(tunnel, caller);
         }
-        if let Some(screen) = ruling.terms.screen {
-            return Box::pin(self.screen(call, screen, response)).await;
-        }
-        self.join_if_upgraded(call, request, &mut response);
-        Ok(response)
+        Connect::Answered(
+            self.serve(peer, async |ctx| identify::tunnel(ctx, head, caller).await).await,
+        )
+    }
+
+    /// Answers `POST /v1/authorize`, which asks about an action that is not HTTP.
+    pub async fn authorize(
+        self: Arc<Self>,
+        request: Request<axum::body::Body>,
+        peer: Peer,
+    ) -> Response<Body> {
+        self.serve(peer, async |ctx| identify::tool_call(ctx, request).await).await
     }
 }

@@ -10,18 +10,21 @@ use http::{HeaderMap, HeaderValue, Method, Request, Uri, Version};
 use hyper::body::Incoming;
 use hyper::upgrade::OnUpgrade;
 
-use super::target::Target;
-use crate::http::body::{Body, Whole};
+use crate::http::body::{Body, BufferedBody};
 use crate::http::hop;
 use crate::http::refusal::Refusal;
-use crate::upstream::Protocol;
+use crate::http::target::Target;
+use crate::limits::body::BodyReader;
+use crate::net::Protocol;
 
-pub(super) struct Proxied {
+pub(super) struct HttpRequest {
     pub head: Parts,
     pub target: Target,
-    /// The body, until it is read or sent.
-    pub unread: Option<Incoming>,
-    pub whole: Option<Whole>,
+    /// This is set until the body has been read whole, or has been sent as a stream.
+    pub unread: Option<BodyReader<Incoming>>,
+    pub body: BufferedBody,
+    /// Whether the body is so large, once decoded, that it is judged off the async workers.
+    pub is_heavy: bool,
     pub upgrade: Option<(HeaderValue, OnUpgrade)>,
     chunked: bool,
     takes_trailers: bool,
@@ -34,12 +37,12 @@ pub(super) fn head_size(head: &Parts) -> usize {
     headers.sum::<usize>() + head.uri.path_and_query().map_or(0, |path| path.as_str().len())
 }
 
-impl Proxied {
+impl HttpRequest {
     /// Strips the request of all that is for this hop, before the rules see it: a header that is
     /// judged is a header that is sent.
     pub fn new(
         mut head: Parts,
-        body: Incoming,
+        body: BodyReader<Incoming>,
         target: Target,
         tunnelled: bool,
     ) -> Result<Self, Refusal> {
@@ -75,7 +78,8 @@ impl Proxied {
             head,
             target,
             unread: Some(body),
-            whole: None,
+            body: BufferedBody::default(),
+            is_heavy: false,
             upgrade,
             chunked,
             takes_trailers,
@@ -92,14 +96,14 @@ impl Proxied {
             path: self.head.uri.path(),
             query: self.head.uri.query(),
             headers: &self.head.headers,
-            body: self.whole.as_ref().map(|whole| &*whole.bytes),
+            body: self.unread.is_none().then_some(&self.body.bytes),
             upgrade: self.upgrade.as_ref().map(|(protocol, _)| protocol.to_str().unwrap_or("?")),
         }
     }
 
     /// The bytes that it keeps in memory.
     pub fn size(&self) -> usize {
-        head_size(&self.head) + self.whole.as_ref().map_or(0, |whole| whole.bytes.len())
+        head_size(&self.head) + self.body.bytes.len()
     }
 
     pub fn protocol(&self) -> Protocol {
@@ -153,9 +157,9 @@ fn header_value(bytes: &[u8]) -> Result<HeaderValue, Refusal> {
 
 /// RFC 9113, section 8.2.3: HTTP/2 may split the one Cookie header that HTTP/1.1 allows.
 fn join_cookies(headers: &mut HeaderMap) -> Result<(), Refusal> {
-    let crumbs: Vec<_> = headers.get_all(COOKIE).iter().map(HeaderValue::as_bytes).collect();
-    if crumbs.len() > 1 {
-        let joined = header_value(&crumbs.join(b"; ".as_slice()))?;
+    let lines: Vec<_> = headers.get_all(COOKIE).iter().map(HeaderValue::as_bytes).collect();
+    if lines.len() > 1 {
+        let joined = header_value(&lines.join(b"; ".as_slice()))?;
         headers.insert(COOKIE, joined);
     }
     Ok(())

@@ -1,14 +1,14 @@
 //! The promises, written as naively as can be: lists that only grow, searched whole for every
 //! question. It shares no logic with the gate, and has no cache, index or store.
 
-mod referee;
-mod standing;
+mod check;
+mod expected;
 
 use std::collections::BTreeMap;
 
 use holdshort_policy::clearance::{Stage, Verdict};
 use holdshort_policy::digest::Digest;
-use holdshort_policy::gate::{Fate, Limits, RequestId};
+use holdshort_policy::gate::{Limits, Outcome, RequestId};
 
 use crate::script::{Call, Name, Names, Policy, Token};
 
@@ -32,12 +32,12 @@ pub struct Posted {
 
 /// A request that was let go upstream.
 #[derive(Clone, Debug)]
-pub struct Departure {
-    pub ticket: RequestId,
+pub struct SentRequest {
+    pub id: RequestId,
     pub call: Call,
     pub at: u64,
     pub paid: u64,
-    pub fate: Option<Fate>,
+    pub outcome: Option<Outcome>,
 }
 
 /// All that must outlive a restart.
@@ -46,7 +46,7 @@ pub struct History {
     pub posted: Vec<Posted>,
     /// Each allow that a release rested on, and that request.
     pub uses: Vec<(Digest, RequestId, Names)>,
-    pub departures: Vec<Departure>,
+    pub sent: Vec<SentRequest>,
     pub halts: Vec<Option<Name>>,
 }
 
@@ -60,7 +60,7 @@ pub enum Phase {
 
 /// A request that the gate knows of.
 #[derive(Clone, Debug, Default)]
-pub struct Visit {
+pub struct ModelRequest {
     pub call: Call,
     pub stage: Stage,
     pub require: Vec<Name>,
@@ -69,7 +69,7 @@ pub struct Visit {
     pub judged_after: (u64, usize),
     pub phase: Phase,
     pub has_left: bool,
-    pub takes_a_place: bool,
+    pub is_counted: bool,
     pub announced: Option<Stage>,
     pub awaits_rules: bool,
     pub awaits_store: bool,
@@ -84,7 +84,7 @@ pub struct Model {
     pub policies: u64,
     pub shutting_down: bool,
     pub history: History,
-    pub visits: BTreeMap<RequestId, Visit>,
+    pub requests: BTreeMap<RequestId, ModelRequest>,
 }
 
 impl Model {
@@ -127,14 +127,14 @@ impl Model {
             Names { key: Some(key), .. } => call.key == Some(key),
             Names { run, .. } => self.family(call.run).into_iter().any(|it| Some(it) == run),
         };
-        let named = self.visits.iter().filter(|(_, visit)| is_named(&visit.call));
+        let named = self.requests.iter().filter(|(_, tracked)| is_named(&tracked.call));
         let hearers = match asker {
             Some(asker) => vec![asker],
             None if self.has(posted.id) => Vec::new(),
-            None => named.map(|(ticket, _)| *ticket).collect(),
+            None => named.map(|(id, _)| *id).collect(),
         };
-        for ticket in hearers.into_iter().filter(|_| token.verdict == Verdict::Allow) {
-            let answers = &mut self.visits.get_mut(&ticket).unwrap().answers;
+        for id in hearers.into_iter().filter(|_| token.verdict == Verdict::Allow) {
+            let answers = &mut self.requests.get_mut(&id).unwrap().answers;
             // Of a key's answers for a whole run, the latest stands.
             let says = |it: &Token| (it.guardrail, it.old_key, it.names, it.stage);
             answers.retain(|it| it.token.is_single_use() || says(&it.token) != says(token));
@@ -145,16 +145,16 @@ impl Model {
         }
     }
 
-    pub fn settle(&mut self, ticket: RequestId, fate: Fate) {
-        for departure in self.history.departures.iter_mut().filter(|it| it.ticket == ticket) {
-            departure.fate.get_or_insert(fate);
+    pub fn settle(&mut self, id: RequestId, outcome: Outcome) {
+        for sent in self.history.sent.iter_mut().filter(|it| it.id == id) {
+            sent.outcome.get_or_insert(outcome);
         }
     }
 
     /// Starts again from what was on disk. What was in flight then has an unknown outcome.
     pub fn crash(&mut self, mut history: History) {
-        for departure in &mut history.departures {
-            departure.fate.get_or_insert(Fate::Unknown);
+        for sent in &mut history.sent {
+            sent.outcome.get_or_insert(Outcome::Unknown);
         }
         *self = Self { now: self.now, policy: self.policy, history, ..Self::default() };
     }

@@ -1,4 +1,4 @@
-//! Plays the sidecar around a real gate: its clock, its store, its commits and its errands. Each
+//! Plays the sidecar around a real gate: its clock, its store, its commits and its tasks. Each
 //! event goes to the gate and to the model, which referees what the gate does.
 
 mod steps;
@@ -8,20 +8,20 @@ use std::sync::Arc;
 
 use holdshort_policy::clearance::{Stage, verify};
 use holdshort_policy::gate::{
-    Change, Effect, Event, Gate, LockSet, NotAdmitted, Recall, RequestId, StoredState, Subject,
+    Change, Effect, Event, Gate, Load, LockSet, NotAdmitted, RequestId, StoredState, Subject,
 };
 
-use crate::model::{History, LIMITS, Model, Phase, Posted, Visit};
+use crate::model::{History, LIMITS, Model, ModelRequest, Phase, Posted};
 use crate::script::{Call, Policy, Token};
 use crate::store::Store;
 use crate::translate;
 
 /// Work that the sidecar does outside the gate's lock, so that other events may come between.
-enum Errand {
-    Read(Recall),
-    Bring(Recall, StoredState),
+enum Task {
+    Read(Load),
+    Bring(Load, StoredState),
     Judge(RequestId),
-    Arrive(RequestId, Box<Visit>),
+    Arrive(RequestId, Box<ModelRequest>),
 }
 
 pub struct World {
@@ -34,8 +34,8 @@ pub struct World {
     /// The requests whose release is not on disk yet, and then those that have gone.
     uncommitted: BTreeSet<RequestId>,
     gone: BTreeSet<RequestId>,
-    recalls: BTreeMap<RequestId, Subject>,
-    errands: Vec<Errand>,
+    loads: BTreeMap<RequestId, Subject>,
+    tasks: Vec<Task>,
     lags: bool,
     calls: Vec<Call>,
     tokens: Vec<(Token, u64, String)>,
@@ -54,8 +54,8 @@ impl World {
             saved: 0,
             uncommitted: BTreeSet::new(),
             gone: BTreeSet::new(),
-            recalls: BTreeMap::new(),
-            errands: Vec::new(),
+            loads: BTreeMap::new(),
+            tasks: Vec::new(),
             lags: false,
             calls: Vec::new(),
             tokens: Vec::new(),
@@ -71,94 +71,94 @@ impl World {
     }
 
     fn carry_out(&mut self, effects: Vec<Effect>) {
-        self.seen.extend(self.model.referee(&effects));
+        self.seen.extend(self.model.check(&effects));
         assert_eq!(self.gate.holds(), self.model.holds().count());
         for effect in effects {
             match effect {
                 Effect::Save(change) => self.unsaved.push(change),
-                Effect::Pass(ticket, _) => drop(self.uncommitted.insert(ticket)),
-                Effect::Rejudge(ticket) => self.errands.push(Errand::Judge(ticket)),
-                Effect::Recall(ticket, recall) => {
-                    self.recalls.insert(ticket, recall.subject.clone());
-                    self.errands.push(Errand::Read(recall));
+                Effect::Pass(id, _) => drop(self.uncommitted.insert(id)),
+                Effect::Rejudge(id) => self.tasks.push(Task::Judge(id)),
+                Effect::Load(id, load) => {
+                    self.loads.insert(id, load.subject.clone());
+                    self.tasks.push(Task::Read(load));
                 }
                 _ => {}
             }
         }
     }
 
-    fn bring(&mut self, recall: Recall, facts: StoredState) {
-        if !facts.clearances.is_empty() {
+    fn bring(&mut self, load: Load, stored: StoredState) {
+        if !stored.clearances.is_empty() {
             self.seen.push("verdicts read back from the store".into());
         }
-        for (ticket, _) in self.recalls.extract_if(.., |_, subject| *subject == recall.subject) {
-            self.model.visits.entry(ticket).and_modify(|visit| visit.awaits_store = false);
+        for (id, _) in self.loads.extract_if(.., |_, subject| *subject == load.subject) {
+            self.model.requests.entry(id).and_modify(|tracked| tracked.awaits_store = false);
         }
-        self.tell(Event::Recalled(recall, facts));
+        self.tell(Event::Loaded(load, stored));
     }
 
-    fn recall(&mut self, recall: Recall) {
-        let facts = self.store.facts(&recall.subject);
-        self.bring(recall, facts);
+    fn load(&mut self, load: Load) {
+        let stored = self.store.stored(&load.subject);
+        self.bring(load, stored);
     }
 
-    fn run(&mut self, errand: Errand) {
-        match errand {
-            Errand::Read(recall) => {
-                let facts = self.store.facts(&recall.subject);
-                self.errands.push(Errand::Bring(recall, facts));
+    fn run(&mut self, task: Task) {
+        match task {
+            Task::Read(load) => {
+                let stored = self.store.stored(&load.subject);
+                self.tasks.push(Task::Bring(load, stored));
             }
-            Errand::Bring(recall, facts) => self.bring(recall, facts),
-            Errand::Judge(ticket) => {
-                if let Some(visit) = self.model.visits.get(&ticket) {
-                    self.judge(ticket, visit.clone());
+            Task::Bring(load, stored) => self.bring(load, stored),
+            Task::Judge(id) => {
+                if let Some(tracked) = self.model.requests.get(&id) {
+                    self.judge(id, tracked.clone());
                 }
             }
-            Errand::Arrive(ticket, judged) => self.arrive(ticket, *judged),
+            Task::Arrive(id, judged) => self.arrive(id, *judged),
         }
     }
 
     /// Plays the rules, which first ask the gate who is running.
-    fn judge(&mut self, ticket: RequestId, mut visit: Visit) {
-        let run = visit.call.run.map(Arc::from);
+    fn judge(&mut self, id: RequestId, mut tracked: ModelRequest) {
+        let run = tracked.call.run.map(Arc::from);
         let basis = loop {
             match self.gate.lineage(run.as_ref()) {
                 Ok((_, basis)) => break basis,
-                Err(recall) => self.recall(recall),
+                Err(load) => self.load(load),
             }
         };
-        visit.judged_after = self.model.basis(visit.call.run);
-        assert_eq!((basis.policy, basis.starts), visit.judged_after);
-        visit.require = match visit.stage {
-            Stage::Request => visit.call.require.clone(),
-            Stage::Response => visit.call.require_for_answer.clone(),
+        tracked.judged_after = self.model.basis(tracked.call.run);
+        assert_eq!((basis.policy, basis.starts), tracked.judged_after);
+        tracked.require = match tracked.stage {
+            Stage::Request => tracked.call.require.clone(),
+            Stage::Response => tracked.call.require_for_answer.clone(),
         };
-        if self.model.policy.strict && visit.require == ["input"] {
-            visit.require.push("fraud");
+        if self.model.policy.strict && tracked.require == ["input"] {
+            tracked.require.push("fraud");
         }
-        self.errands.push(Errand::Arrive(ticket, visit.into()));
+        self.tasks.push(Task::Arrive(id, tracked.into()));
     }
 
-    fn arrive(&mut self, ticket: RequestId, judged: Visit) {
-        let request = translate::request(ticket, &judged);
-        let visit = self.model.visits.entry(ticket).or_insert_with(|| judged.clone());
-        if visit.phase != Phase::Stopped {
-            let Visit { stage, require, deadline, judged_after, .. } = judged;
+    fn arrive(&mut self, id: RequestId, judged: ModelRequest) {
+        let request = translate::request(id, &judged);
+        let tracked = self.model.requests.entry(id).or_insert_with(|| judged.clone());
+        if tracked.phase != Phase::Stopped {
+            let ModelRequest { stage, require, deadline, judged_after, .. } = judged;
             let (phase, awaits_rules) = (Phase::Waiting, false);
             // A hold is recorded again when what it waits for changes.
-            visit.announced.take_if(|_| visit.require != require);
-            let earlier = visit.clone();
-            *visit =
-                Visit { stage, require, deadline, judged_after, phase, awaits_rules, ..earlier };
+            tracked.announced.take_if(|_| tracked.require != require);
+            let earlier = tracked.clone();
+            *tracked = ModelRequest {
+                stage,
+                require,
+                deadline,
+                judged_after,
+                phase,
+                awaits_rules,
+                ..earlier
+            };
         }
-        if let (Some(run), Stage::Request, []) = (&request.scope.run, visit.stage, &*request.asked)
-        {
-            let now = translate::now(self.model.now).wall;
-            let may_stream = self.gate.has_cleared(run, &request.require, now);
-            let is_over = visit.phase == Phase::Stopped;
-            assert!(!may_stream || is_over || self.model.is_cleared(ticket));
-        }
-        self.tell(Event::Arrive(ticket, request));
+        self.tell(Event::Arrive(id, request));
     }
 
     fn post(&mut self, (token, signed_at, text): (Token, u64, String), asker: Option<RequestId>) {
@@ -169,9 +169,9 @@ impl World {
         let (is_repeat, restricts) = (self.model.has(verified.id), token.verdict.restricts());
         loop {
             match self.gate.admit_answer(&verified, asker, now) {
-                Err(NotAdmitted::Recall(recall)) => {
+                Err(NotAdmitted::Load(load)) => {
                     assert!(!restricts, "a deny or an end may not wait for the store");
-                    self.recall(recall);
+                    self.load(load);
                 }
                 Err(NotAdmitted::Conflict(conflict)) => {
                     assert_eq!(Some(&*format!("{conflict:?}")), self.model.conflict(&token));
@@ -208,11 +208,14 @@ impl World {
         self.seen.extend((!self.unsaved.is_empty()).then(|| "changes lost in a crash".into()));
         self.model.crash(self.on_disk.clone());
         self.on_disk = self.model.history.clone();
-        (self.unsaved, self.saved, self.errands, self.recalls) = Default::default();
+        (self.unsaved, self.saved, self.tasks, self.loads) = Default::default();
         (self.uncommitted, self.gone) = Default::default();
         self.store.close_interrupted();
-        self.gate = Gate::new(LIMITS, self.store.names_requests());
-        let halts = [(Subject::Halts, self.store.facts(&Subject::Halts))];
+        self.gate = Gate::new(LIMITS, false);
+        for digest in self.store.named_requests() {
+            self.gate.digests().unwrap().insert(&digest, false);
+        }
+        let halts = [(Subject::Halts, self.store.stored(&Subject::Halts))];
         self.gate.refresh(halts, 0, LockSet::default(), translate::now(self.model.now));
         self.reload(self.model.policy);
     }

@@ -3,27 +3,27 @@
 use std::sync::Arc;
 
 use holdshort_policy::clearance::Stage;
-use holdshort_policy::gate::{Event, Fate, Halt, RequestId};
+use holdshort_policy::gate::{Event, Halt, Outcome, RequestId};
 
-use super::{Errand, World};
-use crate::model::{Phase, Visit};
+use super::{Task, World};
+use crate::model::{ModelRequest, Phase};
 use crate::script::{Call, Pick, Step, Token};
 use crate::translate;
 
 impl World {
     pub fn play(&mut self, step: Step) {
         self.begin(step);
-        while !self.lags && !self.errands.is_empty() {
-            let errand = self.errands.remove(0);
-            self.run(errand);
+        while !self.lags && !self.tasks.is_empty() {
+            let task = self.tasks.remove(0);
+            self.run(task);
         }
     }
 
     /// Once every request has left and every change is saved, the gate remembers nothing.
     pub fn finish(&mut self) {
         self.play(Step::Lag(false));
-        while let Some(ticket) = self.pick(Pick(0), |_, _| true) {
-            self.leave(ticket);
+        while let Some(id) = self.pick(Pick(0), |_, _| true) {
+            self.leave(id);
         }
         for step in [Step::Commit, Step::Sweep, Step::Sweep] {
             self.play(step);
@@ -31,13 +31,17 @@ impl World {
         assert_eq!((self.gate.holds(), self.gate.subjects()), (0, 0));
     }
 
-    fn pick(&self, pick: Pick, fits: impl Fn(&RequestId, &Visit) -> bool) -> Option<RequestId> {
-        let visits = self.model.visits.iter();
-        pick.of(visits.filter(|(ticket, visit)| fits(ticket, visit)).map(|(ticket, _)| *ticket))
+    fn pick(
+        &self,
+        pick: Pick,
+        fits: impl Fn(&RequestId, &ModelRequest) -> bool,
+    ) -> Option<RequestId> {
+        let requests = self.model.requests.iter();
+        pick.of(requests.filter(|(id, tracked)| fits(id, tracked)).map(|(id, _)| *id))
     }
 
     fn waiting(&self, pick: Pick) -> Option<RequestId> {
-        self.pick(pick, |_, visit| visit.phase == Phase::Waiting)
+        self.pick(pick, |_, tracked| tracked.phase == Phase::Waiting)
     }
 
     /// A step that has nothing to act on does nothing.
@@ -47,51 +51,50 @@ impl World {
             Step::Retry(pick) => self.request(pick.of(self.calls.iter().rev().take(4))?.clone()),
             Step::Post(token) => self.sign_and_post(token, None),
             Step::PostAbout { token, request, as_answer } => {
-                let ticket = self.waiting(request).or(self.pick(request, |_, _| true))?;
-                let token = token.about(&self.model.visits[&ticket].call);
-                self.sign_and_post(token, as_answer.then_some(ticket));
+                let id = self.waiting(request).or(self.pick(request, |_, _| true))?;
+                let token = token.about(&self.model.requests[&id].call);
+                self.sign_and_post(token, as_answer.then_some(id));
             }
             Step::Repost(pick) => self.post(pick.of(&self.tokens)?.clone(), None),
             Step::Wait(seconds) => self.model.now += seconds,
             Step::Alarm(pick) => {
-                let ticket = self.waiting(pick)?;
-                self.tell(Event::Timeout(ticket));
-                self.model.check_nothing_is_due(ticket, &[]);
+                let id = self.waiting(pick)?;
+                self.tell(Event::Timeout(id));
+                self.model.check_nothing_is_due(id, &[]);
             }
             Step::Disconnect(pick) => self.disconnect(self.waiting(pick)?),
             Step::Withdraw(pick) => {
-                let ticket = self.waiting(pick)?;
-                self.model.stop(ticket);
-                self.tell(Event::Withdraw(ticket));
+                let id = self.waiting(pick)?;
+                self.model.stop(id);
+                self.tell(Event::Withdraw(id));
             }
             Step::AnswerArrives(pick) => {
-                let ticket = self.pick(pick, |ticket, visit| {
-                    self.gone.contains(ticket)
-                        && visit.stage == Stage::Request
-                        && !visit.call.require_for_answer.is_empty()
+                let id = self.pick(pick, |id, tracked| {
+                    self.gone.contains(id)
+                        && tracked.stage == Stage::Request
+                        && !tracked.call.require_for_answer.is_empty()
                 })?;
-                let visit = self.model.visits[&ticket].clone();
-                let deadline = self.model.now + visit.call.timeout;
-                self.forget_errands(ticket);
-                self.judge(ticket, Visit { stage: Stage::Response, deadline, ..visit });
+                let tracked = self.model.requests[&id].clone();
+                let deadline = self.model.now + tracked.call.timeout;
+                self.forget_errands(id);
+                self.judge(id, ModelRequest { stage: Stage::Response, deadline, ..tracked });
             }
-            Step::Settle(pick, fate) => {
-                let flying = self.model.history.departures.iter().filter(|it| it.fate.is_none());
-                let ticket =
-                    pick.of(flying.map(|it| it.ticket).filter(|it| self.gone.contains(it)));
-                self.settle(ticket?, fate);
+            Step::Settle(pick, outcome) => {
+                let flying = self.model.history.sent.iter().filter(|it| it.outcome.is_none());
+                let id = pick.of(flying.map(|it| it.id).filter(|it| self.gone.contains(it)));
+                self.settle(id?, outcome);
             }
             Step::Leave(pick) => self.leave(self.pick(pick, |_, it| it.phase != Phase::Waiting)?),
             Step::Lag(lags) => self.lags = lags,
-            Step::Errand(pick) => {
-                let errand = self.errands.remove(pick.of(0..self.errands.len())?);
-                self.run(errand);
+            Step::Task(pick) => {
+                let task = self.tasks.remove(pick.of(0..self.tasks.len())?);
+                self.run(task);
             }
             Step::Commit => self.commit(),
             Step::FailCommit => {
-                for ticket in self.uncommitted.clone() {
+                for id in self.uncommitted.clone() {
                     self.seen.push("release lost in a failed commit".into());
-                    self.leave(ticket);
+                    self.leave(id);
                 }
             }
             Step::Sweep => {
@@ -121,10 +124,9 @@ impl World {
     }
 
     fn request(&mut self, call: Call) {
-        let (ticket, deadline) =
-            (RequestId(self.calls.len() as u64), self.model.now + call.timeout);
+        let (id, deadline) = (RequestId(self.calls.len() as u64), self.model.now + call.timeout);
         self.calls.push(call.clone());
-        self.judge(ticket, Visit { call, deadline, ..Visit::default() });
+        self.judge(id, ModelRequest { call, deadline, ..ModelRequest::default() });
     }
 
     fn sign_and_post(&mut self, token: Token, asker: Option<RequestId>) {
@@ -133,29 +135,29 @@ impl World {
         self.post((token, self.model.now, text), asker);
     }
 
-    fn disconnect(&mut self, ticket: RequestId) {
-        self.model.visit(ticket).has_left = true;
-        self.tell(Event::Abandon(ticket));
+    fn disconnect(&mut self, id: RequestId) {
+        self.model.tracked(id).has_left = true;
+        self.tell(Event::Abandon(id));
     }
 
-    fn settle(&mut self, ticket: RequestId, fate: Fate) {
-        self.model.settle(ticket, fate);
-        self.tell(Event::Settle(ticket, fate));
+    fn settle(&mut self, id: RequestId, outcome: Outcome) {
+        self.model.settle(id, outcome);
+        self.tell(Event::Settle(id, outcome));
     }
 
-    fn forget_errands(&mut self, ticket: RequestId) {
-        self.errands.retain(|it| !matches!(it, Errand::Arrive(other, _) if *other == ticket));
+    fn forget_errands(&mut self, id: RequestId) {
+        self.tasks.retain(|it| !matches!(it, Task::Arrive(other, _) if *other == id));
     }
 
-    fn leave(&mut self, ticket: RequestId) {
-        self.disconnect(ticket);
-        if !self.gone.contains(&ticket) {
-            self.settle(ticket, Fate::NotSent);
+    fn leave(&mut self, id: RequestId) {
+        self.disconnect(id);
+        if !self.gone.contains(&id) {
+            self.settle(id, Outcome::NotSent);
         }
-        self.uncommitted.remove(&ticket);
-        self.forget_errands(ticket);
-        self.model.settle(ticket, Fate::Unknown);
-        self.model.visits.remove(&ticket);
-        self.tell(Event::Leave(ticket));
+        self.uncommitted.remove(&id);
+        self.forget_errands(id);
+        self.model.settle(id, Outcome::Unknown);
+        self.model.requests.remove(&id);
+        self.tell(Event::Leave(id));
     }
 }

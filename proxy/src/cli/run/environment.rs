@@ -43,7 +43,7 @@ pub fn set(
     for name in secrets.filter_map(clap::Arg::get_env) {
         command.env_remove(name);
     }
-    for injection in sidecar.pipeline.gate.rulebook().policy.injections() {
+    for injection in sidecar.pipeline.gate.policy().injections() {
         if let SecretSource::Env(name) = &injection.source {
             command.env_remove(name);
         }

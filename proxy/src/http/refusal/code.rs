@@ -24,6 +24,7 @@ pub enum Code {
     PasswordRequired,
     ClientTimeout,
     OutcomeUnknown,
+    OriginalInFlight,
     AnswerNotKept,
     BodyTooLarge,
     UnsupportedEncoding,
@@ -76,6 +77,7 @@ impl Code {
             }
             Self::ClientTimeout => ("client_timeout", 408, "Request Sent Too Slowly"),
             Self::OutcomeUnknown => ("outcome_unknown", 409, "Outcome Unknown"),
+            Self::OriginalInFlight => ("original_in_flight", 409, "Original Still In Flight"),
             Self::AnswerNotKept => ("answer_not_kept", 409, "Done But Answer Not Kept"),
             Self::BodyTooLarge => ("body_too_large", 413, "Body Too Large"),
             Self::UnsupportedEncoding => ("unsupported_encoding", 415, "Unsupported Encoding"),
@@ -117,6 +119,7 @@ impl Code {
                 Self::ClearanceTimeout
                     | Self::ApprovalPending
                     | Self::Abandoned
+                    | Self::OriginalInFlight
                     | Self::ClientTimeout
                     | Self::UpstreamUnreachable { .. }
             )

@@ -40,12 +40,12 @@ impl Refusal {
         if let Reason::TimedOut { missing } = reason
             && let Some(person) = missing.iter().find(is_person)
         {
-            let fate = match stage {
+            let outcome = match stage {
                 Stage::Request => "Nothing was sent",
                 Stage::Response => "The request was sent, and its answer is withheld",
             };
             let detail = format!(
-                "A person (\"{person}\") must approve this, and has not yet. {fate}. Send \
+                "A person (\"{person}\") must approve this, and has not yet. {outcome}. Send \
                  exactly the same request again later: once approved, it will go through."
             );
             let missing = missing.as_slice().into();
@@ -137,6 +137,12 @@ impl From<&Reason> for Refusal {
                 "This idempotency key was used with another method, URL, body or credential. Use a \
                  new key for a new request.",
             ),
+            Reason::OriginalInFlight => Self::new(
+                Code::OriginalInFlight,
+                "The first request with this idempotency key has not been answered yet. Send the \
+                 same request again later to get its answer.",
+            ),
+            Reason::Rejected => Self::new(Code::PolicyDenied, "The policy does not allow this."),
             Reason::OutcomeUnknown => Self::new(
                 Code::OutcomeUnknown,
                 "The request with this idempotency key got no answer, so it may or may not have \

@@ -1,0 +1,74 @@
+//! What the gate can be asked. None of it moves a request on.
+
+use std::sync::Arc;
+
+use super::tracked::Phase;
+use super::{Basis, DigestFilter, Gate, Halt, Load, RequestId, Subject};
+use crate::clearance::{Clearance, Profile};
+use crate::time::Timestamp;
+
+impl Gate {
+    /// What the rules may know of a run: its signed start and its parents', nearest first.
+    pub fn lineage(&mut self, run: Option<&Arc<str>>) -> Result<(Vec<Arc<Profile>>, Basis), Load> {
+        let chain = self.cache.chain(run)?;
+        let profiles: Vec<_> =
+            chain.iter().filter_map(|link| link.start.as_ref()?.profile.clone()).collect();
+        let basis = Basis { policy: self.environment.policy, starts: profiles.len() };
+        Ok((profiles, basis))
+    }
+
+    /// Succeeds if the gate has all that the store has on `subject`.
+    pub fn knows(&mut self, subject: &Subject) -> Result<(), Load> {
+        self.cache.complete(subject).map(|_| ())
+    }
+
+    pub fn is_cached(&self, subject: &Subject) -> bool {
+        self.cache.get(subject).is_some()
+    }
+
+    /// Whether the gate has this clearance in memory.
+    pub fn has_seen(&self, clearance: &Clearance) -> bool {
+        let state = self.cache.get(&Subject::of(&clearance.scope));
+        state.is_some_and(|state| state.has_seen(clearance))
+    }
+
+    /// Whether a request went, or may have gone, to `host` under `key`.
+    pub fn was_sent(&mut self, key: &Arc<str>, host: &str, now: Timestamp) -> Result<bool, Load> {
+        self.knows(&Subject::Key(key.clone()))?;
+        Ok(self.cache.attempt(key, host, now).is_some())
+    }
+
+    pub fn is_shutting_down(&self) -> bool {
+        self.environment.shutting_down
+    }
+
+    /// The halts in force. Those of an earlier process come through [`Self::refresh`].
+    pub fn halts(&self) -> &[Arc<Halt>] {
+        self.cache.halts()
+    }
+
+    /// The guardrails that a held request still waits for.
+    pub fn missing(&self, id: RequestId) -> &[Arc<str>] {
+        let tracked = self.requests.get(&id).filter(|tracked| tracked.phase == Phase::Waiting);
+        tracked.map_or(&[], |tracked| &tracked.missing)
+    }
+
+    /// The digests that clearances name. A gate that shares its store does not keep them.
+    pub fn digests(&mut self) -> Option<&mut DigestFilter> {
+        self.cache.digests.as_mut()
+    }
+
+    /// The subjects on which another gate's change would matter to a request here.
+    pub fn watched(&self) -> impl Iterator<Item = &Subject> {
+        self.cache.watched()
+    }
+
+    pub fn holds(&self) -> usize {
+        self.holds.requests
+    }
+
+    /// How many runs, keys and requests are in memory.
+    pub fn subjects(&self) -> usize {
+        self.cache.len()
+    }
+}

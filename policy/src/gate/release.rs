@@ -1,0 +1,128 @@
+//! What a request reserves as it is released, and gives back if it is never sent.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::cache::SubjectCache;
+use super::{Attempt, Change, Effect, Grant, Outcome, Request, Spend, Subject};
+use crate::clearance::Clearance;
+use crate::digest::Digest;
+use crate::rules::Charge;
+use crate::time::Timestamp;
+
+pub(super) struct Release {
+    pub allows: Vec<Arc<Clearance>>,
+    pub replay: Option<Arc<str>>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Reserved {
+    /// The single-use allows that it has spent. They are never given back.
+    pub allows: Vec<Digest>,
+    key: Option<Box<ReservedKey>>,
+    refunds: Vec<Change>,
+}
+
+/// An idempotency key, while its request is in flight.
+#[derive(Debug)]
+struct ReservedKey {
+    key: Arc<str>,
+    host: Arc<str>,
+    attempt: Attempt,
+    displaced: Option<Attempt>,
+}
+
+/// What sending `request` costs. A retry that is sent again was paid for by its original.
+pub(super) fn charges<'a>(
+    request: &'a Request,
+    cache: &SubjectCache,
+    now: Timestamp,
+) -> &'a [Charge] {
+    if cache.earlier_attempt(request, now).is_some() { &[] } else { &request.charges }
+}
+
+impl Release {
+    fn single_use(&self) -> impl Iterator<Item = &Arc<Clearance>> {
+        self.allows.iter().filter(|allow| allow.is_single_use())
+    }
+
+    /// The subjects that [`Reserved::take`] may change.
+    pub fn changes(&self, request: &Request) -> Vec<Subject> {
+        let mut subjects: Vec<_> = self.single_use().map(|it| Subject::of(&it.scope)).collect();
+        if self.replay.is_none() {
+            let key = request.idempotency.as_ref().and(request.scope.key.clone());
+            subjects.extend(key.map(Subject::Key));
+            subjects.extend(request.charges.iter().map(Charge::account));
+        }
+        subjects
+    }
+}
+
+impl Reserved {
+    /// Spends the single-use allows, charges the budgets and takes the idempotency key.
+    pub fn take(
+        &mut self,
+        request: &Request,
+        release: Release,
+        (now, key_lifetime): (Timestamp, Duration),
+        cache: &mut SubjectCache,
+        effects: &mut Vec<Effect>,
+    ) -> Grant {
+        for allow in release.single_use() {
+            let spend = Spend { request: request.scope.request, key: request.scope.key.clone() };
+            let subject = Subject::of(&allow.scope);
+            cache.change(Change::Spend { subject, clearance: allow.id, spend }, effects);
+            self.allows.push(allow.id);
+        }
+        let clearances = release.allows.iter().map(|allow| allow.id).collect();
+        if release.replay.is_some() {
+            return Grant { clearances, replay: release.replay };
+        }
+        for charge in charges(request, cache, now) {
+            // It fits its allowance, which is no larger than this.
+            let amount = i64::try_from(charge.amount).unwrap_or(i64::MAX);
+            let (account, returns) = (charge.account(), charge.returns(now));
+            cache.change(Change::Charge { account: account.clone(), returns, amount }, effects);
+            self.refunds.push(Change::Charge { account, returns, amount: -amount });
+        }
+        if let Some((terms, key)) = request.idempotency.clone().zip(request.scope.key.clone()) {
+            let (host, fingerprint, receipt) = (terms.host, terms.fingerprint, terms.receipt);
+            let expires = now + key_lifetime;
+            let attempt = Attempt { fingerprint, receipt, expires, status: None, in_flight: true };
+            let change = Change::Attempt {
+                key: key.clone(),
+                host: host.clone(),
+                attempt: Some(attempt.clone()),
+                replaces: cache.last_attempt(&key, &host).map(|last| last.receipt.clone()),
+            };
+            let displaced = cache.earlier_attempt(request, now).cloned();
+            cache.change(change, effects);
+            self.key = Some(ReservedKey { key, host, attempt, displaced }.into());
+        }
+        Grant { clearances, replay: None }
+    }
+
+    /// Notes the request's outcome. Returns the subject of its idempotency key, if it had taken one.
+    pub fn settle(
+        &mut self,
+        outcome: Outcome,
+        cache: &mut SubjectCache,
+        effects: &mut Vec<Effect>,
+    ) -> Option<Subject> {
+        for refund in self.refunds.drain(..).filter(|_| outcome == Outcome::NotSent) {
+            cache.change(refund, effects);
+        }
+        let ReservedKey { key, host, attempt, displaced } = *self.key.take()?;
+        let replaces = Some(attempt.receipt.clone());
+        let attempt = match outcome {
+            // A retry that did nothing says nothing about the attempt before it.
+            _ if outcome.did_nothing() => displaced,
+            Outcome::Answered { status } => {
+                Some(Attempt { status: Some(status), in_flight: false, ..attempt })
+            }
+            Outcome::NotSent | Outcome::Unknown => Some(Attempt { in_flight: false, ..attempt }),
+        };
+        cache.change(Change::Attempt { key: key.clone(), host, attempt, replaces }, effects);
+        Some(Subject::Key(key))
+    }
+}

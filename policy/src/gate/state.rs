@@ -1,0 +1,130 @@
+//! What is known about one subject: a run, an idempotency key, a request, an account or the halts.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use super::account::Account;
+use super::{Attempt, Halt, RequestId, Spend, StoredState};
+use crate::clearance::{Clearance, Verdict};
+use crate::digest::Digest;
+use crate::time::Timestamp;
+
+#[derive(Debug)]
+pub(super) struct CachedClearance {
+    pub clearance: Arc<Clearance>,
+    pub spend: Option<Spend>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct SubjectState {
+    /// Tells this state from an earlier one on the same subject that has been evicted.
+    pub generation: u64,
+    /// Whether it has everything that the store has. Until then, no request that depends on it passes.
+    pub complete: bool,
+    pub used_since_sweep: bool,
+    /// The number of its latest change. It stays in memory until that is in the store.
+    pub last_change: u64,
+    pub start: Option<Arc<Clearance>>,
+    /// Two gates that share a store each took a different start for this run.
+    pub contested: bool,
+    pub verdicts: Vec<CachedClearance>,
+    pub attempts: HashMap<Arc<str>, Attempt>,
+    pub account: Account,
+    pub halts: Vec<Arc<Halt>>,
+    /// The requests that depend on it, oldest first.
+    pub watchers: BTreeSet<RequestId>,
+    /// For a run: how many of its requests wait.
+    pub waiting: usize,
+    /// Each clearance seen, and when it may be forgotten.
+    seen: HashMap<Digest, Option<Timestamp>>,
+}
+
+impl SubjectState {
+    pub fn new(generation: u64, complete: bool) -> Self {
+        Self { generation, complete, ..Self::default() }
+    }
+
+    pub fn has_seen(&self, clearance: &Clearance) -> bool {
+        self.seen.contains_key(&clearance.id)
+    }
+
+    pub fn spend(&mut self, clearance: Digest, spend: Spend) {
+        if let Some(cached) = self.verdicts.iter_mut().find(|it| it.clearance.id == clearance) {
+            cached.spend = Some(spend);
+        }
+    }
+
+    /// Whether `start` says something else than the start that this run already has.
+    pub fn contradicts(&self, start: &Clearance) -> bool {
+        let first = self.start.as_deref();
+        first.is_some_and(|it| (&it.guardrail, &it.profile) != (&start.guardrail, &start.profile))
+    }
+
+    pub fn insert(&mut self, clearance: Arc<Clearance>, spend: Option<Spend>) {
+        if self.seen.insert(clearance.id, clearance.forgettable_at()).is_some() {
+            return spend.into_iter().for_each(|spend| self.spend(clearance.id, spend));
+        }
+        if clearance.verdict == Verdict::Start {
+            self.contested |= self.contradicts(&clearance);
+            self.start.get_or_insert(clearance);
+            return;
+        }
+        // A run that is cleared afresh for each request must not make each request slower.
+        let same = |cached: &&mut CachedClearance| is_equivalent(&cached.clearance, &clearance);
+        match self.verdicts.iter_mut().find(same) {
+            Some(cached) if clearance.verdict == Verdict::Allow => {
+                if clearance.expires > cached.clearance.expires {
+                    cached.clearance = clearance;
+                }
+            }
+            Some(_) => {}
+            None => self.verdicts.push(CachedClearance { clearance, spend }),
+        }
+    }
+
+    /// Clearances only add up, so these may be of any age. Returns whether any was new.
+    pub fn add_clearances(&mut self, clearances: Vec<(Arc<Clearance>, Option<Spend>)>) -> bool {
+        let seen = self.seen.len();
+        for (clearance, spend) in clearances {
+            self.insert(clearance, spend);
+        }
+        self.seen.len() > seen
+    }
+
+    /// Takes over all that the store has. Returns whether a waiting request could care.
+    pub fn merge(&mut self, stored: StoredState) -> bool {
+        let attempts: HashMap<_, _> = stored.attempts.into_iter().collect();
+        let has_changed = self.add_clearances(stored.clearances)
+            || !self.complete
+            || (&attempts, &stored.halts) != (&self.attempts, &self.halts);
+        (self.attempts, self.halts, self.complete) = (attempts, stored.halts, true);
+        self.account = Account::default();
+        for (returns, amount) in stored.charges {
+            self.account.add(returns, amount);
+        }
+        has_changed
+    }
+
+    /// Takes back an allow or a start that could not be stored.
+    pub fn retract(&mut self, clearance: &Clearance) {
+        self.seen.remove(&clearance.id);
+        self.verdicts.retain(|cached| cached.clearance.id != clearance.id);
+        self.start.take_if(|start| start.id == clearance.id);
+        if !clearance.is_single_use() {
+            // It may have displaced a stored allow, so the run's allows are loaded again.
+            self.seen.retain(|_, expires| expires.is_none());
+            self.complete = false;
+        }
+    }
+
+    pub fn forget_expired(&mut self, now: Timestamp) {
+        self.seen.retain(|_, expires| expires.is_none_or(|expires| now < expires));
+        self.account.forget_returned(now);
+    }
+}
+
+pub(super) fn is_equivalent(one: &Clearance, other: &Clearance) -> bool {
+    (one.verdict, &one.scope) == (other.verdict, &other.scope)
+        && (one.verdict.restricts()
+            || !one.is_single_use() && (one.signer, one.stage) == (other.signer, other.stage))
+}

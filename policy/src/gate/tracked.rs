@@ -1,0 +1,230 @@
+//! One request at the gate. Every verdict on a request is made in [`TrackedRequest::next_step`].
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::cache::{RunLink, SubjectCache};
+use super::coverage::Coverage;
+use super::idempotency::RetryAction;
+use super::release::{Release, Reserved, charges};
+use super::state::{CachedClearance, is_equivalent};
+use super::{Basis, Halt, Load, Reason, Request, RequestId, Subject};
+use crate::clearance::{Clearance, Signer, Stage, Verdict};
+use crate::rules::Charge;
+use crate::time::{Now, Timestamp};
+
+/// A request that was never held has this long for its commit, however short its timeout.
+const TIME_TO_COMMIT: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Phase {
+    #[default]
+    Waiting,
+    /// It has been released, and is watched in case a deny comes.
+    Released,
+    /// It has been dropped or cut, and nothing revives it.
+    Stopped,
+}
+
+/// What should happen to a request, as things stand.
+pub(super) enum NextStep {
+    Stay,
+    Load(Load),
+    Rejudge,
+    ReadBody,
+    /// These guardrails have not cleared it.
+    AwaitClearance(Vec<Arc<str>>),
+    /// It is cleared, but another request under its idempotency key is in flight.
+    AwaitOriginal,
+    Release(Release),
+    Stop(Reason),
+}
+
+/// What applies to every request alike.
+#[derive(Debug, Default)]
+pub(super) struct Environment {
+    pub policy: u64,
+    pub signers: HashSet<Signer>,
+    pub shutting_down: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct TrackedRequest {
+    pub request: Request,
+    pub phase: Phase,
+    /// The bytes that it counts against the limits on holds, while it is held.
+    pub held_bytes: Option<usize>,
+    /// The stage whose hold has been recorded.
+    pub announced: Option<Stage>,
+    /// It has been sent back to the rules, and has not returned yet.
+    pub rejudging: bool,
+    pub hung_up: bool,
+    pub watching: Vec<Subject>,
+    /// The guardrails that it waits for.
+    pub missing: Vec<Arc<str>>,
+    /// Whether it has been evaluated under the store's locks.
+    pub checked_under_locks: bool,
+    pub reserved: Reserved,
+    /// The allows that guardrails gave when they were asked about it.
+    pub answers: Vec<CachedClearance>,
+    /// While its release is being committed: the uptime by which that must be done, and whether
+    /// it was held.
+    committing: (Option<Duration>, bool),
+}
+
+/// An agent's halt covers the runs under it, and any unnamed caller, since that might be the agent.
+fn halt_covers(halt: &Halt, chain: &[RunLink]) -> bool {
+    let Some(halted) = &halt.agent else { return true };
+    let mut agents = chain.iter().map(|link| link.start.as_ref()?.profile.as_ref()?.agent.as_ref());
+    chain.is_empty() || agents.any(|agent| agent.is_none_or(|it| it == halted))
+}
+
+impl TrackedRequest {
+    fn watch(&mut self, id: RequestId, subject: &Subject, cache: &mut SubjectCache) {
+        if !self.watching.contains(subject) {
+            cache.open(subject).watchers.insert(id);
+            self.watching.push(subject.clone());
+        }
+    }
+
+    /// Starts to watch every subject that bears on the request, and returns its chain of runs.
+    fn watch_all(&mut self, id: RequestId, cache: &mut SubjectCache) -> Result<Vec<RunLink>, Load> {
+        let scope = self.request.scope.clone();
+        let run = scope.run.clone().map(Subject::Run);
+        let narrower = [scope.key.map(Subject::Key), scope.request.map(Subject::Request)];
+        for subject in run.iter().chain(narrower.iter().flatten()) {
+            self.watch(id, subject, cache);
+        }
+        let chain = cache.chain(scope.run.as_ref());
+        let chain = chain.inspect_err(|load| self.watch(id, &load.subject, cache))?;
+        for parent in chain.iter().skip(1) {
+            self.watch(id, &Subject::Run(parent.run.clone()), cache);
+        }
+        let accounts: Vec<_> = self.request.charges.iter().map(Charge::account).collect();
+        for subject in narrower.iter().flatten().chain(&accounts) {
+            self.watch(id, subject, cache);
+            cache.complete(subject)?;
+        }
+        Ok(chain)
+    }
+
+    /// The order of these checks is the order in which reasons to refuse outrank one another.
+    pub fn next_step(
+        &mut self,
+        id: RequestId,
+        cache: &mut SubjectCache,
+        environment: &Environment,
+        now: Now,
+    ) -> NextStep {
+        use NextStep::Stop;
+        if self.phase == Phase::Stopped {
+            return NextStep::Stay;
+        }
+        let chain = match self.watch_all(id, cache) {
+            Ok(chain) => chain,
+            Err(load) => return NextStep::Load(load),
+        };
+        let request = &self.request;
+        let starts = chain.iter().filter(|link| link.start.is_some()).count();
+        let is_stale = request.basis != Basis { policy: environment.policy, starts };
+        if request.rejected && !is_stale {
+            return Stop(Reason::Rejected);
+        }
+        let coverage = Coverage::new(cache, &self.watching, &request.scope, &chain, &self.answers);
+        if let Some(deny) = coverage.find(Verdict::Deny) {
+            return Stop(Reason::Denied(deny));
+        }
+        if let Some(halt) = cache.halts().iter().find(|halt| halt_covers(halt, &chain)) {
+            return Stop(Reason::Halted(halt.clone()));
+        }
+        if chain.iter().any(|link| link.contested) {
+            return Stop(Reason::Contested);
+        }
+        if self.phase == Phase::Released {
+            return NextStep::Stay;
+        }
+        if is_stale {
+            return NextStep::Rejudge;
+        }
+        if environment.shutting_down && request.stage == Stage::Request {
+            return Stop(Reason::ShuttingDown);
+        }
+
+        let allows =
+            coverage.allows(request, &self.reserved.allows, &environment.signers, now.wall);
+        if !request.require.is_empty() || request.answer_held {
+            if let Some(end) = coverage.find(Verdict::End) {
+                return Stop(Reason::Ended(end));
+            }
+            // Once released, a held request must not depend on a caller that may have left.
+            if request.streams && (allows.is_err() || request.answer_held || self.rejudging) {
+                return NextStep::ReadBody;
+            }
+            let needs_name = request.require.iter().any(|it| !request.asked.contains(it))
+                || request.answer_held && !request.answer_asked;
+            let is_nameless = request.scope.run.is_none() && request.scope.key.is_none();
+            if needs_name && is_nameless && coverage.is_empty() {
+                return Stop(Reason::RunRequired);
+            }
+        }
+
+        let earlier = cache.earlier_attempt(request, now.wall);
+        let retry = request.idempotency.as_ref().map_or(RetryAction::Send, |it| it.action(earlier));
+        let is_late = request.deadline.is_some_and(|deadline| now.uptime >= deadline);
+        match (retry, allows) {
+            (RetryAction::Mismatch, _) => Stop(Reason::KeyMismatch),
+            (_, Err(missing)) if is_late => Stop(Reason::TimedOut { missing }),
+            (_, Err(_)) if environment.shutting_down => Stop(Reason::ShuttingDown),
+            (_, Err(missing)) => NextStep::AwaitClearance(missing),
+            (RetryAction::Unknown, Ok(_)) => Stop(Reason::OutcomeUnknown),
+            (RetryAction::Wait, Ok(_)) if is_late => Stop(Reason::OriginalInFlight),
+            (RetryAction::Wait, Ok(_)) => NextStep::AwaitOriginal,
+            (RetryAction::Replay(receipt), Ok(allows)) => {
+                NextStep::Release(Release { allows, replay: Some(receipt) })
+            }
+            (RetryAction::Send, Ok(_)) if is_late && self.held_bytes.is_some() => {
+                Stop(Reason::TimedOut { missing: Vec::new() })
+            }
+            (RetryAction::Send, Ok(allows)) => (self.over_budget(cache, now.wall))
+                .map_or(NextStep::Release(Release { allows, replay: None }), Stop),
+        }
+    }
+
+    /// The first budget that the request does not fit.
+    fn over_budget(&self, cache: &SubjectCache, now: Timestamp) -> Option<Reason> {
+        charges(&self.request, cache, now).iter().find_map(|charge| {
+            let left = cache.get(&charge.account()).map_or(0, |it| it.account.left(charge, now));
+            (charge.amount > left).then(|| Reason::OverBudget { charge: charge.clone(), left })
+        })
+    }
+
+    pub fn start_commit(&mut self, is_replay: bool, now: Now) {
+        let sends = self.request.stage == Stage::Request && !is_replay;
+        let was_held = sends && self.held_bytes.is_some();
+        let earliest = if was_held { now.uptime } else { now.uptime + TIME_TO_COMMIT };
+        let has_deadline = was_held || sends && !self.request.require.is_empty();
+        let deadline = self.request.deadline.filter(|_| has_deadline);
+        self.committing = (deadline.map(|deadline| deadline.max(earliest)), was_held);
+        self.phase = Phase::Released;
+    }
+
+    /// A commit takes time. Returns the reason not to send the request that arose meanwhile, if any.
+    pub fn finish_commit(&mut self, now: Now) -> Option<Reason> {
+        match std::mem::take(&mut self.committing) {
+            _ if self.phase != Phase::Released => None,
+            (Some(deadline), _) if now.uptime > deadline => {
+                Some(Reason::TimedOut { missing: Vec::new() })
+            }
+            (_, was_held) => (was_held && self.hung_up).then_some(Reason::Abandoned),
+        }
+    }
+
+    /// Keeps an allow as the answer of a guardrail that was asked about this request.
+    pub fn add_answer(&mut self, allow: &Arc<Clearance>) {
+        if self.request.asked.contains(&allow.guardrail) && !self.request.digest_only {
+            self.answers.retain(|earlier| !is_equivalent(&earlier.clearance, allow));
+            self.answers.push(CachedClearance { clearance: allow.clone(), spend: None });
+        }
+    }
+}

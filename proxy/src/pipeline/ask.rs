@@ -1,0 +1,146 @@
+//! What happens while a request is held: it is listed for operators, its services are asked, its
+//! people are notified, and a fallback stands in for a service that fails.
+
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use holdshort_ledger::Event;
+use holdshort_policy::clearance::Stage;
+use holdshort_policy::rules::{Guardrail, Policy};
+use tokio::time::Instant;
+
+use super::context::{Payload, RequestContext};
+use crate::guardrails::{Content, Listing, RedactedRequest, ServiceCall};
+use crate::http::refusal::{Code, Refusal};
+
+/// Whether a guardrail is a service or a person, and so is asked about each request.
+pub(super) fn is_asked(policy: &Policy, guardrail: &str) -> bool {
+    policy.guardrail(guardrail).is_some_and(|it| *it != Guardrail::Unasked)
+}
+
+/// The guardrails that must clear this stage, with fallbacks in place of services that failed.
+pub(super) fn required(ctx: &RequestContext) -> Arc<[Arc<str>]> {
+    let Some(hold) = &ctx.hold else { return Arc::default() };
+    let Some(asking) = &ctx.asking else { return hold.require.as_slice().into() };
+    let fallback = |name| hold.fallbacks.get(name).filter(|_| asking.replaced.contains(name));
+    let mut names: Vec<_> =
+        hold.require.iter().map(|it| fallback(it).unwrap_or(it).clone()).collect();
+    names.sort_unstable();
+    names.dedup();
+    names.into()
+}
+
+/// Asks the guardrails that the request still waits for. If one has failed and has a fallback, it
+/// is returned, and the request must go to the gate again.
+pub(super) fn ask_missing(ctx: &mut RequestContext) -> Result<Option<Arc<str>>, Refusal> {
+    let missing = ctx.pipeline.gate.missing(ctx.guard.id);
+    let asking = ctx.asking.get_or_insert_default();
+    let failed = missing.iter().find_map(|name| Some((name, *asking.failures.lock().get(name)?)));
+    if let Some((service, failure)) = failed {
+        let fallback = ctx.hold.as_ref().and_then(|hold| hold.fallbacks.get(service));
+        let fallback = fallback.filter(|_| !asking.replaced.contains(service));
+        ctx.pipeline.ledger.batch().record(Event::AskFailed {
+            fields: ctx.fields.clone().into(),
+            guardrail: service.clone(),
+            failure: failure.name(),
+            fallback: fallback.cloned(),
+        });
+        fallback.ok_or_else(|| failure.refusal(service))?;
+        asking.replaced.push(service.clone());
+        return Ok(Some(service.clone()));
+    }
+    if !missing.is_empty() {
+        list(ctx, &missing);
+    }
+    for name in required(ctx).iter().filter(|name| missing.contains(name)) {
+        ask_service(ctx, name, ctx.stage);
+    }
+    Ok(None)
+}
+
+/// Asks the services that must clear the answer, so that they work while the upstream does.
+pub(super) fn ask_about_answer(ctx: &mut RequestContext) {
+    let has_cleared = |name| ctx.hold.as_ref().is_some_and(|hold| hold.require.contains(name));
+    let required = ctx.terms.response.iter().flat_map(|hold| &hold.require);
+    for service in required.filter(|name| !has_cleared(name)).cloned().collect::<Vec<_>>() {
+        ask_service(ctx, &service, Stage::Response);
+    }
+}
+
+/// Ends the listing of a hold. A question to a person stays open if the caller may send it again.
+pub(super) fn finish(ctx: &mut RequestContext, refusal: Option<&Refusal>) {
+    // Its time may have run out before anyone was notified.
+    if let Some(Refusal { code: Code::ApprovalPending, missing, .. }) = refusal
+        && ctx.asking.as_ref().is_none_or(|asking| asking.listing.is_none())
+    {
+        list(ctx, missing);
+    }
+    let listing = ctx.asking.as_mut().and_then(|asking| asking.listing.take());
+    if !refusal.is_some_and(|it| matches!(it.code, Code::ApprovalPending | Code::Abandoned)) {
+        listing.into_iter().for_each(Listing::close);
+    }
+}
+
+fn redacted(ctx: &mut RequestContext, stage: Stage) -> RedactedRequest {
+    let content = || match &ctx.payload {
+        Payload::Http(request) => Content::Http {
+            headers: request.head.headers.iter().map(|(a, b)| (a.clone(), b.clone())).collect(),
+            query: request.head.uri.query().map(Box::from),
+            body: request.body.bytes.clone(),
+            is_tool_call: ctx.mcp.is_some(),
+        },
+        Payload::Tool { args, .. } => Content::Tool { args: args.clone() },
+        Payload::Window(window) => Content::Window(window.clone()),
+        Payload::Unidentified | Payload::Tunnel(..) => Content::Opaque,
+    };
+    let asking = ctx.asking.get_or_insert_default();
+    let content = asking.content.get_or_insert_with(|| content().into()).clone();
+    let (fields, user) = (ctx.fields.clone().into(), ctx.caller().user().map(Arc::from));
+    RedactedRequest { fields, user, stage, content, size: ctx.size() }
+}
+
+fn list(ctx: &mut RequestContext, missing: &[Arc<str>]) {
+    let request = redacted(ctx, ctx.stage);
+    let (people, policy) = (&ctx.pipeline.people, &ctx.snapshot.policy);
+    let listing = ctx.asking.get_or_insert_default().listing.get_or_insert_with(|| {
+        let left = ctx.deadline.map(|deadline| deadline - Instant::now()).unwrap_or_default();
+        people.approvals.list(request.clone(), ctx.guard.id, SystemTime::now() + left)
+    });
+    let is_person =
+        |it: &&Arc<str>| matches!(policy.guardrail(it), Some(Guardrail::Operator { .. }));
+    for person in listing.await_people(missing.iter().filter(is_person).cloned().collect()) {
+        if let Some(Guardrail::Operator { webhook: Some(url) }) = policy.guardrail(&person) {
+            people.notify(url, &person, &listing.id, &request);
+        }
+    }
+}
+
+/// Asks `guardrail` about this stage, if it is a service that has not been asked yet.
+fn ask_service(ctx: &mut RequestContext, guardrail: &Arc<str>, stage: Stage) {
+    let policy = ctx.snapshot.policy.clone();
+    let Some(Guardrail::Service { url, timeout }) = policy.guardrail(guardrail) else { return };
+    let asking = ctx.asking.get_or_insert_default();
+    if asking.asked.contains(&(guardrail.clone(), stage)) {
+        return;
+    }
+    asking.asked.push((guardrail.clone(), stage));
+    let failures = asking.failures.clone();
+    let call = ServiceCall {
+        guardrail: guardrail.clone(),
+        url: url.clone(),
+        timeout: *timeout,
+        audience: policy.keyring().audience.clone(),
+        request: redacted(ctx, stage),
+        asker: ctx.guard.id,
+        parents: ctx.parents().cloned().collect(),
+        budget: ctx.budget.clone(),
+    };
+    let (pipeline, guard) = (ctx.pipeline.clone(), Arc::downgrade(&ctx.guard));
+    // The call outlives the request, because its answer may be a deny of the whole run.
+    tokio::spawn(async move {
+        if let Err(failure) = pipeline.services.ask(&call).await {
+            failures.lock().insert(call.guardrail, failure);
+            guard.upgrade().inspect(|guard| guard.wake());
+        }
+    });
+}

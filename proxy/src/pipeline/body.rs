@@ -1,0 +1,238 @@
+//! The one wrapper for a body in transit, in either direction. It stops when its request is cut or
+//! when it idles, and then it fails, so that it never ends as if it were whole.
+
+use std::collections::VecDeque;
+use std::pin::Pin;
+use std::sync::{Arc, OnceLock};
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use anyhow::Error;
+use bytes::Bytes;
+use futures_util::stream::try_unfold;
+use holdshort_ledger::OutcomeKind;
+use holdshort_policy::digest::Digest;
+use http::{HeaderMap, StatusCode};
+use http_body::{Body as HttpBody, Frame, SizeHint};
+use http_body_util::{BodyExt as _, StreamBody};
+use hyper::body::Incoming;
+use parking_lot::Mutex;
+use sha2::{Digest as _, Sha256};
+use tokio::time::{Instant, Sleep, sleep, sleep_until};
+use tokio_util::sync::WaitForCancellationFutureOwned;
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::gate::{Progress, RequestGuard};
+use crate::http::body::{Body, is_spent};
+use crate::http::hop;
+use crate::http::refusal::Refusal;
+use crate::limits::body::{BodyReader, broken_body};
+
+/// An answer of a known length up to this fits in the caller's buffers, so it cannot stall.
+const NEVER_STALLS: u64 = 16 * 1024;
+
+type NextFrame = Option<Result<Frame<Bytes>, Error>>;
+
+pub(super) struct GuardedBody<B> {
+    /// It is taken away when the request is cut.
+    inner: Arc<Mutex<Option<B>>>,
+    guard: Arc<RequestGuard>,
+    /// This is set for the upstream's answer, whose end is the request's outcome.
+    answer: Option<Answer>,
+    /// It is made when first needed, since most bodies never have to wait.
+    cut: Option<Pin<Box<WaitForCancellationFutureOwned>>>,
+    failure: Option<Error>,
+}
+
+struct Answer {
+    status: u16,
+    idle_timeout: Duration,
+    idle: Option<Pin<Box<Sleep>>>,
+    /// A caller that has stopped reading never polls the body, so this task closes it on a cut.
+    closer: Option<AbortOnDropHandle<()>>,
+}
+
+impl<B: HttpBody<Data = Bytes, Error: Into<Error>> + Send + Unpin + 'static> GuardedBody<B> {
+    pub fn wrap(body: B, guard: Arc<RequestGuard>) -> Body {
+        let inner = Arc::new(Mutex::new(Some(body)));
+        Self { inner, guard, answer: None, cut: None, failure: None }.boxed_unsync()
+    }
+
+    pub fn from_upstream(
+        body: B,
+        guard: Arc<RequestGuard>,
+        status: StatusCode,
+        idle_timeout: Duration,
+    ) -> Body {
+        let is_whole = is_spent(&body) && status != StatusCode::SWITCHING_PROTOCOLS;
+        let status = status.as_u16();
+        let unfinished = Progress::unfinished(OutcomeKind::Cut, Some(status));
+        guard.set_progress(if is_whole { Progress::answered(status) } else { unfinished });
+        let may_stall = body.size_hint().upper().is_none_or(|length| length > NEVER_STALLS);
+        let inner = Arc::new(Mutex::new(Some(body)));
+        let closer = may_stall.then(|| {
+            let (cut, guard, inner) = (guard.cut_signal(), Arc::downgrade(&guard), inner.clone());
+            AbortOnDropHandle::new(tokio::spawn(async move {
+                cut.await;
+                drop(inner.lock().take());
+                if let Some(guard) = guard.upgrade() {
+                    guard.set_error(guard.until_cut().await.code.name());
+                    guard.settle();
+                }
+            }))
+        });
+        let answer = Some(Answer { status, idle_timeout, idle: None, closer });
+        Self { inner, guard, answer, cut: None, failure: None }.boxed_unsync()
+    }
+
+    /// An error is the code with which the request's outcome is recorded.
+    fn poll_next(&mut self, context: &mut Context<'_>) -> Poll<Result<NextFrame, &'static str>> {
+        let cut_code = || self.guard.cut().map(|refusal| refusal.code.name());
+        let mut inner = self.inner.lock();
+        let Some(body) = inner.as_mut().filter(|_| cut_code().is_none()) else {
+            return Poll::Ready(Err(cut_code().unwrap_or("cut")));
+        };
+        let Poll::Ready(next) = Pin::new(&mut *body).poll_frame(context) else {
+            if let Some(Answer { idle, idle_timeout, .. }) = &mut self.answer {
+                let idle = idle.get_or_insert_with(|| Box::pin(sleep(*idle_timeout)));
+                if idle.as_mut().poll(context).is_ready() {
+                    return Poll::Ready(Err("idle_timeout"));
+                }
+            }
+            let cut = self.cut.get_or_insert_with(|| Box::pin(self.guard.cut_signal()));
+            return cut.as_mut().poll(context).map(|()| Err(cut_code().unwrap_or("cut")));
+        };
+        if let Some(answer) = &mut self.answer {
+            let Ok(frame) = next.as_ref().map(Result::as_ref).transpose() else {
+                return Poll::Ready(Err("upstream_failed"));
+            };
+            answer.idle = None;
+            if frame.is_none_or(Frame::is_trailers) || is_spent(body) {
+                answer.closer = None;
+                self.guard.set_progress(Progress::answered(answer.status));
+            }
+        }
+        Poll::Ready(Ok(next.map(|next| next.map_err(Into::into))))
+    }
+}
+
+impl<B: HttpBody<Data = Bytes, Error: Into<Error>> + Send + Unpin + 'static> HttpBody
+    for GuardedBody<B>
+{
+    type Data = Bytes;
+    type Error = Error;
+
+    fn poll_frame(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<NextFrame> {
+        if let Some(failure) = self.failure.take() {
+            return Poll::Ready(Some(Err(failure)));
+        }
+        self.failure = Some(match ready!(self.poll_next(context)) {
+            Ok(None) => return Poll::Ready(None),
+            Ok(Some(Ok(mut frame))) => {
+                frame.trailers_mut().into_iter().for_each(hop::strip);
+                return Poll::Ready(Some(Ok(frame)));
+            }
+            Ok(Some(Err(error))) => error,
+            Err(code) => {
+                self.guard.set_error(code);
+                Error::msg(code)
+            }
+        });
+        // hyper discards what it has not flushed when a body fails, so it gets to flush first.
+        context.waker().wake_by_ref();
+        Poll::Pending
+    }
+
+    fn is_end_stream(&self) -> bool {
+        self.failure.is_none() && self.inner.lock().as_ref().is_some_and(B::is_end_stream)
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        self.inner.lock().as_ref().map(B::size_hint).unwrap_or_default()
+    }
+}
+
+/// When an upload or a tunnel last moved.
+pub(super) struct Activity {
+    last: Mutex<Instant>,
+    /// This is set if an upload failed for a reason that is not the upstream's.
+    pub error: OnceLock<Refusal>,
+}
+
+impl Activity {
+    pub fn new() -> Self {
+        Self { last: Instant::now().into(), error: OnceLock::new() }
+    }
+
+    pub fn touch(&self) {
+        *self.last.lock() = Instant::now();
+    }
+
+    pub async fn until_idle(&self, timeout: Duration) {
+        loop {
+            let last = *self.last.lock();
+            sleep_until(last + timeout).await;
+            if *self.last.lock() == last {
+                return;
+            }
+        }
+    }
+}
+
+/// A request's body that streams upstream.
+struct Upload<F> {
+    /// The frames that may be sent.
+    ready: VecDeque<Frame<Bytes>>,
+    rest: Option<Incoming>,
+    hasher: Sha256,
+    digest_of_request: F,
+    guard: Arc<RequestGuard>,
+    activity: Arc<Activity>,
+}
+
+impl<F: Fn(Digest, Option<&HeaderMap>) -> Digest> Upload<F> {
+    /// The frames that would complete the request wait until the gate has checked its digest.
+    async fn next(&mut self) -> Result<Option<Frame<Bytes>>, Refusal> {
+        while let Some(rest) = &mut self.rest {
+            let has_trailers = self.ready.back().is_some_and(Frame::is_trailers);
+            if !self.ready.is_empty() && !has_trailers && !is_spent(rest) {
+                break;
+            }
+            let Some(mut frame) = rest.frame().await.transpose().map_err(|_| broken_body())? else {
+                self.rest = None;
+                let body = Digest(self.hasher.finalize_reset().into());
+                let digest =
+                    (self.digest_of_request)(body, self.ready.back().and_then(Frame::trailers_ref));
+                self.guard.check_digest(digest).await?;
+                break;
+            };
+            self.activity.touch();
+            frame.trailers_mut().into_iter().for_each(hop::strip);
+            frame.data_ref().inspect(|data| self.hasher.update(data));
+            self.ready.push_back(frame);
+        }
+        Ok(self.ready.pop_front())
+    }
+}
+
+pub(super) fn upload(
+    reader: BodyReader<Incoming>,
+    digest_of_request: impl Fn(Digest, Option<&HeaderMap>) -> Digest + Send + 'static,
+    guard: Arc<RequestGuard>,
+    activity: Arc<Activity>,
+) -> Body {
+    let (read, rest) = reader.into_parts();
+    let hasher = Sha256::new_with_prefix(&read.bytes);
+    let data = Some(read.bytes).filter(|bytes| !bytes.is_empty()).map(Frame::data);
+    let ready = data.into_iter().chain(read.trailers.map(Frame::trailers)).collect();
+    let upload = Upload { ready, rest, hasher, digest_of_request, guard: guard.clone(), activity };
+    let frames = try_unfold(upload, |mut upload| async move {
+        match upload.next().await {
+            Ok(frame) => Ok(frame.map(|frame| (frame, upload))),
+            Err(refusal) => {
+                Err(Error::msg(upload.activity.error.get_or_init(|| refusal).code.name()))
+            }
+        }
+    });
+    GuardedBody::wrap(StreamBody::new(Box::pin(frames)), guard)
+}

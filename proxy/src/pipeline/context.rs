@@ -1,0 +1,188 @@
+//! All that is known of one request. It is parsed once, and each step borrows it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use holdshort_ledger::answers::Answers;
+use holdshort_ledger::{Commit, Ledger, RequestFields, Withheld, new_receipt};
+use holdshort_policy::clearance::Stage;
+use holdshort_policy::digest::Digest;
+use holdshort_policy::rules::{Caller, Hold, McpRequest, Terms};
+use hyper::upgrade::OnUpgrade;
+use parking_lot::Mutex;
+use serde_json::Value;
+use tokio::time::Instant;
+
+use super::request::HttpRequest;
+use crate::config::settings::Limits;
+use crate::gate::{GateHandle, RequestGuard, Snapshot};
+use crate::guardrails::screening::Window;
+use crate::guardrails::{Content, Failure, Listing, People, Services};
+use crate::http::refusal::Refusal;
+use crate::http::target::Target;
+use crate::limits::Peer;
+use crate::limits::breakers::Breakers;
+use crate::limits::bytes::ByteBudget;
+use crate::limits::tasks::Tasks;
+use crate::metrics::Metrics;
+use crate::upstream::Upstream;
+
+/// The parts of the sidecar that all requests share.
+pub struct Pipeline {
+    pub gate: Arc<GateHandle>,
+    pub ledger: Ledger,
+    pub answers: Answers,
+    pub upstream: Upstream,
+    pub services: Services,
+    pub people: People,
+    pub limits: Limits,
+    pub budget: ByteBudget,
+    pub breakers: Breakers,
+    pub metrics: Arc<Metrics>,
+    pub tasks: Tasks,
+    /// The digest of the password that callers must give, if there is one.
+    pub password: Option<Digest>,
+}
+
+/// What the caller wants to do.
+pub(super) enum Payload {
+    Unidentified,
+    Http(Box<HttpRequest>),
+    Tunnel(Target, OnUpgrade),
+    Tool {
+        name: String,
+        args: Value,
+        size: usize,
+    },
+    /// A part of a screened answer, which meets the gate as a request of its own.
+    Window(Window),
+}
+
+/// The value of `Holdshort-Decision`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Decision {
+    Allowed,
+    Released,
+    Replayed,
+    Dropped,
+}
+
+/// What has been asked of services and people about one request.
+#[derive(Default)]
+pub(super) struct Asking {
+    pub content: Option<Arc<Content>>,
+    pub listing: Option<Listing>,
+    pub asked: Vec<(Arc<str>, Stage)>,
+    pub failures: Arc<Mutex<HashMap<Arc<str>, Failure>>>,
+    /// The services whose fallbacks stand in for them.
+    pub replaced: Vec<Arc<str>>,
+}
+
+pub(super) struct RequestContext {
+    pub pipeline: Arc<Pipeline>,
+    pub peer: Peer,
+    pub guard: Arc<RequestGuard>,
+    pub budget: ByteBudget,
+    pub stage: Stage,
+
+    // These are set by `identify` and `inspect`.
+    pub payload: Payload,
+    /// What its records say about it.
+    pub fields: RequestFields,
+    pub snapshot: Snapshot,
+    /// Whether it names its run itself, and not only through its proxy user name.
+    pub names_its_run: bool,
+    /// The longest that the caller will wait.
+    pub timeout: Option<Duration>,
+    /// The commits that will store the clearances in its headers.
+    pub clearance_commits: Vec<Commit>,
+    pub mcp: Option<Box<McpRequest>>,
+    /// The host under which its idempotency key is kept, and what a retry must have in common with it.
+    pub idempotency: Option<(Arc<str>, Digest)>,
+
+    // These are set by `decide`.
+    pub terms: Terms,
+    pub rejection: Option<Box<Refusal>>,
+    /// What it must wait for at this stage.
+    pub hold: Option<Hold>,
+
+    // These are set by `hold` and `record`.
+    pub deadline: Option<Instant>,
+    pub asking: Option<Box<Asking>>,
+    pub decision: Decision,
+}
+
+impl RequestContext {
+    pub fn new(pipeline: Arc<Pipeline>, peer: Peer) -> Self {
+        let receipt = new_receipt(SystemTime::now().into());
+        Self {
+            guard: RequestGuard::new(&pipeline.gate),
+            budget: pipeline.budget.for_request(),
+            snapshot: Snapshot::unloaded(pipeline.gate.policy()),
+            pipeline,
+            peer,
+            stage: Stage::Request,
+            payload: Payload::Unidentified,
+            fields: RequestFields { receipt, ..RequestFields::default() },
+            names_its_run: false,
+            timeout: None,
+            clearance_commits: Vec::new(),
+            mcp: None,
+            idempotency: None,
+            terms: Terms::default(),
+            rejection: None,
+            hold: None,
+            deadline: None,
+            asking: None,
+            decision: Decision::Dropped,
+        }
+    }
+
+    /// Makes a context for a part of this request's answer, under the same names and receipt.
+    pub fn for_answer(&self) -> Self {
+        let (fields, budget, hold) = (self.fields.clone(), self.budget.clone(), self.hold.clone());
+        let new = Self::new(self.pipeline.clone(), self.peer.clone());
+        Self { stage: Stage::Response, fields, budget, hold, ..new }
+    }
+
+    pub fn caller(&self) -> Caller<'_> {
+        Caller { run: self.fields.scope.run.as_deref(), lineage: &self.snapshot.lineage }
+    }
+
+    /// The runs above its own, nearest first.
+    pub fn parents(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.snapshot.lineage.iter().filter_map(|start| start.parent.as_ref())
+    }
+
+    /// Wraps `value` so that only this request's permit for this stage can release it.
+    pub fn withhold<T>(&self, value: T) -> Withheld<T> {
+        Withheld::new(value, &self.fields, self.stage)
+    }
+
+    /// A request that already has a slot has been accepted, and is not refused for load again.
+    pub fn is_new(&self) -> bool {
+        self.guard.connection_slot.get().is_none()
+    }
+
+    /// The bytes that it keeps in memory.
+    pub fn size(&self) -> usize {
+        match &self.payload {
+            Payload::Http(request) => request.size(),
+            Payload::Tool { size, .. } => *size,
+            Payload::Window(window) => window.text.len() + window.before.len(),
+            Payload::Unidentified | Payload::Tunnel(..) => 0,
+        }
+    }
+}
+
+impl Decision {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Allowed => "allowed",
+            Self::Released => "released",
+            Self::Replayed => "replayed",
+            Self::Dropped => "dropped",
+        }
+    }
+}

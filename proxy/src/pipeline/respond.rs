@@ -1,0 +1,88 @@
+//! Step 8, respond: holds or screens the answer where the rules say so, and gives the caller the
+//! answer or the refusal, with the decision and the receipt.
+
+use holdshort_policy::clearance::Stage;
+use holdshort_policy::rules::Counts;
+use http::{HeaderValue, Response};
+
+use super::context::{Decision, RequestContext};
+use super::{breakers, hold, record, screening, tunnel};
+use crate::http::body::Body;
+use crate::http::refusal::{Code, Refusal};
+
+pub(super) async fn release_answer(
+    ctx: &mut RequestContext,
+    mut answer: Response<Body>,
+) -> Result<Response<Body>, Refusal> {
+    if ctx.terms.response.is_some() || ctx.terms.screen.is_some() {
+        // The guardrail that judges this answer may need to call the same origin.
+        ctx.guard.origin_slot.lock().take();
+        ctx.stage = Stage::Response;
+    }
+    if let Some(terms) = ctx.terms.response.take() {
+        ctx.hold = Some(terms);
+        let withheld = ctx.withhold(answer);
+        let release = hold::hold(ctx).await?;
+        answer = record::record(ctx, release).await?.release(withheld)?;
+    }
+    if let Some(screen) = ctx.terms.screen.take() {
+        return screening::screen(ctx, screen, answer).await;
+    }
+    tunnel::join_if_upgraded(ctx, &mut answer);
+    Ok(answer)
+}
+
+pub(super) async fn respond(
+    ctx: &mut RequestContext,
+    result: Result<Response<Body>, Refusal>,
+) -> Response<Body> {
+    let (mut response, code) = match result {
+        Ok(response) => {
+            if response.status().is_server_error() && ctx.decision != Decision::Replayed {
+                breakers::count(ctx, Counts::Failures);
+            }
+            (response, "")
+        }
+        Err(refusal) => {
+            let refusal = Box::pin(refuse(ctx, refusal)).await;
+            let mcp_result = ctx.mcp.as_ref().map(|request| refusal.tool_result(request));
+            (mcp_result.unwrap_or_else(|| refusal.response()), refusal.code.name())
+        }
+    };
+    ctx.pipeline.metrics.decided(ctx.decision.as_str(), code);
+    let headers = response.headers_mut();
+    headers.insert("holdshort-decision", HeaderValue::from_static(ctx.decision.as_str()));
+    if let Ok(receipt) = HeaderValue::from_str(&ctx.fields.receipt) {
+        headers.insert("holdshort-receipt", receipt);
+    }
+    response
+}
+
+async fn refuse(ctx: &mut RequestContext, refusal: Refusal) -> Refusal {
+    let mut refusal = ctx.guard.refuse(refusal, &ctx.fields, ctx.stage);
+    let (sent, code, host) = (ctx.guard.may_have_sent(), refusal.code, ctx.fields.host.as_deref());
+    if !sent || code.is_upstreams() {
+        ctx.guard.settle();
+    }
+    if code.is_upstreams() {
+        breakers::count(ctx, Counts::Failures);
+        tracing::warn!(host, code = code.name(), "{}", refusal.detail);
+    } else {
+        if matches!(code, Code::PolicyDenied | Code::GuardrailDenied | Code::BudgetExceeded) {
+            breakers::count(ctx, Counts::Denials);
+        }
+        ctx.decision = Decision::Dropped;
+        refusal = record::committed(refusal).await;
+    }
+    refusal.rule = refusal.rule.or_else(|| ctx.fields.rule.clone());
+    refusal.sent = sent;
+    if let (Some(key), Some((host, _)), false) = (&ctx.fields.scope.key, &ctx.idempotency, sent) {
+        refusal.original_sent = ctx.pipeline.gate.was_sent(key, host).await.unwrap_or(true);
+    }
+    if ctx.decision == Decision::Dropped {
+        // The run and the receipt are left out, because each is a bearer credential.
+        let (rule, method) = (refusal.rule.as_deref(), ctx.fields.method.as_deref());
+        tracing::info!(code = refusal.code.name(), rule, method, host, "dropped");
+    }
+    refusal
+}
