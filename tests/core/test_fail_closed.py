@@ -158,3 +158,18 @@ def test_a_request_that_names_nothing_to_clear_is_refused(sidecar, origin, guard
     assert response.result == (428, "run_required")
     assert "Holdshort-Run" in response.detail
     assert_only_a_new_request_passes(sidecar, origin, guardrail, run)
+
+
+def test_an_allow_that_was_refused_for_a_full_disk_has_no_effect(sidecar, origin, guardrail, run):
+    allow = guardrail.allow(run)
+    sidecar.fill_disk()
+    assert sidecar.post_clearance(allow).result == UNAVAILABLE
+
+    sidecar.free_disk()
+    eventually(sidecar.is_ready)
+
+    impatient = sidecar.request("POST", origin.url(), run=run, headers={"Holdshort-Timeout": "0.2"})
+    assert impatient.result == (403, "clearance_timeout")
+    assert sidecar.records("clearance") == []
+    assert sidecar.clear(allow)["duplicate"] is False
+    assert_only_a_new_request_passes(sidecar, origin, guardrail, run)

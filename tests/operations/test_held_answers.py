@@ -294,3 +294,21 @@ def test_the_starter_policy_holds_answers_and_calls_with_hosted_tools(
 
     assert stages == ["request", "response"]
     assert [request.json() for request in model.requests] == [PROMPT]
+
+
+def test_held_answers_do_not_starve_the_guardrails_own_call_to_the_model(
+    start_sidecar, authority, model, guardrail, run
+):
+    flags = ["--upstream-ca", authority.cert_file, "--max-in-flight", 4]
+    sidecar, url = start_sidecar(policy(MODEL), *flags), model.url("/v1/responses")
+    agents = [sidecar.hold("POST", url, PROMPT, run=run) for _ in range(4)]
+    model.wait_for_request(count=4)
+    own_run = new_id()
+    sidecar.clear(guardrail.allow(own_run, stage="response"))
+
+    own_call = sidecar.send("POST", url, PROMPT, run=own_run)
+
+    assert own_call.head().result == (200, "released")
+    assert all(agent.is_silent() for agent in agents)
+    sidecar.clear(guardrail.allow(run))
+    assert [agent.head().result for agent in agents] == [(200, "released")] * 4

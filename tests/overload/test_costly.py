@@ -106,3 +106,19 @@ def test_a_request_carries_only_so_many_tokens(sidecar, origin, guardrail, run):
     assert post(["x"] * 30_000).result == (403, "clearance_refused")
     assert sidecar.metric("holdshort_clearances_refused_total") == 32
     assert post([guardrail.allow(run)] * 32).result == (200, "released")
+
+
+def test_a_costly_condition_on_a_handoff_keeps_no_deny_waiting(start_sidecar, guardrail, run):
+    when = "!args.l.exists(a, args.l.exists(b, a + b < 0))"
+    sidecar = start_sidecar(policy(handoffs=[{"name": "costly", "when": when, "action": "allow"}]))
+    sidecar.clear(guardrail.start(run))
+    starts = [guardrail.start(new_id(), parent=run, args={"l": [5] * 250}) for _ in range(4)]
+    denies = [guardrail.deny(new_id()) for _ in range(10)]
+    handoffs = [sidecar.send_control("POST", "/v1/clearances", token) for token in starts]
+
+    for deny in denies:
+        sidecar.clear(deny)
+
+    assert any(handoff.is_silent() for handoff in handoffs)
+    first = eventually(lambda: [it for it in handoffs if not it.is_silent()], "a handoff")[0]
+    assert first.response().status == 200

@@ -130,3 +130,38 @@ def test_withdrawing_a_rule_narrows_the_runs_that_it_widened(sidecar, origin, gu
     sidecar.reload(policy(RULES, handoffs=[]))
 
     assert not can_refund(sidecar, origin, billing)
+
+
+@pytest.mark.parametrize("first", ["parent", "child"])
+def test_a_forbidden_handoff_is_refused_whichever_start_comes_first(
+    start_sidecar, origin, guardrail, first
+):
+    rule = """
+        - name: accounts
+          match: { host: 127.0.0.1, agent: [triage, billing] }
+          action: allow
+    """
+    handoffs = [
+        {"name": "to-billing", "to": "billing", "action": "allow", "widen": True},
+        {"name": "fraud", "when": "user == 'cus_fraud'", "action": "deny"},
+    ]
+    sidecar = start_sidecar(policy(rule, handoffs=handoffs))
+
+    def hand_off(user, first):
+        """The child claims a harmless user, which counts only until its parent names one."""
+        parent, child = new_id(), new_id()
+        starts = [
+            guardrail.start(parent, agent="triage", user=user),
+            guardrail.start(child, agent="billing", user="cus_1", parent=parent),
+        ]
+        for token in starts if first == "parent" else reversed(starts):
+            sidecar.post_clearance(token)
+        return child
+
+    forbidden, permitted = hand_off("cus_fraud", first), hand_off("cus_1", "parent")
+
+    assert sidecar.request("GET", origin.url("/forbidden"), run=forbidden).status == 403
+    assert sidecar.request("GET", origin.url("/permitted"), run=permitted).status == 200
+    assert origin.paths == ["/permitted"]
+    assert sidecar.records("handoff", run=forbidden, permitted=False)
+    sidecar.verify()

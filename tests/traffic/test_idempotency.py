@@ -343,3 +343,20 @@ def test_a_key_is_free_again_after_its_time(cleared, pay, api):
     eventually(lambda: pay(sidecar).response().decision == "released", "the key to expire")
 
     assert len(api.requests) == 2
+
+
+@pytest.mark.parametrize("rule", [WRITES, EVERYTHING], ids=["held", "allowed"])
+def test_a_retry_waits_for_the_first_request_only_until_its_own_deadline(cleared, pay, api, rule):
+    sidecar = cleared(rule)
+    api.handler = None
+    first = pay(sidecar)
+    in_flight = api.wait_for_request()
+
+    impatient = {"Authorization": "Bearer one", "Holdshort-Timeout": "0.1"}
+    refusal = pay(sidecar, headers=impatient).response()
+
+    assert refusal.result == (409, "original_in_flight")
+    in_flight.respond(201)
+    assert first.response().status == 201
+    assert pay(sidecar).response().result == (201, "replayed")
+    assert len(api.requests) == 1
