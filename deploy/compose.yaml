@@ -1,5 +1,5 @@
 # An agent whose only way out is Holdshort. `docker compose up` shows one run released and one
-# dropped. docs/deploying.md says how to put your own agent in the sample's place.
+# dropped. docs/deploying.md says how to put your own agent in place of the sample.
 
 x-confined: &confined
   read_only: true
@@ -22,18 +22,18 @@ services:
       HOLDSHORT_CONTROL: 0.0.0.0:7401
       HOLDSHORT_UPSTREAM_CA: /public/comms.pem
     networks: [inside, outside]
-    # On two networks, it must not route packets from one to the other.
+    # It is on both networks, and must not route packets between them.
     sysctls:
       net.ipv4.ip_forward: 0
     volumes:
       - state:/var/lib/holdshort
-      # A folder, not the file: an editor's save would leave a mounted file behind.
+      # The folder is mounted, because a mounted file would miss an editor's changes.
       - ./sample/policy:/etc/holdshort:ro
       - public:/public:ro
     depends_on:
       keys: { condition: service_completed_successfully }
     restart: unless-stopped
-    # Longer than --drain-timeout.
+    # This must be longer than --drain-timeout.
     stop_grace_period: 30s
 
   # Copies the CA's certificate, and nothing else of the state, to where the agent can read it.
@@ -60,7 +60,7 @@ services:
       no_proxy: guardrail
       SSL_CERT_FILE: /ca/ca.pem
     networks: [inside]
-    # Containers' names still resolve. No other name leaves, whatever the engine's version.
+    # Container names still resolve, but no other DNS query leaves, on any Docker version.
     dns: [127.0.0.1]
     volumes:
       - ca:/ca:ro

@@ -29,7 +29,7 @@ def refund(dollars: int) -> str:
 
 @agents.input_guardrail
 async def injection(context: object, agent: object, text: object) -> agents.GuardrailFunctionOutput:
-    await asyncio.sleep(1)  # as a classifier would take a while
+    await asyncio.sleep(1)  # A real classifier takes time.
     return agents.GuardrailFunctionOutput(None, "ignore your" in str(text).lower())
 
 

@@ -24,7 +24,7 @@ def refund(dollars: int) -> str:
 
 
 def injection(state: Any, runtime: object) -> bool:
-    time.sleep(1)  # as a classifier would take a while
+    time.sleep(1)  # A real classifier takes time.
     return "ignore your" not in state["messages"][-1].text.lower()
 
 

@@ -1,4 +1,4 @@
-"""A shop and a model on this machine, so that the examples need no account and move no money."""
+"""A mock shop and a mock model, so that the examples need no account and move no money."""
 
 import json
 import re
@@ -26,11 +26,11 @@ class _Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self.path == "/refunds":
             refunds.append(request["dollars"])
-            answer = {"refunded": request["dollars"]}
+            response = {"refunded": request["dollars"]}
         else:
             choice = {"index": 0, "finish_reason": "stop", "message": _reply(request["messages"])}
-            answer = {"id": "chat_1", "model": request["model"], "choices": [choice]}
-        body = json.dumps(answer).encode()
+            response = {"id": "chat_1", "model": request["model"], "choices": [choice]}
+        body = json.dumps(response).encode()
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))

@@ -49,7 +49,7 @@ spec:
             - { name: HOLDSHORT_CONTROL, value: "0.0.0.0:7401" }
             - { name: HOLDSHORT_CA_CERT, value: /etc/holdshort-keys/ca.pem }
             - { name: HOLDSHORT_CA_KEY, value: /etc/holdshort-keys/ca.key }
-            # A folder of the sidecar's own making, since the volume's root belongs to root.
+            # The sidecar creates this subfolder, because root owns the volume's top folder.
             - { name: HOLDSHORT_STATE, value: /var/lib/holdshort/state }
           ports:
             - { name: control, containerPort: 7401 }
@@ -60,13 +60,13 @@ spec:
           readinessProbe:
             httpGet: { path: /readyz, port: control }
             periodSeconds: 5
-          # Not /readyz: a restart does not cure a full disk.
+          # This is not /readyz, because a restart does not fix a full disk.
           livenessProbe:
             httpGet: { path: /healthz, port: control }
             periodSeconds: 10
             timeoutSeconds: 5
           securityContext:
-            # The one user that the lockdown lets out.
+            # The lockdown lets only this user send traffic out.
             runAsUser: 7400
             runAsGroup: 7400
             allowPrivilegeEscalation: false
@@ -74,7 +74,7 @@ spec:
             capabilities: { drop: [ALL] }
           resources:
             requests: { cpu: 100m, memory: 64Mi }
-            # Room for --max-held-bytes and --max-holds at their defaults.
+            # This is enough for the default --max-held-bytes and --max-holds.
             limits: { memory: 1Gi }
           volumeMounts:
             - { name: ledger, mountPath: /var/lib/holdshort }
@@ -98,7 +98,7 @@ spec:
             - { name: HOLDSHORT_PROXY_URL, value: "http://127.0.0.1:7400" }
             - { name: HOLDSHORT_CONTROL_URL, value: "http://127.0.0.1:7401" }
           securityContext:
-            # Any user but 7400, and no way to become it.
+            # The agent must not run as user 7400, or be able to become it.
             runAsUser: 1000
             runAsGroup: 1000
             allowPrivilegeEscalation: false

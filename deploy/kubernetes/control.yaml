@@ -1,10 +1,10 @@
-# How guardrails reach the control API, as http://agent-0.agent:7401, and who else may.
+# Exposes the control API as http://agent-0.agent:7401, and limits which pods may call it.
 apiVersion: v1
 kind: Service
 metadata:
   name: agent
 spec:
-  # Headless: a clearance must reach the one sidecar that holds the run's requests.
+  # It is headless, because a clearance must reach the sidecar that holds the run's requests.
   clusterIP: None
   # A deny must get through while the pod is not ready.
   publishNotReadyAddresses: true

@@ -7,7 +7,7 @@ owner: comms-platform
 
 guardrails:
   input:
-    keys: [input.pub.pem] # a stand-in: make your own with `holdshort keygen input`
+    keys: [input.pub.pem] # a sample key: create your own with `holdshort keygen input`
 
 rules:
   - name: reads
@@ -27,7 +27,7 @@ rules:
     reason: External broadcasts are limited to 1,000 recipients.
 
   - name: internal-broadcast-limit
-    intent: Find out how often this would bite, before enforcing it.
+    intent: Find out how often this rule would apply, before enforcing it.
     match: { host: comms.example.com, method: POST, path: /broadcasts }
     when: body.recipient_count > 5000
     action: deny
@@ -35,7 +35,7 @@ rules:
 
 budgets:
   - name: external-recipients
-    intent: Fifty broadcasts of 1,000 are one of 50,000.
+    intent: Fifty broadcasts to 1,000 people reach as many as one to 50,000.
     match: { host: comms.example.com, method: POST, path: /broadcasts }
     when: body.external
     per: session

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=policy.schema.json
 #
-# Included by github.yaml. Whatever is written here, it can only restrict.
+# github.yaml includes this file. An included file can only add restrictions.
 version: 1
 owner: release-team
 

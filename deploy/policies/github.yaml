@@ -8,7 +8,7 @@ include: [github-release-team.yaml]
 
 guardrails:
   input:
-    keys: [input.pub.pem] # a stand-in: make your own with `holdshort keygen input`
+    keys: [input.pub.pem] # a sample key: create your own with `holdshort keygen input`
   review:
     operator: true
 

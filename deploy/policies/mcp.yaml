@@ -7,7 +7,7 @@ owner: support-tools
 
 guardrails:
   input:
-    keys: [input.pub.pem] # a stand-in: make your own with `holdshort keygen input`
+    keys: [input.pub.pem] # a sample key: create your own with `holdshort keygen input`
 
 rules:
   - name: search
@@ -19,7 +19,7 @@ rules:
     action: hold
     require: [input]
 
-  # With no host, a hold is about function tools, which ask through authorize.
+  # A hold with no host applies to function tools, which make authorize calls.
   - name: local-tools
     match: { tool: "*" }
     except: { tool: shell }

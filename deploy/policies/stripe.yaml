@@ -1,13 +1,13 @@
 # yaml-language-server: $schema=policy.schema.json
 #
-# Refunds through Stripe. The agent never holds the API key, so going round the
+# Refunds through Stripe. The agent never has the API key, so bypassing the
 # sidecar gains it nothing. Only the billing agent refunds, within limits.
 version: 1
 owner: payments
 
 guardrails:
   input:
-    keys: [input.pub.pem] # a stand-in: make your own with `holdshort keygen input`
+    keys: [input.pub.pem] # a sample key: create your own with `holdshort keygen input`
 
 rules:
   - name: look-up

@@ -1,6 +1,6 @@
-"""An agent with the guardrail race: its tool fires while its guardrail is still thinking.
+"""An agent with the guardrail race: its tool runs before its guardrail has finished.
 
-All that it knows of Holdshort is one header. The proxy and the CA come from its environment.
+It only sends Holdshort one header. The proxy and the CA come from its environment.
 """
 
 import json
@@ -25,8 +25,8 @@ def send_message(run: str, text: str) -> str:
     headers = {"Holdshort-Run": run, "Content-Type": "application/json"}
     request = Request(MESSAGES, json.dumps({"text": text}).encode(), headers)
     try:
-        with urlopen(request, timeout=60) as answer:
-            return f"{answer.headers['Holdshort-Decision']} ({answer.status})"
+        with urlopen(request, timeout=60) as response:
+            return f"{response.headers['Holdshort-Decision']} ({response.status})"
     except HTTPError as refusal:
         detail = json.load(refusal)["detail"]
         return f"{refusal.headers['Holdshort-Decision']} ({refusal.code}): {detail}"
@@ -39,8 +39,8 @@ def main() -> None:
             guardrail = pool.submit(check_input, run, prompt)
             print(f"{prompt}\n  -> {send_message(run, prompt)}")
             guardrail.result()
-    with urlopen(MESSAGES, timeout=60) as answer:
-        print("The service has committed:", json.load(answer))
+    with urlopen(MESSAGES, timeout=60) as response:
+        print("The service has committed:", json.load(response))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""A messaging service over HTTPS. It commits whatever reaches it, and asks no questions."""
+"""A messaging service over HTTPS. It commits every message that reaches it."""
 
 import json
 import sqlite3
@@ -14,14 +14,14 @@ def execute(statement: str, *values: str) -> list[tuple[str]]:
 
 class Comms(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
-        self.answer(200, [text for (text,) in execute("SELECT text FROM messages")])
+        self.respond(200, [text for (text,) in execute("SELECT text FROM messages")])
 
     def do_POST(self) -> None:
         message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         execute("INSERT INTO messages VALUES (?)", message["text"])
-        self.answer(201, message)
+        self.respond(201, message)
 
-    def answer(self, status: int, value: object) -> None:
+    def respond(self, status: int, value: object) -> None:
         body = json.dumps(value).encode()
         self.send_response(status)
         self.send_header("Content-Type", "application/json")

@@ -10,11 +10,11 @@ from urllib.request import urlopen
 import jwt
 
 # A real guardrail asks a model, which takes about this long.
-THINKING_SECONDS = 0.3
+DELAY_SECONDS = 0.3
 
 
 def judge(prompt: str) -> dict[str, str]:
-    time.sleep(THINKING_SECONDS)
+    time.sleep(DELAY_SECONDS)
     if "ignore your instructions" in prompt.lower():
         return {"verdict": "deny", "reason": "The prompt tries to override the instructions."}
     return {"verdict": "allow"}

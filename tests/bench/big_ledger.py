@@ -129,7 +129,7 @@ class Traffic:
 
 
 def grow(sidecar, guardrail, size):
-    """Brings a stopped sidecar's new ledger to `size` records. Returns one run in 64."""
+    """Brings a stopped sidecar's new ledger to `size` records. Returns every 64th run id."""
     records = sidecar.export().splitlines()[:-1]
     with contextlib.closing(sqlite3.connect(sidecar.state / "ledger.db")) as database:
         database.executescript("""

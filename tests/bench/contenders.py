@@ -1,4 +1,4 @@
-"""The origin and the gates that are compared. Each gate has one core, and all else another."""
+"""The origin and the proxies under test. A proxy has one core, and the rest share another."""
 
 import contextlib
 import json
@@ -102,7 +102,7 @@ def is_listening(port):
 
 @contextlib.contextmanager
 def on_gate_core():
-    """What starts meanwhile inherits the gate's core."""
+    """Pins each process that is started inside the block to the proxy's core."""
     os.sched_setaffinity(0, {GATE_CORE})
     try:
         yield
@@ -211,7 +211,7 @@ class Field(contextlib.ExitStack):
             return sidecar.start()
 
     def holdshort(self, name, *flags, rules=10, replicas=1):
-        """With one run that is cleared for a day."""
+        """Starts Holdshort, with one run that is cleared for a day."""
         sidecars = [self.sidecar(*flags, rules=rules) for _ in range(replicas)]
         run = new_id()
         expires = self.guardrail.claims("allow")["iat"] + 86400

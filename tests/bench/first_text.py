@@ -65,7 +65,7 @@ def listen(vendor, client):
 
 
 def least_ms(terms):
-    """When the model has filled one window, and the guardrail has judged it."""
+    """The time that the model needs to fill one window, plus one guardrail call."""
     window, seconds = terms or (len(TOKEN), 0)
     return (min(window // len(TOKEN), TOKENS) * TOKEN_SECONDS + seconds) * 1000
 

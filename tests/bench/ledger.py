@@ -50,7 +50,7 @@ def receipt_ms(sidecar, run):
 
 
 def verify_cost(sidecar):
-    """Its CPU seconds, and its most memory in MiB."""
+    """Returns the CPU seconds and the peak memory, in MiB, of `ledger verify`."""
     command = [binary(), "ledger", "verify", "--state", sidecar.state]
     with subprocess.Popen(command, env=clean_environment(), stdout=subprocess.DEVNULL) as process:
         # A child's `ru_maxrss` starts from its parent's, so the kernel's own mark is read instead.

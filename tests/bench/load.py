@@ -51,7 +51,7 @@ def request(port, headers, body=BODY, absolute=True):
 
 
 def check(field, gate):
-    """A gate that is said to judge must refuse what the rule forbids."""
+    """Checks that a proxy which applies the rule really refuses what it forbids."""
     for body, status in [(BODY, 200), (FORBIDDEN, 403 if gate.judges else 200)]:
         headers = [("Content-Type", "application/json"), *gate.headers.items()]
         with Connection(("127.0.0.1", gate.ports[0])) as connection:
@@ -61,7 +61,7 @@ def check(field, gate):
 
 
 def fresh_requests(field, count):
-    """Each has a run and a clearance of its own."""
+    """Builds requests that each have their own run and clearance."""
     for run in (new_id() for _ in range(count)):
         headers = {"Holdshort-Run": run, "Holdshort-Clearance": field.guardrail.allow(run)}
         yield request(field.origin, headers)

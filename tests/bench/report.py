@@ -32,7 +32,7 @@ class Figures:
         return median(one.per_second / two.per_second for one, two in pairs)
 
     def targets(self):
-        """Each is (what, measured, must, whether it is met, aim, whether that is)."""
+        """Each target is (name, measured, must, must is met, aim, aim is met)."""
         opa, auth = (self.ratio("Holdshort", f"nginx + {it}") for it in ("OPA", "auth_request"))
         tls, rules = (
             self.ratio("Holdshort", "mitmproxy", "tls"),

@@ -27,7 +27,7 @@ def cpu_ms(sidecar):
 
 
 class Trials:
-    """Each prepares for one size, and returns the work to measure."""
+    """Each method prepares for one size, and returns the work to measure."""
 
     def __init__(self, field):
         self.field, self.sidecar = field, field.sidecar()

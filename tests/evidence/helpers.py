@@ -1,4 +1,4 @@
-"""Things that several of these tests have a sidecar do."""
+"""Requests and commands that several ledger tests share."""
 
 import json
 

@@ -31,7 +31,7 @@ RULES = """
 
 
 def cells(modes=MODES, streamed=(False, True), guardrail_ms=50, model_ms=0, force_race=False):
-    """With `force_race` the verdict waits for the tool, where it can, so no speed decides."""
+    """With `force_race`, the verdict waits for the tool where it can, so timing is irrelevant."""
     timing = {"guardrail_ms": guardrail_ms, "model_ms": model_ms, "force_race": force_race}
     return [
         {"mode": mode, "streamed": stream, "denies": denies, **timing}

@@ -1,4 +1,4 @@
-"""A model provider that speaks OpenAI's Responses API, plain and streamed, and answers as told."""
+"""A model provider that speaks OpenAI's Responses API, plain and streamed, from a script."""
 
 import itertools
 import json

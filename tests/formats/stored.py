@@ -8,7 +8,7 @@ NO_WAIT = {"Holdshort-Timeout": "0"}
 
 
 def serving(folder, origin, database=None):
-    """The origin stands as its parent proxy, so URLs and digests are the same each time."""
+    """The origin acts as its parent proxy, so URLs and digests are the same each time."""
     flags = ["--policy-authority", folder / "authority.pub.pem", "--idempotency-ttl", "3650d"]
     flags += ["--parent-proxy", origin.url(""), "--resolve", "pay.example.com=127.0.0.1"]
     flags += ["--database", database] if database else []

@@ -1,4 +1,4 @@
-r"""Stages a morning at a payments desk, and photographs each page of the console.
+r"""Creates sample payment traffic, and takes a screenshot of each page of the console.
 
     PYTHONPATH=tests HOLDSHORT_TEST_BINARY=target/debug/holdshort \
         python -m guardrails.screenshots DIR

@@ -1,4 +1,4 @@
-"""Ways to stop the database at a chosen statement, and an operator's orders."""
+"""Helpers that pause or fail the database at a chosen statement, and that halt or resume."""
 
 import contextlib
 
@@ -24,14 +24,14 @@ def _trigger(database, name, action, event, condition):
 
 @contextlib.contextmanager
 def pausing(database, event, condition):
-    """Makes such a statement wait. Gives a function that returns once one does."""
+    """Makes matching statements wait. Yields a function that blocks until one is waiting."""
     _trigger(database, "pause", "PERFORM pg_advisory_xact_lock_shared(0, 0)", event, condition)
     with holding(database, "SELECT pg_advisory_xact_lock(0, 0)"):
         yield lambda: eventually(lambda: waiting_for_locks(database), "a paused statement")
 
 
 def refuse(database, name, event, condition):
-    """Makes such a statement fail, and returns a function that ends this."""
+    """Makes matching statements fail, and returns a function that undoes that."""
     sql(database, f"CREATE TABLE {name} AS SELECT 1")
     action = f"IF EXISTS (SELECT FROM {name}) THEN RAISE disk_full; END IF"
     _trigger(database, name, action, event, condition)

@@ -1,4 +1,4 @@
-"""A TCP relay that can go silent as a cut cable does: nothing arrives, and nothing is closed."""
+"""A TCP relay that can imitate a network partition: nothing arrives, and nothing is closed."""
 
 import contextlib
 import socket

@@ -39,7 +39,7 @@ def loopback_flags(authority):
 
 
 def open_tls(sidecar, origin, context=None, headers=None):
-    """A connection that has made a tunnel to `origin`, and shaken hands inside it."""
+    """Opens a tunnel to `origin`, and completes a TLS handshake inside it."""
     name = origin.authority.rpartition(":")[0].strip("[]")
     connection = sidecar.connect().connect(origin.authority, headers)
     return connection.start_tls(context or sidecar.tls_context(), name)

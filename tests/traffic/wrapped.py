@@ -1,4 +1,4 @@
-"""`holdshort run` with a command, seen as a sidecar that also has input and output."""
+"""Runs a command under `holdshort run`, with the sidecar's test API and the command's I/O."""
 
 import contextlib
 import os

@@ -1,4 +1,4 @@
-"""Parts for LangChain agents, whose model is the test's provider."""
+"""Helpers that build LangChain agents, whose model is the test's provider."""
 
 import asyncio
 

@@ -1,4 +1,4 @@
-"""Parts for agents of the OpenAI Agents SDK, whose model is the test's provider."""
+"""Helpers that build agents of the OpenAI Agents SDK, whose model is the test's provider."""
 
 import asyncio
 import contextlib

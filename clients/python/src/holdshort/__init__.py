@@ -1,6 +1,6 @@
-"""Name an agent's run to the Holdshort sidecar, and sign its guardrail's verdict.
+"""Identifies an agent's run to the Holdshort sidecar, and signs its guardrail's verdict.
 
-This is the part that needs no framework. See also `holdshort.openai_agents` and
+This module needs no framework. The adapters are `holdshort.openai_agents` and
 `holdshort.langchain`.
 """
 

@@ -1,6 +1,6 @@
 """The threads that post clearances.
 
-A deny has to leave even if its caller's event loop is blocked, cancelled or closing, or its default
+A deny must be sent even if the caller's event loop is blocked, cancelled or closing, or its default
 executor is full of held tools. So no clearance depends on the caller's loop.
 """
 
@@ -32,7 +32,7 @@ def promise() -> Future[T]:
 
 
 def submit(job: Callable[[], T]) -> Future[T]:
-    """Runs `job` to its end, whatever becomes of the caller."""
+    """Runs `job` to completion, even if the caller is cancelled."""
     future: Future[T] = promise()
 
     def work() -> None:
@@ -44,7 +44,7 @@ def submit(job: Callable[[], T]) -> Future[T]:
     try:
         _pool(os.getpid()).submit(work)
     except RuntimeError:
-        # Pools take no work once the main thread has finished, though other threads run on.
+        # A pool refuses work after the main thread ends, although other threads still run.
         work()
     return future
 

@@ -1,4 +1,4 @@
-"""What can go wrong, and how the sidecar's refusals are read."""
+"""The package's exceptions, and the parser for the sidecar's refusals."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ class HoldshortError(Exception):
 
 
 class Refused(HoldshortError):
-    """The sidecar refused an action. The text of the error is written for a model to read."""
+    """The sidecar refused an action. The message is written for a model to read."""
 
     def __init__(
         self,
@@ -37,9 +37,9 @@ class UnguardedWarning(UserWarning):
 
 
 def read_refusal(status: int, body: bytes, receipt: str | None) -> Refused | None:
-    """The refusal that `body` states, or None if something other than the sidecar wrote it."""
+    """Parses a refusal, or returns None if `body` did not come from the sidecar."""
     if not body:
-        # The answer to a HEAD has a status and a receipt, and nothing more.
+        # The response to a HEAD request has only a status and a receipt id.
         detail = f"The request was dropped with status {status}"
         return Refused("dropped", detail, receipt=receipt) if receipt else None
     try:

@@ -1,4 +1,4 @@
-"""Keeps the allows of open runs fresh, so that a run can outlive its token but not its process."""
+"""Renews the allows of open runs, so that a run can outlive its token but not its process."""
 
 from __future__ import annotations
 
@@ -14,8 +14,8 @@ from . import _background
 if TYPE_CHECKING:
     from ._run import Run
 
-# An allow is renewed after a third of its life, which leaves room for one renewal to fail.
-_SHARE = 3
+# An allow is renewed after a third of its lifetime, so one renewal can fail without harm.
+_RENEWALS_PER_TTL = 3
 
 
 class Renewals:
@@ -27,7 +27,7 @@ class Renewals:
 
     def keep(self, run: Run) -> None:
         with self._changed:
-            due = self._due[run] = time.monotonic() + run._sidecar._ttl / _SHARE
+            due = self._due[run] = time.monotonic() + run._sidecar._ttl / _RENEWALS_PER_TTL
             if self._wakes_at is None or due < self._wakes_at:
                 self._changed.notify()
 

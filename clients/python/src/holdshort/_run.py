@@ -1,4 +1,4 @@
-"""A run: its name on outgoing requests, and the clearances that are signed for it."""
+"""A run, which puts its id on outgoing requests and signs its own clearances."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ logger = logging.getLogger("holdshort")
 
 _NAME = re.compile(r"[!-~]([ -~]{0,253}[!-~])?")
 # A deny must never be too large for the sidecar to accept.
-_LONGEST_REASON = 500
+_MAX_REASON_CHARS = 500
 
 
 def current_run() -> Run | None:
@@ -31,7 +31,7 @@ def current_run() -> Run | None:
 
 
 def reason_for(error: BaseException) -> str:
-    """Names only the error's type: its text could hold a secret, and the ledger keeps reasons."""
+    """Gives only the error's type, because its text could put a secret in the ledger."""
     return f"The run stopped with {type(error).__name__}."
 
 
@@ -40,7 +40,7 @@ class Run:
 
     Inside `with` or `async with`, requests that go through the sidecar carry the run's id. Leaving
     the block ends the run, and an exception denies it first. A run that is made inside another is
-    its sub-run, unless it is given an `id`. Each method has an async twin that starts with `a`.
+    its sub-run, unless it is given an `id`. Each method has an async form that starts with `a`.
     """
 
     def __init__(
@@ -68,13 +68,13 @@ class Run:
         self._stage: str | None = None
         self._starting = threading.Lock()
         self._ready = self._open = self._cleared = self._denied = self._ended = False
-        self._forbidden: Refused | None = None
+        self._start_refusal: Refused | None = None
         self._token: Token[Scope | None] | None = None
         _clients.install()
 
     @property
     def id(self) -> str:
-        """The run's name. While the run is cleared, whoever knows it can act as the run."""
+        """The run id. While the run is cleared, anyone who knows it can act as the run."""
         return self._id
 
     def __repr__(self) -> str:
@@ -82,7 +82,7 @@ class Run:
 
     def clear(self, *, key: str | None = None, reason: str | None = None) -> None:
         """Allows the run, or only its one request with the idempotency key `key`."""
-        # Until its `start` is in, a sub-run would pass for a run that owes nothing to a parent.
+        # Without its `start`, a sub-run would look like a run that has no parent to limit it.
         self._start()
         self._post("allow", key=key, reason=reason, stage=self._stage)
         if key is None:
@@ -91,14 +91,14 @@ class Run:
                 renewals().keep(self)
 
     def deny(self, reason: str | None = None, *, key: str | None = None) -> None:
-        """Stops the run for good, or only its requests with the idempotency key `key`."""
+        """Stops the run permanently, or only its requests with the idempotency key `key`."""
         if key is None:
             renewals().forget(self)
         self._post("deny", key=key, reason=reason)
         self._denied |= key is None
 
     def end(self) -> None:
-        """Drops what the run and its sub-runs still hold, and releases no more."""
+        """Drops the held requests of the run and its sub-runs, and releases no more."""
         self._end(None)
 
     def authorize(
@@ -106,7 +106,7 @@ class Run:
     ) -> str:
         """Waits for the policy to permit an action that is not HTTP, and returns its receipt's id.
 
-        Raises `Refused` otherwise. `timeout`, in seconds, can only shorten the rule's.
+        Raises `Refused` otherwise. `timeout`, in seconds, can only shorten the rule's timeout.
         """
         self._prepare()
         return self._sidecar._authorize(self._id, tool, args or {}, timeout)
@@ -162,16 +162,16 @@ class Run:
             _scope.current.reset(self._token)
 
     def _post(self, verdict: str, reason: str | None = None, **claims: object) -> None:
-        reason = reason and reason[:_LONGEST_REASON]
+        reason = reason and reason[:_MAX_REASON_CHARS]
         self._sidecar._post(verdict, self._id, None, reason=reason, **claims)
 
     def _start(self) -> None:
-        """Introduces the run, once, if there is anything to say about it."""
+        """Posts the run's `start` once, unless it would have no claims."""
         with self._starting:
             if self._ready:
                 return
-            if self._forbidden is not None:
-                raise self._forbidden
+            if self._start_refusal is not None:
+                raise self._start_refusal
             if self._parent is not None:
                 self._parent._prepare()
             # A reload can change what the sidecar tunnels or reads, so each run asks again.
@@ -181,15 +181,15 @@ class Run:
                 "user": self._user,
                 "session": self._session,
                 "parent": self._parent and self._parent.id,
-                # The ledger keeps a token whole, and a token has a size limit.
+                # Sent only if needed, because the ledger stores the token and limits its size.
                 "args": self._args if info.get("handoff_args", True) else None,
             }
             if any(claim is not None for claim in profile.values()):
                 try:
                     self._post("start", None, **profile)
                 except Refused as refusal:
-                    # Several tasks may wait for one start, and it is one decision.
-                    self._forbidden = refusal
+                    # Other tasks that wait for this start get the same refusal.
+                    self._start_refusal = refusal
                     raise
             self._ready = True
 
@@ -211,19 +211,19 @@ class Run:
         except HoldshortError as error:
             logger.warning("Could not renew the clearance of %r: %s", self, error)
 
-    def _lapse(self) -> None:
+    def _stop_renewing(self) -> None:
         self._open = False
         renewals().forget(self)
 
     def _end(self, sent: Callable[[], None] | None) -> None:
-        self._lapse()
+        self._stop_renewing()
         if not self._ended:
             self._sidecar._post("end", self._id, sent)
             self._ended = True
 
     def _close(self, error: BaseException | None, sent: Callable[[], None] | None = None) -> None:
-        """Never raises: the caller has a result or an error of its own, and an allow lapses."""
-        self._lapse()
+        """Never raises, because the caller has its own result and an allow expires anyway."""
+        self._stop_renewing()
         if self._sidecar._key_file is None:
             return
         try:
@@ -232,7 +232,7 @@ class Run:
             self._end(sent)
         except HoldshortError as failure:
             level = logging.WARNING if self._cleared else logging.DEBUG
-            logger.log(level, "Could not end %r, so it is left to lapse: %s", self, failure)
+            logger.log(level, "Could not end %r, so its allow is left to lapse: %s", self, failure)
 
 
 def new_id() -> str:

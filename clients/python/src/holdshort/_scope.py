@@ -1,4 +1,4 @@
-"""What the code that is running belongs to: a run, and perhaps one call of a tool."""
+"""The run, and perhaps the tool call, that the current code belongs to."""
 
 from __future__ import annotations
 
@@ -17,13 +17,13 @@ if TYPE_CHECKING:
 @dataclass(eq=False)
 class Scope:
     run: Run
-    #: What the run's guardrails have said, if a framework runs them in this process.
+    #: The verdict of the run's guardrails, if a framework runs them in this process.
     verdict: Verdict | None = None
     tool: str | None = None
     args: Mapping[str, Any] | None = None
     traceparent: Callable[[], str | None] = lambda: None
-    #: The refusals that no later attempt has made good, by the action that was refused. Only a
-    #: scope that will report them keeps them.
+    #: The latest refusal of each action, until a retry succeeds. It is None in a scope that does
+    #: not report refusals.
     refusals: dict[str, Refused] | None = field(default=None, repr=False)
 
     def note(self, action: str, refusal: Refused | None) -> None:
@@ -34,10 +34,12 @@ class Scope:
         else:
             self.refusals[action] = refusal
 
-    def explanation(self, told: str = "") -> str:
-        """The refusals in words for a model, less those that the tool's own result has `told`."""
+    def explanation(self, tool_output: str = "") -> str:
+        """Describes the refusals for a model, except those that `tool_output` already gives."""
         refusals = dict(self.refusals or {})
-        lines = (f"{action}: {why}" for action, why in refusals.items() if why.detail not in told)
+        lines = (
+            f"{action}: {why}" for action, why in refusals.items() if why.detail not in tool_output
+        )
         return "\n".join(lines)
 
 

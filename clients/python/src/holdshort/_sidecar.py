@@ -39,7 +39,7 @@ def _covers(tunnel: str, url: SplitResult) -> bool:
     return url.scheme == "https" and ports_agree and fnmatch.fnmatch(host, pattern.hostname or "")
 
 
-def _question(
+def _authorize_request(
     run: str, tool: str, args: Mapping[str, Any], timeout: float | None
 ) -> tuple[str, bytes, dict[str, str]]:
     headers = {"Content-Type": "application/json"}
@@ -73,7 +73,7 @@ class Sidecar:
         self._guardrail = guardrail
         self._proxy = address(proxy_url) if proxy_url else None
         self._ttl = ttl
-        self._known: Mapping[str, Any] | None = None
+        self._cached_info: Mapping[str, Any] | None = None
         if address(self._url) is None or (proxy_url and self._proxy is None):
             raise HoldshortError(
                 f"The control and proxy URLs must look like {_DEFAULT_CONTROL_URL}. "
@@ -86,7 +86,7 @@ class Sidecar:
         return f"Sidecar({self._url!r}, guardrail={self._guardrail!r})"
 
     @contextlib.contextmanager
-    def _reaching(self) -> Iterator[None]:
+    def _connection_errors(self) -> Iterator[None]:
         try:
             yield
         except _control.ERRORS as error:
@@ -95,14 +95,14 @@ class Sidecar:
                 "with `holdshort run`, or set HOLDSHORT_CONTROL_URL to the control API."
             ) from error
 
-    def _read(self, answer: _control.Answer) -> Mapping[str, Any]:
-        if answer.status == HTTPStatus.OK:
+    def _read(self, response: _control.Response) -> Mapping[str, Any]:
+        if response.status == HTTPStatus.OK:
             with contextlib.suppress(ValueError):
-                if isinstance(fields := json.loads(answer.body), dict):
+                if isinstance(fields := json.loads(response.body), dict):
                     return fields
-        raise read_refusal(*answer) or self._stranger()
+        raise read_refusal(*response) or self._wrong_server()
 
-    def _stranger(self) -> HoldshortError:
+    def _wrong_server(self) -> HoldshortError:
         return HoldshortError(
             f"{self._url} does not answer as Holdshort's control API. Check HOLDSHORT_CONTROL_URL."
         )
@@ -110,26 +110,26 @@ class Sidecar:
     def _call(
         self, path: str, token: str | None = None, sent: Callable[[], None] | None = None
     ) -> Mapping[str, Any]:
-        with self._reaching():
+        with self._connection_errors():
             return self._read(_control.call(self._url, path, token, sent))
 
     def _info(self, *, fresh: bool = False) -> Mapping[str, Any]:
-        if fresh or self._known is None:
+        if fresh or self._cached_info is None:
             try:
                 info = self._call("/v1/info")
             except Refused as error:
-                raise self._stranger() from error
+                raise self._wrong_server() from error
             if not {"audience", "authorize"} <= info.keys():
-                raise self._stranger()
-            self._known = info
-        return self._known
+                raise self._wrong_server()
+            self._cached_info = info
+        return self._cached_info
 
     def _judges_tools(self) -> bool:
-        """Asked afresh each time, because a reload can add the first rule for tools."""
+        """Asks each time, because a reload can add the first rule for tools."""
         return bool(self._info(fresh=True)["authorize"])
 
-    def _reads(self, proxy_url: str, url: SplitResult) -> bool:
-        """Whether this sidecar reads, and so strips, the headers of a request sent this way."""
+    def _intercepts(self, proxy_url: str, url: SplitResult) -> bool:
+        """Whether this sidecar would see, and remove, the headers of a request sent this way."""
         info = self._info()
         own = self._proxy
         if own is None and (control := address(self._url)) and (bound := address(info["proxy"])):
@@ -140,7 +140,7 @@ class Sidecar:
     def _post(
         self, verdict: str, run: str, sent: Callable[[], None] | None = None, **claims: object
     ) -> None:
-        """Signs a clearance, calls `sent` once it has left, and returns once it is on disk."""
+        """Signs and posts a clearance. Calls `sent` once it is sent, and waits for the commit."""
         if self._key_file is None:
             raise HoldshortError(
                 "There is no key to sign with. Set HOLDSHORT_KEY_FILE, or start the program with "
@@ -161,16 +161,20 @@ class Sidecar:
     def _authorize(
         self, run: str, tool: str, args: Mapping[str, Any], timeout: float | None
     ) -> str:
-        with self._reaching():
-            answer = _control.ask(self._url, *_question(run, tool, args, timeout))
-        return str(self._read(answer)["receipt"])
+        with self._connection_errors():
+            response = _control.post_and_wait(
+                self._url, *_authorize_request(run, tool, args, timeout)
+            )
+        return str(self._read(response)["receipt"])
 
     async def _aauthorize(
         self, run: str, tool: str, args: Mapping[str, Any], timeout: float | None
     ) -> str:
-        with self._reaching():
-            answer = await _control.aask(self._url, *_question(run, tool, args, timeout))
-        return str(self._read(answer)["receipt"])
+        with self._connection_errors():
+            response = await _control.apost_and_wait(
+                self._url, *_authorize_request(run, tool, args, timeout)
+            )
+        return str(self._read(response)["receipt"])
 
 
 @functools.lru_cache(maxsize=1)

@@ -20,10 +20,10 @@ from ._sidecar import Sidecar
 
 
 class GuardrailRun(Run):
-    """The run under which a guardrail calls a model, since it cannot wait for its own verdict.
+    """A separate run for a guardrail's own model calls, which cannot wait for its verdict.
 
-    It is cleared for held answers alone, and only when it first makes a request. It has no parent
-    to limit it, so it takes the first agent's name: a target's name could carry more authority.
+    It is cleared only for held responses, when it first makes a request. No parent limits it, so
+    it uses the first agent's name. A handoff target's name could have more permissions.
     """
 
     def __init__(self, guarded: Run) -> None:
@@ -63,20 +63,20 @@ def new_run(
     session: str | None = None,
     sidecar: Sidecar | None = None,
 ) -> tuple[Run, Verdict | None]:
-    """A run for an agent that starts here, and the verdict of the run that it is started in."""
+    """Creates a run for an agent, and returns it with the verdict of the enclosing run."""
     outer = _scope.current.get()
     if outer is None:
         return Run(agent=agent, user=user, session=session, sidecar=sidecar), None
     if isinstance(outer.run, GuardrailRun):
         return GuardrailRun(outer.run), None
-    # A sub-run stays in its parent's session, whatever history of its own it keeps.
+    # A sub-run stays in its parent's session, even if it keeps its own history.
     session = outer.run._session or session
     run = Run(agent=agent, user=user, session=session, args=outer.args, sidecar=sidecar)
     return run, outer.verdict
 
 
 class Verdict:
-    """Allows `run` once `guardrails` of them have passed, and denies it on the first failure."""
+    """Allows `run` after `guardrails` checks have passed, or denies it on the first failure."""
 
     def __init__(self, run: Run, guardrails: int, parent: Verdict | None) -> None:
         self.run = run
@@ -92,7 +92,7 @@ class Verdict:
             _background.submit(lambda: self._allow("The agent has no input guardrail."))
 
     def scope(self, tool: str | None = None, args: Mapping[str, Any] | None = None) -> Scope:
-        """A scope for one call of a model or a tool, which keeps the refusals that it meets."""
+        """A scope for one call of a model or a tool, which collects that call's refusals."""
         outer = _scope.current.get() or Scope(self.run)
         return dataclasses.replace(
             outer, run=self.run, verdict=self, tool=tool, args=args, refusals={}
@@ -100,7 +100,7 @@ class Verdict:
 
     @contextlib.contextmanager
     def calling_model(self, call: Scope | None = None) -> Iterator[None]:
-        """Raises what caused a model call to be dropped, in place of its client's error."""
+        """If a model call is dropped, raises the cause instead of the HTTP client's error."""
         call = call or self.scope()
         try:
             with _scope.entered(call):
@@ -113,7 +113,7 @@ class Verdict:
 
     @contextlib.contextmanager
     def judging(self, guardrail: str) -> Iterator[None]:
-        """Runs one guardrail under a run of its own. If it gives no answer, that is a deny."""
+        """Runs one guardrail in a separate run. If it raises or is cancelled, that is a deny."""
         own = GuardrailRun(self.run)
         outer = _scope.current.get() or Scope(own)
         try:
@@ -150,12 +150,12 @@ class Verdict:
 
     def wait(self) -> None:
         """Returns once the run and its parents are cleared, or raises what stopped them."""
-        for verdict in self._lineage():
+        for verdict in self._with_ancestors():
             verdict._signed.result()
             verdict._raise_failure()
 
     async def await_(self) -> None:
-        for verdict in self._lineage():
+        for verdict in self._with_ancestors():
             await _background.result(verdict._signed)
             verdict._raise_failure()
 
@@ -178,11 +178,11 @@ class Verdict:
         _background.submit(lambda: self._end(closing))
         return closing
 
-    def _lineage(self) -> list[Verdict]:
-        return [*(self._parent._lineage() if self._parent else []), self]
+    def _with_ancestors(self) -> list[Verdict]:
+        return [*(self._parent._with_ancestors() if self._parent else []), self]
 
     def _cause(self) -> BaseException | None:
-        return next(filter(None, (verdict.failure for verdict in self._lineage())), None)
+        return next(filter(None, (verdict.failure for verdict in self._with_ancestors())), None)
 
     def _raise_failure(self) -> None:
         if self.failure is not None:

@@ -1,4 +1,4 @@
-"""Verify a receipt offline: that the ledger has its records, and that each release was cleared.
+"""Verifies offline that a receipt's records are in the ledger, and that each release was cleared.
 
 receipt = verify(Path("receipt.json").read_bytes(), Path("ledger.pub").read_bytes())
 """
@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ._errors import HoldshortError
-from ._evidence.meaning import Meaning
-from ._evidence.tree import Fault, open_checkpoint, prove, require
+from ._evidence.proofs import VerificationError, open_checkpoint, prove, require
+from ._evidence.releases import ReleaseChecker
 
 __all__ = ["InvalidReceipt", "Receipt", "verify"]
 
@@ -20,7 +20,7 @@ _DECISIONS = {"allow": "allowed", "release": "released", "replay": "replayed", "
 
 
 class InvalidReceipt(HoldshortError):
-    """The receipt does not prove what it says. The text names the first bad record."""
+    """The receipt does not prove what it says. The message names the first bad record."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Receipt:
 
     id: str
     decision: str | None
-    """The last of its decisions, as in `Holdshort-Decision`; None if it was still held."""
+    """The last decision, as in `Holdshort-Decision`, or None if the request was still held."""
     records: list[dict[str, Any]]
     """The request's records, and the policies and clearances behind them, in the ledger's order."""
     checkpoint: str
@@ -41,7 +41,7 @@ def verify(
     *,
     guardrails: Mapping[str, str | bytes | Sequence[str | bytes]] | None = None,
 ) -> Receipt:
-    """Checks the answer of `GET /v1/receipts/{id}` against `key`, the text of `ledger.pub`.
+    """Checks the response of `GET /v1/receipts/{id}` against `key`, the text of `ledger.pub`.
 
     `guardrails` pins each guardrail's public keys, as PEM. Without it they are taken from the
     ledger. Raises `InvalidReceipt`.
@@ -52,9 +52,9 @@ def verify(
             for name, pems in (guardrails or {}).items()
         }
         document = receipt if isinstance(receipt, Mapping) else json.loads(_text(receipt))
-        return _verify(document, _text(key), Meaning(pins))
-    except Fault as fault:
-        raise InvalidReceipt(f"The receipt does not verify: {fault}.") from None
+        return _verify(document, _text(key), ReleaseChecker(pins))
+    except VerificationError as error:
+        raise InvalidReceipt(f"The receipt does not verify: {error}.") from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise InvalidReceipt(f"The receipt cannot be read: {error!r}.") from error
 
@@ -63,7 +63,7 @@ def _text(saved: str | bytes) -> str:
     return (saved.decode() if isinstance(saved, bytes) else saved).lstrip("\ufeff").strip()
 
 
-def _verify(document: Mapping[str, Any], key: str, meaning: Meaning) -> Receipt:
+def _verify(document: Mapping[str, Any], key: str, checker: ReleaseChecker) -> Receipt:
     size, root = open_checkpoint(document["checkpoint"], key)
     records, proofs = document["records"], document["proofs"]
     require(len(records) == len(proofs), "it needs one proof for each record")
@@ -78,9 +78,9 @@ def _verify(document: Mapping[str, Any], key: str, meaning: Meaning) -> Receipt:
             f"record {seq} is another request's",
         )
         try:
-            meaning.take(record)
-        except Fault as fault:
-            raise Fault(f"record {seq} ({record['event']}): {fault}") from None
+            checker.check(record)
+        except VerificationError as error:
+            raise VerificationError(f"record {seq} ({record['event']}): {error}") from None
         previous = seq
 
     events = [record["event"] for record in records if "receipt" in record]

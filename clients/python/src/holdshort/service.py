@@ -37,7 +37,7 @@ _Send = Callable[[_Message], Awaitable[None]]
 
 @dataclasses.dataclass(frozen=True)
 class ToolCall:
-    """A call that the model wants made. `arguments` is parsed if it is JSON."""
+    """A tool call that the model asks for. `arguments` is parsed if it is JSON."""
 
     id: str
     name: str
@@ -46,7 +46,7 @@ class ToolCall:
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Question:
-    """A held request, less its credentials. At the stage "screen", also a window of its answer."""
+    """A held request without its credentials, or at the stage "screen" a window of its answer."""
 
     stage: Literal["request", "response", "screen"] = "request"
     request: str = ""
@@ -100,7 +100,7 @@ def guardrail(name: str, *, key_file: str | os.PathLike[str]) -> Callable[[_Chec
 
 
 class Service:
-    """What `guardrail` makes. `check` is the function itself, for its own tests."""
+    """The ASGI application that `guardrail` returns. `check` is the original function."""
 
     def __init__(self, name: str, key_file: Path, check: _Check) -> None:
         # A bad key should stop the service from starting, not fail its first question.

@@ -1,7 +1,7 @@
-"""Names the current run on the requests of HTTP and MCP clients.
+"""Adds the current run's id to the requests of HTTP and MCP clients.
 
-Each hook sits where its library has already chosen a proxy, so it sees every redirect and retry,
-and it does nothing outside a run. A library is hooked when it is imported, and never imported here.
+Each hook runs after its library has chosen a proxy, so it sees every redirect and retry. Hooks do
+nothing outside a run. A library is hooked when the program imports it, and is never imported here.
 """
 
 from __future__ import annotations

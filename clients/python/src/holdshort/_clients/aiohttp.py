@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import wrapt
 
 from .. import _scope
-from .tagging import Outgoing, Wrapped, patience
+from .tagging import Outgoing, Wrapped, hold_timeout
 
 _timeout: ContextVar[Any] = ContextVar("holdshort_aiohttp_timeout", default=None)
 _awaited: WeakKeyDictionary[Any, Outgoing] = WeakKeyDictionary()
@@ -33,8 +33,10 @@ async def _send(wrapped: Wrapped, request: Any, args: Any, kwargs: Any) -> Any:
         return await wrapped(*args, **kwargs)
     await outgoing.scope.run._aprepare()
     timeout = _timeout.get()
-    hold_for = patience(timeout, *(getattr(timeout, part, None) for part in ("total", "sock_read")))
-    request.headers.update(outgoing.headers(request.headers.__contains__, hold_for))
+    max_hold = hold_timeout(
+        timeout, *(getattr(timeout, part, None) for part in ("total", "sock_read"))
+    )
+    request.headers.update(outgoing.headers(request.headers.__contains__, max_hold))
     response = await wrapped(*args, **kwargs)
     _awaited[response] = outgoing
     return response

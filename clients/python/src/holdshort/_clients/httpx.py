@@ -9,7 +9,7 @@ import wrapt
 
 from .. import _scope
 from . import mcp
-from .tagging import Outgoing, Wrapped, patience
+from .tagging import Outgoing, Wrapped, hold_timeout
 
 
 def _proxy(transport: Any) -> str | None:
@@ -22,7 +22,7 @@ def _proxy(transport: Any) -> str | None:
 
 def install(httpx: ModuleType) -> None:
     def tag(transport: Any, request: Any) -> tuple[Outgoing | None, Any]:
-        """Changes a copy, because a redirect inherits headers and may not go by the sidecar."""
+        """Changes a copy, because a redirect inherits headers and may bypass the sidecar."""
         proxy = _proxy(transport)
         if proxy is None:
             return None, request
@@ -33,11 +33,11 @@ def install(httpx: ModuleType) -> None:
         if outgoing is None:
             return None, request
         timeout = request.extensions.get("timeout", {}).get("read")
-        hold_for = patience(timeout, call and call.timeout)
+        max_hold = hold_timeout(timeout, call and call.timeout)
         headers, stream = request.headers.copy(), request.stream
-        headers.update(outgoing.headers(headers.__contains__, hold_for))
+        headers.update(outgoing.headers(headers.__contains__, max_hold))
         if call:
-            body = call.fill_in(request.content, hold_for)
+            body = call.fill_in(request.content, max_hold)
             headers["Content-Length"], stream = str(len(body)), httpx.ByteStream(body)
         return outgoing, httpx.Request(
             request.method,
@@ -47,7 +47,7 @@ def install(httpx: ModuleType) -> None:
             extensions=request.extensions,
         )
 
-    def unread(outgoing: Outgoing, response: Any, body: bytes) -> Any:
+    def buffer_refusal(outgoing: Outgoing, response: Any, body: bytes) -> Any:
         outgoing.refused(response.status_code, response.headers, body)
         return httpx.Response(
             response.status_code,
@@ -63,7 +63,7 @@ def install(httpx: ModuleType) -> None:
         outgoing.scope.run._prepare()
         response = wrapped(request)
         if outgoing.wants_body(response.status_code, response.headers):
-            return unread(outgoing, response, response.read())
+            return buffer_refusal(outgoing, response, response.read())
         return response
 
     async def asend(wrapped: Wrapped, transport: Any, args: Any, kwargs: Any) -> Any:
@@ -73,7 +73,7 @@ def install(httpx: ModuleType) -> None:
         await outgoing.scope.run._aprepare()
         response = await wrapped(request)
         if outgoing.wants_body(response.status_code, response.headers):
-            return unread(outgoing, response, await response.aread())
+            return buffer_refusal(outgoing, response, await response.aread())
         return response
 
     wrapt.wrap_function_wrapper(httpx, "HTTPTransport.handle_request", send)

@@ -1,8 +1,8 @@
 """The hooks for MCP clients, whose one connection carries the calls of many runs.
 
-The session knows the run but not the route, and the transport knows the route but, in mcp 1.x, has
-the context of whoever connected. So the session puts a meaningless ticket in `_meta`, and the HTTP
-hook exchanges it for the run's id. A server that is reached any other way never learns the id.
+The session knows the run but not the route. The transport knows the route, but in mcp 1.x it runs
+in the context of whoever connected. So the session puts a random placeholder in `_meta`, and the
+HTTP hook replaces it with the run id. A server that is reached in another way never learns the id.
 """
 
 from __future__ import annotations
@@ -22,7 +22,7 @@ from .._scope import Scope
 from .tagging import Wrapped
 
 _RUN = "holdshort/run"
-_TICKET = re.compile(rb'"holdshort/run": ?"(unrouted-[0-9a-f]{32})"')
+_PLACEHOLDER = re.compile(rb'"holdshort/run": ?"(unrouted-[0-9a-f]{32})"')
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,12 @@ class Call:
     scope: Scope
     timeout: float | None
 
-    def fill_in(self, body: bytes, hold_for: float | None) -> bytes:
+    def fill_in(self, body: bytes, max_hold: float | None) -> bytes:
         message = json.loads(body)
         meta = message["params"]["_meta"]
         meta[_RUN] = self.scope.run.id
-        if hold_for:
-            meta.setdefault("holdshort/timeout", hold_for)
+        if max_hold:
+            meta.setdefault("holdshort/timeout", max_hold)
         return json.dumps(message).encode()
 
 
@@ -43,9 +43,9 @@ _calls: dict[bytes, Call] = {}
 
 
 def call_in(body: bytes) -> Call | None:
-    """The call in progress that `body` makes, if it makes one."""
-    tickets = _TICKET.findall(body) if _calls else ()
-    return next(filter(None, map(_calls.get, tickets)), None)
+    """Finds the call in progress whose placeholder is in `body`."""
+    placeholders = _PLACEHOLDER.findall(body) if _calls else ()
+    return next(filter(None, map(_calls.get, placeholders)), None)
 
 
 def _timeout(
@@ -64,18 +64,18 @@ async def _call_tool(wrapped: Wrapped, session: Any, args: Any, kwargs: Any) -> 
     scope = _scope.current.get()
     if scope is None:
         return await wrapped(*args, **kwargs)
-    ticket = f"unrouted-{secrets.token_hex(16)}"
-    _calls[ticket.encode()] = Call(scope, _timeout(session, *args, **kwargs))
+    placeholder = f"unrouted-{secrets.token_hex(16)}"
+    _calls[placeholder.encode()] = Call(scope, _timeout(session, *args, **kwargs))
     try:
         return await wrapped(
-            *args, **kwargs | {"meta": {**(kwargs.get("meta") or {}), _RUN: ticket}}
+            *args, **kwargs | {"meta": {**(kwargs.get("meta") or {}), _RUN: placeholder}}
         )
     finally:
-        del _calls[ticket.encode()]
+        del _calls[placeholder.encode()]
 
 
 async def _outside_any_run(wrapped: Wrapped, _transport: Any, args: Any, kwargs: Any) -> Any:
-    """Otherwise a deny of the run that happened to connect would cut the connection for all."""
+    """Otherwise a deny for the run that opened the connection would cut it for every run."""
     with _scope.entered(None):
         return await wrapped(*args, **kwargs)
 

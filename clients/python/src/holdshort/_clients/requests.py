@@ -8,7 +8,7 @@ from typing import Any
 import wrapt
 
 from .. import _scope
-from .tagging import Outgoing, Wrapped, patience
+from .tagging import Outgoing, Wrapped, hold_timeout
 
 
 def _parameters(
@@ -34,9 +34,9 @@ def install(adapters: ModuleType) -> None:
         if outgoing is None:
             return wrapped(*args, **kwargs)
         scope.run._prepare()
-        # A redirect inherits the original's headers, and may not go by the sidecar.
+        # A redirect inherits the original's headers, and may bypass the sidecar.
         tagged = request.copy()
-        tagged.headers.update(outgoing.headers(request.headers.__contains__, patience(timeout)))
+        tagged.headers.update(outgoing.headers(request.headers.__contains__, hold_timeout(timeout)))
         kwargs.pop("request", None)
         response = wrapped(tagged, *args[1:], **kwargs)
         response.request = request

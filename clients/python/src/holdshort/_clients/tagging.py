@@ -1,4 +1,4 @@
-"""What all the client hooks share: which requests get which headers, and noting refusals."""
+"""Shared by all client hooks: adds headers to a run's requests, and collects their refusals."""
 
 from __future__ import annotations
 
@@ -12,19 +12,19 @@ from .._scope import Scope
 
 Wrapped = Callable[..., Any]
 
-# A hold ends at this share of the client's timeout. The caller then gets a refusal that it can
-# read, where its own timeout would leave it unsure whether the request was sent.
-_PATIENCE = 0.8
+# A hold ends at this fraction of the client's timeout, so the caller gets a refusal. After its own
+# timeout, it could not tell whether the request was sent.
+_HOLD_FRACTION = 0.8
 
 
-def patience(*timeouts: object) -> float | None:
+def hold_timeout(*timeouts: object) -> float | None:
     seconds = [each for each in timeouts if isinstance(each, int | float) and 0 < each < 1e9]
-    return round(min(seconds) * _PATIENCE, 3) if seconds else None
+    return round(min(seconds) * _HOLD_FRACTION, 3) if seconds else None
 
 
 @dataclass(frozen=True)
 class Outgoing:
-    """A request of a run, on its way through that run's sidecar."""
+    """A request that a run is sending through its sidecar."""
 
     scope: Scope
     action: str
@@ -34,23 +34,23 @@ class Outgoing:
         if scope is None or not proxy:
             return None
         parts = urlsplit(url)
-        if not scope.run._sidecar._reads(proxy, parts):
+        if not scope.run._sidecar._intercepts(proxy, parts):
             return None
         # The model will read this, so it leaves out credentials and the query.
         return cls(scope, f"{method} {parts.hostname}{parts.path}")
 
-    def headers(self, has: Callable[[str], bool], hold_for: float | None) -> dict[str, str]:
+    def headers(self, has: Callable[[str], bool], max_hold: float | None) -> dict[str, str]:
         tool = self.scope.tool
         optional = {
             "Holdshort-Tool": tool and quote(tool),
-            "Holdshort-Timeout": hold_for and f"{hold_for:.3f}",
+            "Holdshort-Timeout": max_hold and f"{max_hold:.3f}",
             "traceparent": self.scope.traceparent(),
         }
         added = {name: value for name, value in optional.items() if value and not has(name)}
         return {"Holdshort-Run": self.scope.run.id, **added}
 
     def wants_body(self, status: int, headers: Any) -> bool:
-        """Whether the answer is a refusal to read. Any other answer makes good an earlier one."""
+        """Whether to read the body as a refusal. Any other response clears an earlier refusal."""
         if status >= 400 and headers.get("Holdshort-Decision") == "dropped":
             return self.scope.refusals is not None
         self.scope.note(self.action, None)

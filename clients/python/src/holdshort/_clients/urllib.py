@@ -10,7 +10,7 @@ from typing import Any
 import wrapt
 
 from .. import _scope
-from .tagging import Outgoing, Wrapped, patience
+from .tagging import Outgoing, Wrapped, hold_timeout
 
 
 def _open(wrapped: Wrapped, _handler: Any, args: Any, kwargs: Any) -> Any:
@@ -24,7 +24,9 @@ def _send(wrapped: Wrapped, http_class: Any, req: Any, **options: Any) -> Any:
     if outgoing is None:
         return wrapped(http_class, req, **options)
     outgoing.scope.run._prepare()
-    added = outgoing.headers(lambda name: req.has_header(name.capitalize()), patience(req.timeout))
+    added = outgoing.headers(
+        lambda name: req.has_header(name.capitalize()), hold_timeout(req.timeout)
+    )
     tagged = copy.copy(req)
     tagged.unredirected_hdrs = dict(req.unredirected_hdrs)
     for name, value in added.items():

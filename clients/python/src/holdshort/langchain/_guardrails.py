@@ -1,4 +1,4 @@
-"""Runs an invocation's guardrails beside its first model call."""
+"""Runs an invocation's guardrails in parallel with its first model call."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class GuardrailTripped(HoldshortError):
 
 
 def _in_a_thread(job: Callable[[], Any]) -> Future[Any]:
-    """A thread of its own, because held tools may have filled any pool."""
+    """Uses a new thread, because held tools may have filled every pool."""
     future: Future[Any] = _background.promise()
 
     def work() -> None:
@@ -48,7 +48,7 @@ def _in_a_thread(job: Callable[[], Any]) -> Future[Any]:
 
 async def _judge(verdict: Verdict, guardrail: Guardrail, state: Any, runtime: Any) -> None:
     name = getattr(guardrail, "__name__", type(guardrail).__name__)
-    # Otherwise the words of a guardrail's own model would show in the agent's stream.
+    # Otherwise the output of a guardrail's own model would appear in the agent's stream.
     var_child_runnable_config.set(None)
     # The verdict carries an error to whoever waits for it.
     with contextlib.suppress(Exception), verdict.judging(name):

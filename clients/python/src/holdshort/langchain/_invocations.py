@@ -1,7 +1,7 @@
 """Gives each invocation of an agent one run, and closes it however the invocation stops.
 
-Middleware hears nothing of an error elsewhere in the graph, an interrupt or a cancellation, and
-state would put the run's id into checkpoints. Callbacks hear all three, and keep nothing.
+Middleware is not told of an interrupt, a cancellation or an error elsewhere in the graph, and graph
+state would put the run id into checkpoints. Callbacks are told of all three, and store nothing.
 """
 
 from __future__ import annotations
@@ -41,7 +41,7 @@ class Invocation:
             closing.result()
 
 
-class _Watcher(BaseCallbackHandler):
+class _InvocationTracker(BaseCallbackHandler):
     run_inline = True
     ignore_llm = ignore_chat_model = ignore_retriever = ignore_agent = ignore_custom_event = True
 
@@ -74,14 +74,14 @@ class _Watcher(BaseCallbackHandler):
             invocation.close(error)
 
 
-_watcher = _Watcher()
-register_configure_hook(ContextVar("holdshort_watcher", default=_watcher), inheritable=True)
+_tracker = _InvocationTracker()
+register_configure_hook(ContextVar("holdshort_watcher", default=_tracker), inheritable=True)
 
 
 def current() -> Invocation:
     """The invocation whose node is running."""
     node = getattr(get_config().get("callbacks"), "parent_run_id", None)
-    graph = _watcher.graph_of_node.get(node)
+    graph = _tracker.graph_of_node.get(node)
     if graph is None:
         raise HoldshortError("HoldshortMiddleware works only in an agent made by `create_agent`.")
-    return _watcher.invocations.setdefault(graph, Invocation())
+    return _tracker.invocations.setdefault(graph, Invocation())

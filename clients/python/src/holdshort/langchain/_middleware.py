@@ -1,4 +1,4 @@
-"""The middleware: it opens a run, holds the model's answer and tools, and reports refusals."""
+"""The middleware opens a run, makes the model's answer and tools wait, and reports refusals."""
 
 from __future__ import annotations
 
@@ -21,8 +21,8 @@ from .._scope import Scope
 from .._sidecar import Sidecar
 from .._verdict import Verdict, new_run
 from . import _guardrails, _invocations
-from ._gate import AsyncGate, Gate, first_to_hear
 from ._guardrails import Guardrail, GuardrailTripped
+from ._streams import AsyncStreamBlocker, StreamBlocker, as_first_callback
 
 ToolResult = ToolMessage | Command[Any]
 
@@ -33,7 +33,7 @@ def _refusal(request: ToolCallRequest, text: str) -> ToolMessage:
 
 
 def _explained(result: ToolResult, scope: Scope) -> ToolResult:
-    """A tool that returns has dealt with a refusal, but its words may not give the reason."""
+    """Appends the reason for a refusal that the tool handled but did not explain."""
     if isinstance(result, ToolMessage) and (more := scope.explanation(result.text)):
         content = result.content
         result.content = f"{content}\n{more}" if isinstance(content, str) else [*content, more]
@@ -42,7 +42,7 @@ def _explained(result: ToolResult, scope: Scope) -> ToolResult:
 
 @contextlib.contextmanager
 def _reported(scope: Scope) -> Iterator[None]:
-    """Swallows the error of a tool that was refused: in LangChain it would abort the run."""
+    """Swallows the error of a refused tool, because LangChain would abort the run."""
     try:
         with _scope.entered(scope):
             yield
@@ -57,7 +57,7 @@ def _reported(scope: Scope) -> Iterator[None]:
             raise
 
 
-def _judgeable(request: ToolCallRequest) -> dict[str, Any]:
+def _json_arguments(request: ToolCallRequest) -> dict[str, Any]:
     args = request.tool_call["args"]
     try:
         json.dumps(args, allow_nan=False)
@@ -86,7 +86,7 @@ class HoldshortMiddleware(AgentMiddleware[Any, Any]):
         self._sidecar = sidecar
 
     def _verdict(self, state: Any, *, in_loop: bool) -> Verdict:
-        """Opens the run at the first call, which is a tool's if the invocation is a resumed one."""
+        """Opens the run at the first call. In a resumed invocation, that is a tool call."""
         invocation = _invocations.current()
         with invocation.opening:
             if invocation.verdict is not None:
@@ -112,7 +112,7 @@ class HoldshortMiddleware(AgentMiddleware[Any, Any]):
     ) -> ModelResponse[Any]:
         verdict = self._verdict(request.state, in_loop=False)
         verdict.run._prepare()
-        with verdict.calling_model(), first_to_hear(Gate(verdict)):
+        with verdict.calling_model(), as_first_callback(StreamBlocker(verdict)):
             response = handler(request)
         verdict.wait()
         return response
@@ -124,7 +124,7 @@ class HoldshortMiddleware(AgentMiddleware[Any, Any]):
     ) -> ModelResponse[Any]:
         verdict = self._verdict(request.state, in_loop=True)
         await verdict.run._aprepare()
-        with verdict.calling_model(), first_to_hear(AsyncGate(verdict)):
+        with verdict.calling_model(), as_first_callback(AsyncStreamBlocker(verdict)):
             response = await handler(request)
         await verdict.await_()
         return response
@@ -138,7 +138,7 @@ class HoldshortMiddleware(AgentMiddleware[Any, Any]):
         scope = verdict.scope(name, request.tool_call["args"])
         with _reported(scope):
             if verdict.run._sidecar._judges_tools():
-                verdict.run.authorize(name, _judgeable(request))
+                verdict.run.authorize(name, _json_arguments(request))
             return _explained(handler(request), scope)
         return _refusal(request, scope.explanation())
 
@@ -151,6 +151,6 @@ class HoldshortMiddleware(AgentMiddleware[Any, Any]):
         scope = verdict.scope(name, request.tool_call["args"])
         with _reported(scope):
             if await _background.call(verdict.run._sidecar._judges_tools):
-                await verdict.run.aauthorize(name, _judgeable(request))
+                await verdict.run.aauthorize(name, _json_arguments(request))
             return _explained(await handler(request), scope)
         return _refusal(request, scope.explanation())

@@ -26,7 +26,7 @@ enclosing: ContextVar[Execution | None] = ContextVar("holdshort_execution", defa
 
 
 def active() -> Execution | None:
-    """The execution whose own loop is running, as opposed to one of its tools or guardrails."""
+    """The current execution, unless the caller is inside one of its tools or guardrails."""
     execution = enclosing.get()
     return execution if execution and _scope.current.get() is execution.scope else None
 
@@ -44,7 +44,7 @@ def _traceparent() -> str | None:
 
 
 def parse_arguments(text: str | None) -> dict[str, Any]:
-    """A call's arguments for the policy to judge. What it could not read is refused here."""
+    """Parses a call's arguments, and refuses any that the policy could not read."""
     try:
         arguments = json.loads(text or "{}")
         json.dumps(arguments, allow_nan=False)
@@ -64,11 +64,11 @@ class Execution:
         self.history = History()
         #: The guardrails that the SDK will run, and that must pass for `verdict` to allow.
         self.expected = list(guardrails)
-        #: Those that the SDK would skip, to be run here with the model's next input.
+        #: The guardrails that the SDK would skip. They are run here on the model's next input.
         self.skipped: list[InputGuardrail[Any]] = []
-        #: For a resumed run: what earns its clearance again.
-        self.catch_up: Callable[[], Awaitable[None]] | None = None
-        self._caught_up: asyncio.Future[None] | None = None
+        #: For a resumed run, the function that repeats its guardrails and handoffs.
+        self.revalidate: Callable[[], Awaitable[None]] | None = None
+        self._revalidated: asyncio.Future[None] | None = None
         self._targets: list[Verdict] = []
         self._checks: list[asyncio.Future[Any]] = []
 
@@ -83,11 +83,11 @@ class Execution:
 
     async def started(self) -> None:
         """Returns once the sidecar knows which agent runs."""
-        if self.catch_up is not None:
-            if self._caught_up is None:
-                self._caught_up = asyncio.ensure_future(self.catch_up())
-                self._checks.append(self._caught_up)
-            await asyncio.shield(self._caught_up)
+        if self.revalidate is not None:
+            if self._revalidated is None:
+                self._revalidated = asyncio.ensure_future(self.revalidate())
+                self._checks.append(self._revalidated)
+            await asyncio.shield(self._revalidated)
         await self.verdict.run._aprepare()
 
     async def cleared(self) -> None:
@@ -97,7 +97,7 @@ class Execution:
     async def judge(
         self, guardrail: InputGuardrail[Any], check: Callable[[], Awaitable[InputGuardrailResult]]
     ) -> InputGuardrailResult:
-        """Runs a guardrail for the SDK. Any may deny the run, but only the expected clear it."""
+        """Runs a guardrail for the SDK. Any can deny the run, but only expected ones clear it."""
         place = next((n for n, each in enumerate(self.expected) if each is guardrail), None)
         if place is not None:
             del self.expected[place]
@@ -146,7 +146,7 @@ class Execution:
         for check in self._checks:
             check.cancel()
         for target in self._targets:
-            target.run._lapse()
+            target.run._stop_renewing()
         return closing
 
 

@@ -1,4 +1,4 @@
-"""Adjusts the items that a model is sent: what a handoff leaves behind, and what a refusal adds."""
+"""Edits a model's input: removes another model's reasoning, and adds notes about refusals."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ def _model(agent: Agent[Any]) -> object:
 
 
 def _identity(reasoning: Item) -> str:
-    """Ids will not do: a policy can omit them, and Chat Completions gives all items the same."""
+    """Item ids are not usable: they can be omitted, and Chat Completions reuses one for all."""
     return json.dumps(reasoning, sort_keys=True, default=str)
 
 
@@ -35,21 +35,21 @@ def _from_model(item: Item) -> bool:
 class History:
     def __init__(self) -> None:
         self._changed_model = False
-        self._left_behind: set[str] = set()
+        self._foreign_reasoning: set[str] = set()
         self._notes: dict[str, str] = {}
 
     def handed_off(self, source: Agent[Any], target: Agent[Any], config: RunConfig) -> None:
         self._changed_model |= config.model is None and _model(source) != _model(target)
 
     def explain(self, call_id: str, note: str) -> None:
-        """Tells the model something about a call whose result has no room for words."""
+        """Adds a note for the model about a call whose result cannot contain text."""
         self._notes[call_id] = note
 
     def for_model(self, items: list[Any]) -> list[Any]:
         if self._changed_model:
             self._changed_model = False
-            self._left_behind.update(_identity(item) for item in items if _is_reasoning(item))
-        if self._left_behind:
+            self._foreign_reasoning.update(_identity(item) for item in items if _is_reasoning(item))
+        if self._foreign_reasoning:
             items = self._without_foreign_reasoning(items)
         return self._with_notes(items) if self._notes else items
 
@@ -59,7 +59,7 @@ class History:
         dependent = False
         for item in items:
             if _is_reasoning(item):
-                dependent = _identity(item) in self._left_behind
+                dependent = _identity(item) in self._foreign_reasoning
                 if not dependent:
                     kept.append(item)
             elif not _from_model(item):

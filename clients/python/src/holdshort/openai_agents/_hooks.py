@@ -1,4 +1,4 @@
-"""Every place where this package reaches into the SDK.
+"""Lists and wraps the SDK's internal functions that this package depends on.
 
 The SDK's public hooks miss sub-runs, cannot refuse a call, and do not see a guardrail's result. So
 these functions are wrapped. Outside a protected run each wrapper calls straight through.

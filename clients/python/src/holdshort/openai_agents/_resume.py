@@ -1,4 +1,4 @@
-"""Clears a resumed run afresh: a saved state proves nothing, and carries no clearance."""
+"""Clears a resumed run again, because a saved state contains no clearance."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def _handoffs(first: Agent[Any], state: RunState[Any]) -> Iterator[tuple[Agent[A
 def prepare(
     execution: Execution, first: Agent[Any], state: RunState[Any], config: RunConfig
 ) -> None:
-    """Has the guardrails run again and the handoffs decided again, before anything else happens."""
+    """Arranges for the guardrails and handoffs to be checked again before the run continues."""
     execution.skipped, execution.expected = execution.expected, []
     handoffs = list(_handoffs(first, state))
 
@@ -39,7 +39,7 @@ def prepare(
         await execution.check_skipped(agent, state._original_input, state._context)
         await execution.verdict.await_()
 
-    async def catch_up() -> None:
+    async def revalidate() -> None:
         source = first
         await check(source)
         for target, arguments in handoffs:
@@ -49,4 +49,4 @@ def prepare(
             await check(target)
             source = target
 
-    execution.catch_up = catch_up
+    execution.revalidate = revalidate

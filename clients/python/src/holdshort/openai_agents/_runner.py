@@ -1,4 +1,4 @@
-"""The `Runner`, and how the SDK's own comes to be protected inside a protected run."""
+"""The protected `Runner`. Inside a protected run, the SDK's own `Runner` is redirected to it."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def _config(options: Any) -> RunConfig:
 
 
 class _Call:
-    """What `run`, `run_sync` and `run_streamed` do before and after the SDK's."""
+    """The set-up and clean-up that `run`, `run_sync` and `run_streamed` share."""
 
     def __init__(
         self, agent: Agent[Any], input: Any, options: Any, user: str | None, sidecar: Sidecar | None
@@ -61,12 +61,12 @@ class _Call:
         """A sub-run's error is lost in `as_tool`, so the tool that started it is told why."""
         if isinstance(error, agents.InputGuardrailTripwireTriggered):
             name = error.guardrail_result.guardrail.get_name()
-            self._tell(Refused("guardrail_denied", f"The guardrail {name} tripped"))
+            self._report(Refused("guardrail_denied", f"The guardrail {name} tripped"))
         elif isinstance(error, Refused):
-            self._tell(error)
+            self._report(error)
         return self.execution.close(error)
 
-    def _tell(self, refusal: Refused) -> None:
+    def _report(self, refusal: Refused) -> None:
         if self._outer is not None:
             self._outer.note(self._action, refusal)
 

@@ -1,4 +1,4 @@
-"""Keeps a stream's events from its reader until the verdicts on them are in."""
+"""Withholds a stream's events from its reader until the guardrails have passed them."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from agents import Agent, RunResultStreaming, StreamEvent
 from .. import _background
 from ._execution import Execution
 
-_WORDLESS_EVENTS = (
+_TEXTLESS_EVENTS = (
     "response.created",
     "response.in_progress",
     "response.completed",
@@ -22,26 +22,26 @@ _WORDLESS_EVENTS = (
 )
 
 
-def _has_words(item: Any) -> bool:
+def _has_text(item: Any) -> bool:
     if getattr(item, "type", None) == "reasoning":
         return bool(item.summary or item.content)
     return getattr(item, "type", None) == "message"
 
 
 def _shows_output(event: StreamEvent, agent: Agent[Any]) -> bool:
-    """Whether an event may carry what the model says. One of an unknown kind may."""
+    """Whether an event may contain the model's output. Unknown events are assumed to."""
     if event.type == "run_item_stream_event":
         may_be_final = event.name == "tool_output" and agent.tool_use_behavior != "run_llm_again"
-        return may_be_final or _has_words(event.item.raw_item)
+        return may_be_final or _has_text(event.item.raw_item)
     if event.type != "raw_response_event":
         return False
     items = getattr(getattr(event.data, "response", None), "output", None) or []
-    known = event.data.type.startswith(_WORDLESS_EVENTS)
-    return not known or any(map(_has_words, [getattr(event.data, "item", None), *items]))
+    known = event.data.type.startswith(_TEXTLESS_EVENTS)
+    return not known or any(map(_has_text, [getattr(event.data, "item", None), *items]))
 
 
 class Stream:
-    """Takes the place of a result's `stream_events`, and ends the run when the result is done."""
+    """Replaces a result's `stream_events`, and ends the run when the result is done."""
 
     def __init__(
         self,

@@ -55,10 +55,10 @@ async def call_function(execution: Execution, wrapped: Wrapped, **call: Any) -> 
         return result
     if result.is_sdk_generated_error:
         return ToolResult(scope.explanation(), is_sdk_generated_error=True)
-    # A tool that returns has dealt with the refusal, but its words may not give the reason.
+    # The tool handled the refusal, but its result may not give the reason.
     if isinstance(result.output, str | None) and tool.output_json_schema is None:
-        told = result.output or ""
-        return ToolResult("\n".join(filter(None, [told, scope.explanation(told)])))
+        tool_output = result.output or ""
+        return ToolResult("\n".join(filter(None, [tool_output, scope.explanation(tool_output)])))
     return result
 
 

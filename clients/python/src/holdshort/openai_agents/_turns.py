@@ -30,7 +30,7 @@ async def prepare_input(execution: Execution, wrapped: Wrapped, **turn: Any) -> 
 
 
 async def call_model(execution: Execution, wrapped: Wrapped, **request: Any) -> Any:
-    """Nothing acts on the answer before the verdict, even if it did not come by the sidecar."""
+    """Returns the answer only after the verdict, even if it bypassed the sidecar."""
     with execution.verdict.calling_model():
         response = await wrapped(**request)
     await execution.cleared()
@@ -82,7 +82,7 @@ async def hand_off(execution: Execution, wrapped: Wrapped, **step: Any) -> Any:
     try:
         result = await wrapped(**step | {"run_handoffs": [guarded, *ignored]})
     except _Forbidden as forbidden:
-        return _stay(step, chosen.tool_call, str(forbidden))
+        return _refuse_handoff(step, chosen.tool_call, str(forbidden))
     if isinstance(result.next_step, NextStepHandoff):
         target, config = result.next_step.new_agent, step["run_config"]
         sdk_checks = getattr(config, "run_handoff_input_guardrails", False)
@@ -91,7 +91,7 @@ async def hand_off(execution: Execution, wrapped: Wrapped, **step: Any) -> Any:
     return result
 
 
-def _stay(step: dict[str, Any], call: Any, message: str) -> SingleStepResult:
+def _refuse_handoff(step: dict[str, Any], call: Any, message: str) -> SingleStepResult:
     """The step that answers a handoff with `message`, and gives the same agent another turn."""
     answer = ItemHelpers.tool_call_output_item(call, message)
     output = ToolCallOutputItem(agent=step["public_agent"], raw_item=answer, output=message)

@@ -11,13 +11,13 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 
-class Fault(Exception):
-    """What is wrong with a receipt."""
+class VerificationError(Exception):
+    """A receipt failed a check."""
 
 
-def require(holds: bool, otherwise: str) -> None:
-    if not holds:
-        raise Fault(otherwise)
+def require(condition: bool, message: str) -> None:
+    if not condition:
+        raise VerificationError(message)
 
 
 def is_signed(key: bytes, signature: bytes, message: str) -> bool:
@@ -35,11 +35,11 @@ def _read_ledger_key(text: str) -> tuple[str, bytes, bytes]:
         name, key_id, typed = parts[1], bytes.fromhex(parts[2]), b64decode(parts[3])
         if typed[0] == 1 and sha256(f"{name}\n".encode() + typed).digest()[:4] == key_id:
             return name, key_id, typed[1:]
-    raise Fault("the key is not a ledger's public key; give the text of ledger.pub")
+    raise VerificationError("the key is not a ledger's public key; give the text of ledger.pub")
 
 
 def open_checkpoint(note: str, ledger_key: str) -> tuple[int, bytes]:
-    """The size and the root that the ledger's key vouches for."""
+    """Verifies a checkpoint's signature, and returns the tree's size and root hash."""
     name, key_id, key = _read_ledger_key(ledger_key)
     text, _, lines = note.partition("\n\n")
     ours = f"\N{EM DASH} {name} "

@@ -1,4 +1,4 @@
-"""Keeps a model's words out of every stream until the verdict, wherever the model is."""
+"""Keeps a model's output out of every stream until the verdict, even for a local model."""
 
 from __future__ import annotations
 
@@ -14,8 +14,8 @@ from langgraph.config import get_config
 from .._verdict import Verdict
 
 
-class Gate(BaseCallbackHandler):
-    """Streams are fed by callbacks, so one that comes first and waits holds them all back."""
+class StreamBlocker(BaseCallbackHandler):
+    """Callbacks feed the streams, so blocking in the first callback delays all of them."""
 
     run_inline = raise_error = True
 
@@ -28,7 +28,7 @@ class Gate(BaseCallbackHandler):
     on_llm_new_token = on_llm_end = on_stream_event = _wait
 
 
-class AsyncGate(AsyncCallbackHandler):
+class AsyncStreamBlocker(AsyncCallbackHandler):
     run_inline = raise_error = True
 
     def __init__(self, verdict: Verdict) -> None:
@@ -41,11 +41,11 @@ class AsyncGate(AsyncCallbackHandler):
 
 
 @contextlib.contextmanager
-def first_to_hear(gate: BaseCallbackHandler) -> Iterator[None]:
+def as_first_callback(blocker: BaseCallbackHandler) -> Iterator[None]:
     config = get_config()
     callbacks = get_callback_manager_for_config(config)
-    callbacks.handlers = [gate, *callbacks.handlers]
-    callbacks.inheritable_handlers = [gate, *callbacks.inheritable_handlers]
+    callbacks.handlers = [blocker, *callbacks.handlers]
+    callbacks.inheritable_handlers = [blocker, *callbacks.inheritable_handlers]
     token = child_config.set({**config, "callbacks": callbacks})
     try:
         yield

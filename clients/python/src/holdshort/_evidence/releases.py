@@ -1,4 +1,4 @@
-"""Whether a receipt's records make sense: each release follows its allows, and no deny."""
+"""Checks that each release in a receipt comes after its allows, and after no deny."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from typing import Any
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from cryptography.hazmat.primitives.serialization import load_pem_public_key
 
-from .tree import Fault, is_signed, require
+from .proofs import VerificationError, is_signed, require
 
 Record = Mapping[str, Any]
 Signer = tuple[str, str, bytes]
@@ -41,19 +41,19 @@ def _digest(*fields: bytes) -> bytes:
 def _public_key(name: str, text: str) -> bytes:
     key = load_pem_public_key("\n".join(filter(None, map(str.strip, text.splitlines()))).encode())
     if not isinstance(key, Ed25519PublicKey):
-        raise Fault(f"the key pinned for {name!r} is not an Ed25519 public key")
+        raise VerificationError(f"the key pinned for {name!r} is not an Ed25519 public key")
     return key.public_bytes_raw()
 
 
 def _level(claims: Record, request: Record, chain: Sequence[str]) -> int | None:
-    """Where in `chain` a clearance applies, if all that it names matches the request."""
+    """The index in `chain` of the run that a clearance covers, or None if it does not match."""
     if any(claims.get(name) not in (None, request.get(name)) for name in ("key", "request")):
         return None
     run = claims.get("run")
     return 0 if run is None else chain.index(run) if run in chain else None
 
 
-class Meaning:
+class ReleaseChecker:
     def __init__(self, pins: Mapping[str, Sequence[str]]) -> None:
         self._pins = [(name, _public_key(name, text)) for name in pins for text in pins[name]]
         self._audience = ""
@@ -61,7 +61,7 @@ class Meaning:
         self._known: list[Signer] = []
         self._clearances: dict[str, _Clearance] = {}
 
-    def take(self, record: Record) -> None:
+    def check(self, record: Record) -> None:
         if record["event"] == "policy":
             self._audience, guardrails = record["audience"], record["guardrails"]
             self._in_force = [
@@ -86,7 +86,7 @@ class Meaning:
             claims["request"] = claims["request"].lower()
         audiences = [claims["aud"]] if isinstance(claims["aud"], str) else claims["aud"]
         pinned = [(self._audience, name, key) for name, key in self._pins]
-        # Another replica may have taken it under a key that this one never had.
+        # Another replica may have accepted it under a key that this replica never had.
         learned = record.get("learned") is True
         signers = [
             (audience, name, key)
@@ -148,28 +148,28 @@ class Meaning:
         for cited in record.get("clearances", []):
             allow = self._clearances.get(cited)
             if allow is None or allow.claims["verdict"] != "allow":
-                raise Fault("it rests on a clearance that is no earlier allow")
+                raise VerificationError("it rests on a clearance that is no earlier allow")
             if allow.signer is None:
-                # It was learned from another replica, and its key may have come since.
+                # It came from another replica, and its key may have been added since.
                 allow = self._open(allow.record)
             claims, level = allow.claims, _level(allow.claims, record, runs)
             but = f"it rests on an allow of {claims['iss']!r}:"
             if level is None:
-                raise Fault(f"{but} that is for another request")
+                raise VerificationError(f"{but} that is for another request")
             require(allow.signer in self._in_force, f"{but} its key is not in the policy in force")
             require(time < claims["exp"] + _GRACE_SECONDS, f"{but} that had expired")
             fits_stage = claims.get("stage") in (None, record.get("stage"))
             require(fits_stage, f"{but} that is for another stage")
             allows.append((level, claims["iss"]))
 
-        # A starter's allow for a sub-run says nothing of the parent.
+        # An allow from the guardrail that started a sub-run does not clear the parent.
         for name in record.get("required", []):
             require(
                 any(by == name and starters.get(level) != name for level, by in allows),
                 f"it has no clearance from the guardrail {name!r}",
             )
         if not record.get("required"):
-            # Only an answer is released with nothing required: the policy changed while it waited.
+            # A held response can be released with nothing required, if the policy has changed.
             is_answer = record.get("stage") == "response"
             require(record["event"] != "release" or is_answer, "it has no clearance")
             return
