@@ -88,7 +88,7 @@ def test_the_digests_test_vector(start_sidecar):
 
 
 def test_the_headers_that_a_digest_leaves_out_are_those_listed():
-    source = text("proxy/src/pipeline/digest.rs").partition("const PASSED_OVER:")[2]
+    source = text("proxy/src/pipeline/digest.rs").partition("const IGNORED:")[2]
     listed = text("docs/clearances.md").partition("These headers are left out")[2]
     assert re.findall(r'"(.*?)"', source.partition("];")[0]) == re.findall(
         r"`([a-z0-9-]+)`", listed.partition("```")[0]
