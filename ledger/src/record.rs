@@ -59,6 +59,9 @@ pub enum Event {
         permitted: bool,
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         widens: bool,
+        /// The parent had not started, so a rule permitted it that holds whoever the parent is.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        any_parent: bool,
         #[serde(skip_serializing_if = "Option::is_none")]
         rule: Option<Arc<str>>,
         #[serde(skip_serializing_if = "Option::is_none")]

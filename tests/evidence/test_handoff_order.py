@@ -2,6 +2,8 @@
 
 import pytest
 
+from harness import new_id, policy
+
 STEPS = {
     "the sub-run acts after its parent's late start": ("child parent act", "to-billing", True),
     "the sub-run acts before its parent's late start": ("child act parent", "to-billing", True),
@@ -33,3 +35,14 @@ def test_a_sub_run_may_act_only_on_a_handoff_from_its_real_parent(
     said = complaint(save(ledger.export()), "--key", ledger.key_file)
 
     assert "no recorded handoff" in said if is_fault else said is None
+
+
+def test_a_handoff_that_holds_for_any_parent_verifies(start_sidecar, origin, guardrail):
+    sidecar = start_sidecar(policy(handoffs=[{"name": "all", "to": "billing", "action": "allow"}]))
+    parent, child = new_id(), new_id()
+    sidecar.clear(guardrail.start(child, agent="billing", parent=parent))
+    sidecar.clear(guardrail.start(parent, agent="triage"))
+
+    assert sidecar.request("GET", origin.url(), run=child).status == 200
+    assert sidecar.records("handoff", run=child, any_parent=True)
+    sidecar.verify()

@@ -37,6 +37,9 @@ pub struct Entry {
     pub parent: Option<Arc<str>>,
     pub from: Option<String>,
     pub permitted: Option<bool>,
+    /// The handoff was judged before the parent had started, and holds whoever that is.
+    #[serde(default)]
+    pub any_parent: bool,
     pub who: Option<String>,
     pub why: Option<String>,
     pub token: Option<String>,

@@ -30,6 +30,8 @@ pub(super) async fn judge(start: &Clearance, source: &Snapshot) -> Option<Judged
         agent: target.agent.clone(),
         permitted: decision.is_ok(),
         widens: decision.as_ref().is_ok_and(|handoff| handoff.widens),
+        any_parent: source.lineage.is_empty()
+            && decision.as_ref().is_ok_and(|it| it.rule.is_some()),
         rule: decision.as_ref().map_or_else(|refusal| &refusal.rule, |it| &it.rule).clone(),
         code: decision.as_ref().err().map(|refusal| refusal.code.name()),
         policy: policy.digest(),

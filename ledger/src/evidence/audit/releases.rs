@@ -101,6 +101,7 @@ impl<'a> ReleaseChecker<'a> {
                 // Only a policy with `handoffs` names a rule, and so depends on who the parent is.
                 let parent = self.chain(log, &entry.parent).await?;
                 let is_early = entry.rule.is_some()
+                    && !entry.any_parent
                     && entry.from.is_none()
                     && parent.iter().all(|it| !it.has_start);
                 let key = handoff_key("early", entry.run.as_deref().unwrap_or_default());
