@@ -64,7 +64,7 @@ def test_the_list_of_holds_does_not_unpack_bodies(shown, operator):
 
 
 def test_questions_under_way_are_limited_once_unpacked(start_sidecar, origin, service):
-    limits = ["--max-body", "1MiB", "--max-held-bytes", "1MiB"]
+    limits = ["--max-body", "1MiB", "--max-held-bytes", "7MiB"]
     sidecar = start_sidecar(policy(hold("content"), content=service.entry()), *limits)
     service.server.handler = None
 

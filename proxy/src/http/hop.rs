@@ -1,4 +1,4 @@
-//! A proxy's duties to the headers that it passes on (RFC 9110, section 7.6).
+//! Hop-by-hop headers, which a proxy must not pass on (RFC 9110, section 7.6).
 
 use http::header::{
     CONNECTION, CONTENT_LENGTH, HeaderName, PROXY_AUTHENTICATE, PROXY_AUTHORIZATION, TE,
@@ -25,23 +25,23 @@ pub fn has_unknown_coding(headers: &HeaderMap) -> bool {
 
 /// Removes what was meant for this hop alone, our own headers among it.
 pub fn strip(headers: &mut HeaderMap) {
-    let is_ours_to_end = |name: &&HeaderName| {
+    let is_hop_by_hop = |name: &&HeaderName| {
         [CONNECTION, TE, TRANSFER_ENCODING, UPGRADE, PROXY_AUTHORIZATION, PROXY_AUTHENTICATE]
             .contains(name)
             || matches!(name.as_str(), "keep-alive" | "proxy-connection")
             || name.as_str().starts_with("holdshort-")
     };
-    let mut doomed: Vec<_> = headers.keys().filter(is_ours_to_end).cloned().collect();
-    doomed.extend(members(headers, CONNECTION).filter_map(|name| name.parse().ok()));
+    let mut removed: Vec<_> = headers.keys().filter(is_hop_by_hop).cloned().collect();
+    removed.extend(members(headers, CONNECTION).filter_map(|name| name.parse().ok()));
     if headers.contains_key(TRANSFER_ENCODING) {
-        doomed.push(CONTENT_LENGTH);
+        removed.push(CONTENT_LENGTH);
     }
-    if doomed.is_empty() {
+    if removed.is_empty() {
         return;
     }
     // `HeaderMap::remove` would change the order of the rest.
     let mut kept = HeaderMap::with_capacity(headers.len());
-    for (name, value) in headers.iter().filter(|(name, _)| !doomed.contains(name)) {
+    for (name, value) in headers.iter().filter(|(name, _)| !removed.contains(name)) {
         kept.append(name, value.clone());
     }
     *headers = kept;

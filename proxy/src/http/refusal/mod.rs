@@ -1,4 +1,4 @@
-//! Every way of saying no, and the one place where a refusal becomes a response.
+//! Refusals, and the one place where a refusal becomes a response.
 
 mod code;
 mod reasons;

@@ -1,4 +1,4 @@
-//! What a caller is told when the rules, the gate or the ledger say no.
+//! What a caller is told when the rules, the gate or the ledger refuse.
 
 use std::sync::Arc;
 
