@@ -26,6 +26,8 @@ NOT_BLACK_BOX = (
     "tests/outside/test_openapi.py",
     "tests/traffic/test_manual.py",
 )
+# These were renamed after the release, with no change to what any test means.
+RENAMED = {"PATIENCE": "TIMEOUT", '"replication.': '"experiments.'}
 
 
 def extract_release():
@@ -49,11 +51,14 @@ def extract_release():
 def read_tests(file):
     """Returns a file's tests by name, and the other code of that file and of its conftest.py.
 
-    Layout, comments, imports and the one constant that the harness has renamed are left out.
+    Layout, comments and imports are left out.
     """
     tests, support = {}, set()
     for path in filter(Path.exists, [file, file.with_name("conftest.py")]):
-        for node in ast.parse(path.read_text().replace("PATIENCE", "TIMEOUT")).body:
+        text = path.read_text()
+        for old, new in RENAMED.items():
+            text = text.replace(old, new)
+        for node in ast.parse(text).body:
             if getattr(node, "name", "").startswith("test_"):
                 tests[node.name] = ast.dump(node)
             elif not isinstance(node, ast.Import | ast.ImportFrom | ast.Expr):
