@@ -9,12 +9,15 @@ WORKDIR /src
 COPY . .
 # Static linking concerns the last step alone. Given here and not in RUSTFLAGS, it needs no
 # further target, and dependencies compiled for an ordinary build can be used again.
+# It puts the C library in the binary, so its notice is copied, with that of the root certificates.
 RUN cargo rustc --locked --profile "${PROFILE}" --package holdshort --bin holdshort -- \
         -C target-feature=+crt-static -C strip=symbols \
     && mkdir -p /image/usr/local/bin /image/etc/holdshort /image/etc/ssl/certs /volume/holdshort \
     && cp target/*/holdshort /image/usr/local/bin/ \
     && cp /etc/ssl/certs/ca-certificates.crt /image/etc/ssl/certs/ \
-    && cp LICENSE /image/ \
+    && cp LICENSE deploy/wheel/THIRD-PARTY-NOTICES /image/ \
+    && cp --parents /usr/share/doc/libc6/copyright /usr/share/doc/ca-certificates/copyright \
+        /usr/share/common-licenses/LGPL-2.1 /usr/share/common-licenses/MPL-2.0 /image/ \
     && echo 'hosts: files dns' > /image/etc/nsswitch.conf \
     && echo 'holdshort:x:7400:7400::/var/lib/holdshort:' > /image/etc/passwd \
     && echo 'holdshort:x:7400:' > /image/etc/group

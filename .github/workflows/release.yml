@@ -25,18 +25,16 @@ jobs:
             grep --fixed-strings --line-regexp "version = \"${GITHUB_REF_NAME#v}\"" "$manifest"
           done
           grep --fixed-strings "\"holdshort-bin==${GITHUB_REF_NAME#v}\"" clients/python/pyproject.toml
-      - uses: actions/setup-python@v5
-        with:
-          python-version: "3.13"
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      - run: rustup toolchain install 1.95 --component clippy,rustfmt && rustup default 1.95
-      - run: sudo --preserve-env env "PATH=$PATH" bash .ci/run
-        env:
-          HOLDSHORT_TEST_PROFILE: dist
-      - name: Every test of release 0.1.0 passes with its own harness
-        run: sudo --preserve-env env "PATH=$PATH" tests/run pinned
+          micromamba-binary-path: ${{ runner.temp }}/bin/micromamba
+      - name: Run CI on Debian
+        run: |
+          docker run --rm --init --privileged --volume /var/lib/docker \
+            --volume "$RUNNER_TEMP/bin/micromamba:/usr/local/bin/micromamba:ro" \
+            --volume "$PWD:/src" --workdir /src --env HOLDSHORT_TEST_PROFILE=dist \
+            rust:1.95-bookworm .ci/in-container
 
   wheels:
     needs: test

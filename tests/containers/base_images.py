@@ -141,6 +141,9 @@ def rust():
     _add_toolchain(image)
     _add_dependencies(image)
     image.add("/etc/ssl/certs/ca-certificates.crt")
+    image.add_tree("/usr/share/common-licenses")
+    for package in ("libc6", "ca-certificates"):
+        image.add(f"/usr/share/doc/{package}/copyright")
     return image.load(f"rust-{compiled.PROFILE}")
 
 

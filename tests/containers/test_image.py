@@ -5,13 +5,13 @@ import tarfile
 import pytest
 
 from containers.compiled import PROFILE
-from containers.engine import call, docker, inspect
+from containers.engine import ROOT, call, docker, inspect
 from harness import eventually, policy
 
 CONFINED = ["--network", "none", "--read-only", "--cap-drop", "ALL"]
 
 # Unoptimised it is about twice as large, so this limit still means a release under 40 MB.
-MOST_BYTES = 40e6 if PROFILE == "dist" else 80e6
+MOST_BYTES = 40e6 if PROFILE == "dist" else 70e6
 
 
 @pytest.fixture
@@ -41,6 +41,17 @@ def test_its_only_program_is_the_static_binary(container, tmp_path):
 
     assert (programs, libraries) == (["usr/local/bin/holdshort"], [])
     assert roots.count(b"BEGIN CERTIFICATE") > 50
+
+
+def test_it_carries_the_notices_of_what_it_contains(container, tmp_path):
+    def read(path):
+        docker("cp", f"{container}:{path}", tmp_path / "notice")
+        return (tmp_path / "notice").read_text()
+
+    for notice in (ROOT / "LICENSE", ROOT / "deploy/wheel/THIRD-PARTY-NOTICES"):
+        assert read(f"/{notice.name}") == notice.read_text()
+    assert "Lesser General Public" in read("/usr/share/doc/libc6/copyright")
+    assert "Mozilla" in read("/usr/share/doc/ca-certificates/copyright")
 
 
 def test_it_becomes_healthy_without_root_a_shell_or_a_writable_root(container):

@@ -1,5 +1,6 @@
 """Each way to install gives a program that runs outside the checkout."""
 
+import runpy
 import sys
 import tarfile
 import tomllib
@@ -11,6 +12,7 @@ from containers.compiled import PROFILE
 from containers.engine import ROOT, call
 
 CRATES = tomllib.loads((ROOT / "Cargo.toml").read_text())["workspace"]["members"]
+NOTICES = ROOT / "deploy/wheel/THIRD-PARTY-NOTICES"
 
 
 @pytest.fixture
@@ -45,6 +47,16 @@ def test_pip_installs_the_wheel(tmp_path, reusing_the_build):
 
     assert "Compiling" not in progress
     assert_the_demo_runs(tmp_path / "venv/bin/holdshort", tmp_path / "elsewhere")
+    [installed] = tmp_path.glob(f"venv/lib/*/site-packages/*.dist-info/licenses/{NOTICES.name}")
+    assert installed.read_bytes() == NOTICES.read_bytes()
+
+
+def test_the_notices_are_those_of_the_crates_in_the_binary():
+    wanted = runpy.run_path(ROOT / "deploy/notices.py")["render"]()
+
+    assert "rustls" in wanted
+    is_current = NOTICES.read_text(encoding="utf-8") == wanted
+    assert is_current, "the dependencies have changed; run deploy/notices.py"
 
 
 def test_the_packaged_crates_have_every_file_that_the_compiler_read(tmp_path):
