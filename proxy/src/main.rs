@@ -22,6 +22,11 @@ fn main() -> std::process::ExitCode {
     // aborts too, but a crate that is installed from a registry comes without our profiles.
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
+        // The report never ends if nobody reads standard error.
+        let _ = std::thread::Builder::new().spawn(|| {
+            std::thread::sleep(std::time::Duration::from_secs(1));
+            std::process::abort();
+        });
         report(panic);
         std::process::abort();
     }));

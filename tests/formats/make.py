@@ -77,6 +77,9 @@ def make(folder, database=None):
         assert sidecar.stop() == 0
     (folder / "export.jsonl").write_text(sidecar.export())
     guardrail.key_file.unlink()
+    # These keys protect nothing, and are meant to be committed.
+    for ignore in folder.rglob(".gitignore"):
+        ignore.unlink()
     for spare in folder.glob("state/*.db-*"):
         assert spare.name.endswith("shm") or spare.stat().st_size == 0
         spare.unlink()

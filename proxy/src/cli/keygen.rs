@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::stderr;
+use crate::config::gitignore;
 use crate::keyfile::{self, PRIVATE, PUBLIC};
 
 #[derive(clap::Args)]
@@ -30,6 +32,9 @@ pub fn refuse_to_replace<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> Re
 pub fn write([private, public]: &[PathBuf; 2]) -> Result<()> {
     let key = keyfile::new_key();
     keyfile::create(private, &keyfile::private_pem(&key)?, PRIVATE)?;
+    if let Err(error) = gitignore::add_file(private) {
+        stderr::say(format_args!("{error:#}"));
+    }
     keyfile::create(public, &keyfile::public_pem(&key)?, PUBLIC)
 }
 

@@ -14,8 +14,9 @@ mod operator;
 mod policy;
 mod run;
 mod serve;
+mod stderr;
 
-use std::io::{ErrorKind, Write as _, stderr, stdout};
+use std::io::{ErrorKind, Write as _, stdout};
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -63,15 +64,17 @@ pub fn main() -> ExitCode {
         runtime.shutdown_background();
         result
     };
-    run(Command::parse()).unwrap_or_else(|error: anyhow::Error| {
+    let status = run(Command::parse()).unwrap_or_else(|error: anyhow::Error| {
         // A reader such as `head` has closed standard output.
         let kind = error.downcast_ref().map(std::io::Error::kind);
         if kind == Some(ErrorKind::BrokenPipe) && error.chain().count() == 1 {
             return ExitCode::SUCCESS;
         }
-        let _ = writeln!(stderr(), "holdshort: {error:#}");
+        stderr::say(format_args!("{error:#}"));
         ExitCode::FAILURE
-    })
+    });
+    let _ = stderr::Queued.flush();
+    status
 }
 
 async fn dispatch(command: Command) -> Result<ExitCode> {

@@ -1,5 +1,6 @@
 //! What the user configures: the flags, the state folder, and the policy with its secrets.
 
+pub mod gitignore;
 mod loader;
 mod policy;
 mod reload;

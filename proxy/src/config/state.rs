@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, bail, ensure};
 use ed25519_dalek::SigningKey;
 
+use super::gitignore;
 use crate::keyfile::{self, PRIVATE, PUBLIC};
 use crate::metrics::Metrics;
 use holdshort_ledger::database::{self, Location};
@@ -19,6 +20,8 @@ pub const LEDGER_PUBLIC_KEY: &str = "ledger.pub";
 pub const POLICY_BUNDLE: &str = "policy.bundle";
 pub const ANSWERS: &str = "answers.db";
 pub const OPERATOR_TOKEN: &str = "operator.token";
+const PRIVATE_FILES: [&str; 6] =
+    ["/ca.key", "/ledger.key", "/operator.key", "/operator.token", "/ledger.db*", "/answers.db*"];
 
 /// A state folder that this process alone serves from, for as long as the value lives.
 pub struct State {
@@ -30,6 +33,11 @@ impl State {
     pub fn open(folder: &Path) -> Result<Self> {
         let context = || format!("cannot use the state folder {}", folder.display());
         DirBuilder::new().recursive(true).mode(0o700).create(folder).with_context(context)?;
+        // A folder with other files in it may be the user's project, which git must still see.
+        let is_empty = folder.read_dir().with_context(context)?.next().is_none();
+        if let Err(error) = gitignore::add(folder, if is_empty { &["*"] } else { &PRIVATE_FILES }) {
+            tracing::warn!("{error:#}");
+        }
         let lock = File::create(folder.join("lock")).with_context(context)?;
         match lock.try_lock() {
             Ok(()) => Ok(Self { folder: folder.to_owned(), _lock: lock }),

@@ -2,6 +2,7 @@
 
 use std::io::Write as _;
 use std::net::{Ipv4Addr, SocketAddr};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, absolute};
 
 use anyhow::Result;
@@ -16,13 +17,14 @@ use crate::config::settings::Settings;
 use crate::keyfile;
 
 const PROXY: [&str; 4] = ["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"];
-const CA_BUNDLE: [&str; 6] = [
+const CA_BUNDLE: [&str; 7] = [
     "SSL_CERT_FILE",
     "REQUESTS_CA_BUNDLE",
     "CURL_CA_BUNDLE",
     "NODE_EXTRA_CA_CERTS",
     "GIT_SSL_CAINFO",
     "AWS_CA_BUNDLE",
+    "HOLDSHORT_CA_FILE",
 ];
 /// These would bypass the sidecar, or belong to another one.
 const REMOVED: [&str; 3] = ["ALL_PROXY", "all_proxy", "HOLDSHORT_KEY_FILE"];
@@ -62,7 +64,6 @@ pub fn set(
         .envs(CA_BUNDLE.map(|name| (name, bundle.path())))
         .env("HOLDSHORT_PROXY_URL", &proxy)
         .env("HOLDSHORT_CONTROL_URL", format!("{scheme}://{}", reachable(sidecar.control)))
-        .env("HOLDSHORT_CA_FILE", &sidecar.ca_file)
         .env("HOLDSHORT_RUN", &run);
     if let Some(key) = key {
         command.env("HOLDSHORT_KEY_FILE", absolute(key)?);
@@ -89,5 +90,7 @@ fn ca_bundle(sidecar: &Sidecar, settings: &Settings) -> Result<NamedTempFile> {
         pem::encode_many_config(&blocks, EncodeConfig::new().set_line_ending(LineEnding::LF));
     let mut file = tempfile::Builder::new().prefix("holdshort-").suffix(".pem").tempfile()?;
     file.write_all(text.as_bytes())?;
+    // The command may change its user, as `sudo` and containers do.
+    file.as_file().set_permissions(PermissionsExt::from_mode(keyfile::PUBLIC))?;
     Ok(file)
 }

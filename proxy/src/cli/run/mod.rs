@@ -5,7 +5,7 @@ mod signals;
 mod summary;
 
 use std::ffi::OsString;
-use std::io::{ErrorKind, Write as _, stderr};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -14,7 +14,7 @@ use tokio::process::Command;
 use tracing::Level;
 
 use self::signals::Signals;
-use super::logging;
+use super::{logging, stderr};
 use crate::app::Sidecar;
 use crate::config::settings::{LogFormat, Settings};
 use crate::keyfile;
@@ -49,7 +49,7 @@ pub async fn run(Args { key, command, settings }: Args) -> Result<ExitCode> {
             signals.forward_until_exit(child).await?
         }
         Err(error) => {
-            writeln!(stderr(), "holdshort: cannot run {}: {error}", program.display())?;
+            stderr::say(format_args!("cannot run {}: {error}", program.display()));
             // A shell uses the same statuses.
             return Ok(ExitCode::from(if error.kind() == ErrorKind::NotFound { 127 } else { 126 }));
         }
@@ -57,6 +57,6 @@ pub async fn run(Args { key, command, settings }: Args) -> Result<ExitCode> {
     let stopped = sidecar.stop().await;
     let summary = summary::describe(&reader, first_record, &settings.state).await;
     let text = stopped.and(summary).unwrap_or_else(|error| format!("{error:#}"));
-    let _ = writeln!(stderr(), "holdshort: {text}");
+    stderr::say(text);
     Ok(status)
 }
