@@ -216,3 +216,22 @@ def test_finished_runs_leave_memory_and_their_verdicts_still_stand(sidecar, orig
     assert waiting.response().status == 200
     assert sidecar.request("POST", origin.url(), run=allowed[0]).result == (200, "released")
     assert sidecar.request("POST", origin.url(), run=denied[0]).result == (403, "guardrail_denied")
+
+
+@pytest.mark.parametrize(
+    ("query", "headers", "status"), [("x" * 65_600, 0, 414), ("", 300, 431)], ids=["URL", "headers"]
+)
+def test_a_head_that_cannot_be_parsed_gets_a_bare_status_and_a_line_in_the_log(
+    sidecar, origin, query, headers, status
+):
+    def get(query, headers):
+        fields = [(f"X-{number}", "1") for number in range(headers)]
+        return sidecar.request("GET", origin.url(f"/?{query}"), headers=fields)
+
+    refusal = get(query, headers)
+
+    assert (refusal.status, refusal.body, refusal.receipt) == (status, b"", None)
+    said = sidecar.wait_for_log("too large to parse")["message"]
+    assert "256 headers" in said and "65534 bytes" in said
+    assert origin.connections == 0
+    assert get("x" * 60_000, 255).result == (200, "allowed")

@@ -214,3 +214,29 @@ def test_upstream_connections_are_used_again(sidecar, api):
 
     # A request can come before the last connection is back in the pool.
     assert api.connections < 10
+
+
+@pytest.mark.parametrize("lost", [["ca.key"], ["ca.pem"], ["ca.key", "ca.pem"]], ids=" ".join)
+def test_a_lost_ca_is_made_anew(sidecar, api, lost):
+    first = sidecar.ca_file.read_bytes()
+    sidecar.stop()
+    for name in lost:
+        (sidecar.state / name).unlink()
+
+    sidecar.start()
+
+    assert sidecar.ca_file.read_bytes() != first
+    assert sidecar.request("GET", api.url()).result == (200, "allowed")
+    assert len(lost) == 2 or sidecar.logged("clients must trust the new")
+
+
+@pytest.mark.parametrize("name", ["ca.key", "ca.pem"])
+def test_a_damaged_ca_is_kept_and_the_way_out_is_named(sidecar, name):
+    sidecar.stop()
+    (sidecar.state / name).write_text("damaged")
+
+    assert "delete ca.key" in sidecar.refuses_to_start()
+
+    assert (sidecar.state / name).read_text() == "damaged"
+    (sidecar.state / "ca.key").unlink()
+    sidecar.start()

@@ -112,7 +112,8 @@ impl Server {
         if let Err(error) = &result {
             if error.is_parse_too_large() {
                 tracing::warn!(
-                    "a request had more than {MAX_HEADERS} headers, or was far past --max-header-bytes"
+                    "a request was too large to parse: it had more than {MAX_HEADERS} headers, a URL \
+                     of more than 65534 bytes, or a head of {HEADROOM} times --max-header-bytes"
                 );
             }
             tracing::debug!(%error, "a connection ended badly");

@@ -61,12 +61,21 @@ fn pkcs8(key: &KeyPair) -> PrivateKeyDer<'static> {
 }
 
 impl CertificateAuthority {
-    /// Makes whichever of the CA's two files is missing.
+    /// Makes a new CA unless both of its files exist.
     pub fn create(certificate: &Path, key: &Path) -> Result<()> {
-        if certificate.exists() {
+        let (has_certificate, has_key) = (certificate.try_exists()?, key.try_exists()?);
+        if has_certificate && has_key {
             return Ok(());
         }
-        if !key.exists() {
+        if has_certificate || has_key {
+            let (lost, new) = (if has_key { certificate } else { key }, certificate.display());
+            tracing::warn!("{} is missing, so clients must trust the new {new}", lost.display());
+        }
+        if has_certificate {
+            // It goes first, so that a crash cannot leave it beside a key that is not its own.
+            std::fs::remove_file(certificate)?;
+        }
+        if !has_key {
             keyfile::create(key, &KeyPair::generate()?.serialize_pem(), PRIVATE)?;
         }
         let subject = format!("Holdshort CA {:08x}", rand::random::<u32>());
