@@ -345,6 +345,12 @@ webhooks:
       operationId: ask
       summary: Holdshort sends a question to a guardrail service's `ask` URL
       security: []
+      parameters:
+        - name: Holdshort-Signature
+          in: header
+          required: true
+          description: A JWT signed by the operator key, with the claims `aud`, `iat`, `exp` and `body_sha256`
+          schema: { type: string }
       requestBody:
         content:
           application/json:
@@ -370,6 +376,12 @@ webhooks:
       operationId: announce
       summary: Holdshort notifies a person's `webhook` of a new question, without its `run` and `key`
       security: []
+      parameters:
+        - name: Holdshort-Signature
+          in: header
+          required: true
+          description: A JWT signed by the operator key, with the claims `aud`, `iat`, `exp` and `body_sha256`
+          schema: { type: string }
       requestBody:
         content:
           application/json:

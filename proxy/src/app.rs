@@ -106,6 +106,7 @@ impl Sidecar {
         let exporters = Exporters::start(&settings.evidence, &ledger, &client)?;
         let ledger_api = LedgerApi::new(&ledger, exporters.clone());
         let services = Services {
+            key: operator_key.clone(),
             client: client.clone(),
             gate: gate.clone(),
             ledger: ledger.clone(),
@@ -176,8 +177,11 @@ fn open_ca(settings: &Settings, state: &State) -> Result<CertificateAuthority> {
         return CertificateAuthority::open(certificate, key);
     }
     let (certificate, key) = (state.path("ca.pem"), state.path("ca.key"));
-    CertificateAuthority::create(&certificate, &key)?;
-    CertificateAuthority::open(&certificate, &key)
+    let ca = CertificateAuthority::create(&certificate, &key)
+        .and_then(|()| CertificateAuthority::open(&certificate, &key));
+    ca.context(
+        "the state folder's CA cannot be used; restore it, or delete ca.key to have a new one made",
+    )
 }
 
 fn listen(address: Option<SocketAddr>, default_port: u16, flag: &str) -> Result<TcpListener> {

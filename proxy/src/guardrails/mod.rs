@@ -8,6 +8,7 @@ mod people;
 mod redacted;
 pub mod screening;
 mod services;
+mod signature;
 
 pub use self::approvals::{Listing, PendingApprovals, Question};
 pub use self::people::People;

@@ -12,6 +12,7 @@ use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
 use super::claims::claims;
+use super::signature::signed_post;
 use super::{PendingApprovals, Question, RedactedRequest};
 use crate::gate::{GateHandle, Source};
 use crate::http::refusal::{Code, Refusal};
@@ -47,12 +48,16 @@ impl People {
         let json = bytes::Bytes::from(Value::Object(notice).to_string());
         let (client, webhook, guardrail) =
             (self.client.clone(), webhook.clone(), guardrail.clone());
+        let key = self.key.clone();
         tokio::spawn(async move {
             let mut why = "too many notifications are under way".to_owned();
             let permit = NOTIFICATIONS.try_acquire();
             for pause in TRIES.into_iter().filter(|_| permit.is_ok()) {
                 sleep(pause).await;
-                let post = client.post_json(&webhook, json.clone(), WEBHOOK_ANSWER_BYTES);
+                let post = async {
+                    let request = signed_post(&webhook, &guardrail, json.clone(), &key)?;
+                    client.call(request, WEBHOOK_ANSWER_BYTES).await
+                };
                 why = match timeout(WEBHOOK_TIMEOUT, post).await {
                     Ok(Ok(answer)) if answer.status().is_success() => return,
                     Ok(Ok(answer)) => format!("it answered {}", answer.status()),

@@ -4,12 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
+use ed25519_dalek::SigningKey;
 use holdshort_policy::clearance::{Clearance, Verdict, unverified_claims};
 use holdshort_policy::gate::RequestId;
 use http::{StatusCode, Uri};
 use serde_json::Value;
 use tokio::time::timeout;
 
+use super::signature::signed_post;
 use super::{Content, RedactedRequest};
 use crate::config::settings::Limits;
 use crate::gate::{GateHandle, Source};
@@ -26,6 +28,8 @@ const TRIP: Trip =
     Trip { after: 5, window: Duration::from_secs(60), pause: Duration::from_secs(10) };
 
 pub struct Services {
+    /// The operator key, which signs each question.
+    pub key: SigningKey,
     pub client: Arc<InternalClient>,
     pub gate: Arc<GateHandle>,
     pub ledger: Ledger,
@@ -135,7 +139,11 @@ impl Services {
     }
 
     async fn post(&self, call: &ServiceCall, json: Bytes) -> Result<(), (Failure, String)> {
-        let answer = self.client.post_json(&call.url, json, self.limits.max_token_bytes);
+        let answer = async {
+            let is_large = json.len() > cpu::LIGHT_BYTES;
+            let sign = || signed_post(&call.url, &call.guardrail, json, &self.key);
+            self.client.call(cpu::run_if(is_large, sign).await?, self.limits.max_token_bytes).await
+        };
         let answer = timeout(call.timeout, answer)
             .await
             .map_err(|_| (Failure::Slow, "its `timeout` passed".into()))?

@@ -7,8 +7,7 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, anyhow, bail};
 use bytes::Bytes;
 use holdshort_policy::rules::Reach;
-use http::header::CONTENT_TYPE;
-use http::{Request, Response, Uri};
+use http::{Request, Response};
 use http_body_util::{BodyExt as _, Limited};
 use tokio::time::timeout;
 
@@ -30,11 +29,6 @@ impl InternalClient {
         dialer.hosts.push(("::".into(), Ipv6Addr::LOCALHOST.into()));
         let local = Pools::new(Dialer { parent: None, ..dialer.clone() });
         Self { local, remote: Pools::new(dialer) }
-    }
-
-    pub async fn post_json(&self, url: &Uri, json: Bytes, limit: usize) -> Result<Response<Bytes>> {
-        let request = Request::post(url).header(CONTENT_TYPE, "application/json");
-        self.call(request.body(json)?, limit).await
     }
 
     pub async fn call_within(

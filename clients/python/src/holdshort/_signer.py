@@ -1,7 +1,8 @@
-"""Signs clearances with a guardrail's private key."""
+"""Reads key files, and signs clearances with a guardrail's private key."""
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import secrets
 import time
@@ -10,17 +11,29 @@ from pathlib import Path
 
 import jwt
 from cryptography.exceptions import UnsupportedAlgorithm
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-from cryptography.hazmat.primitives.serialization import load_pem_private_key
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from cryptography.hazmat.primitives.serialization import load_pem_private_key, load_pem_public_key
 
 from ._errors import HoldshortError
+
+
+def _read(key_file: Path) -> bytes:
+    try:
+        return key_file.read_bytes()
+    except OSError as error:
+        raise HoldshortError(f"Cannot read the key {key_file}: {error.strerror}.") from error
+
+
+def _tidy(pem: bytes) -> bytes:
+    """Removes the BOM, indentation and blank lines that editors add."""
+    lines = (line.strip() for line in pem.decode("utf-8-sig").splitlines())
+    return "\n".join(filter(None, lines)).encode()
 
 
 @functools.lru_cache(maxsize=16)
 def _parse(pem: bytes) -> Ed25519PrivateKey | None:
     try:
-        lines = (line.strip() for line in pem.decode("utf-8-sig").splitlines())
-        key = load_pem_private_key("\n".join(filter(None, lines)).encode(), password=None)
+        key = load_pem_private_key(_tidy(pem), password=None)
     except (ValueError, TypeError, UnsupportedAlgorithm):
         return None
     return key if isinstance(key, Ed25519PrivateKey) else None
@@ -28,10 +41,7 @@ def _parse(pem: bytes) -> Ed25519PrivateKey | None:
 
 def load(key_file: Path) -> Ed25519PrivateKey:
     """The file is read for each clearance, so that a rotated key needs no restart."""
-    try:
-        pem = key_file.read_bytes()
-    except OSError as error:
-        raise HoldshortError(f"Cannot read the key {key_file}: {error.strerror}.") from error
+    pem = _read(key_file)
     if b"PUBLIC KEY-----" in pem:
         raise HoldshortError(f"{key_file} is a public key. Name the private one, without .pub.")
     key = _parse(pem)
@@ -41,6 +51,17 @@ def load(key_file: Path) -> Ed25519PrivateKey:
             "`holdshort keygen` makes one."
         )
     return key
+
+
+def load_public(key_file: Path) -> Ed25519PublicKey:
+    with contextlib.suppress(ValueError, UnsupportedAlgorithm):
+        key = load_pem_public_key(_tidy(_read(key_file)))
+        if isinstance(key, Ed25519PublicKey):
+            return key
+    raise HoldshortError(
+        f"{key_file} is not an Ed25519 public key in PEM form. "
+        "`holdshort keygen NAME` writes one as NAME.pub.pem."
+    )
 
 
 def sign(key_file: Path, ttl: float, claims: Mapping[str, object]) -> str:

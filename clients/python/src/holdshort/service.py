@@ -10,7 +10,9 @@ The result is an ASGI application: `uvicorn module:app`.
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import dataclasses
+import hashlib
 import inspect
 import json
 import logging
@@ -19,7 +21,10 @@ from collections.abc import Awaitable, Callable, Mapping, MutableMapping, Sequen
 from pathlib import Path
 from typing import Any, Literal
 
+import jwt
+
 from . import _signer
+from ._errors import HoldshortError
 
 __all__ = ["Deny", "Question", "Service", "ToolCall", "guardrail"]
 
@@ -28,8 +33,10 @@ _log = logging.getLogger(__name__)
 # Twice the sidecar's default --max-body, since JSON's escapes can double a body.
 _MAX_QUESTION_BYTES = 64 << 20
 _CLEARANCE_SECONDS = 60
+_CLOCK_SKEW_SECONDS = 30
 _MAX_REASON_CHARS = 500
 
+_File = str | os.PathLike[str]
 _Message = MutableMapping[str, Any]
 _Receive = Callable[[], Awaitable[_Message]]
 _Send = Callable[[_Message], Awaitable[None]]
@@ -91,23 +98,37 @@ class _BadQuestion(Exception):
         self.detail = detail
 
 
-def guardrail(name: str, *, key_file: str | os.PathLike[str]) -> Callable[[_Check], Service]:
+def guardrail(
+    name: str, *, key_file: _File, sidecar_keys: _File | Sequence[_File] | None = None
+) -> Callable[[_Check], Service]:
     """Decorates a function, sync or async, that returns True to allow and False to deny.
 
     Any other result, and any exception but `Deny`, is no verdict, so nothing is released.
+
+    `sidecar_keys` names the public key of each sidecar that may ask, which is the public half of
+    its `--operator-key`. Without it, the service signs a verdict for anyone who can reach it.
     """
-    return lambda check: Service(name, Path(key_file).absolute(), check)
+    files = [sidecar_keys] if isinstance(sidecar_keys, str | os.PathLike) else sidecar_keys
+    if files is not None and not files:
+        raise HoldshortError("sidecar_keys must name at least one public key.")
+    paths = [Path(file).absolute() for file in files or ()]
+    return lambda check: Service(name, Path(key_file).absolute(), check, paths)
 
 
 class Service:
     """The ASGI application that `guardrail` returns. `check` is the original function."""
 
-    def __init__(self, name: str, key_file: Path, check: _Check) -> None:
+    def __init__(
+        self, name: str, key_file: Path, check: _Check, sidecar_keys: Sequence[Path] = ()
+    ) -> None:
         # A bad key should stop the service from starting, not fail its first question.
         _signer.load(key_file)
+        for file in sidecar_keys:
+            _signer.load_public(file)
         self.check = check
         self._name = name
         self._key_file = key_file
+        self._sidecar_keys = sidecar_keys
 
     async def __call__(self, scope: _Message, receive: _Receive, send: _Send) -> None:
         if scope["type"] != "http":
@@ -115,7 +136,7 @@ class Service:
         try:
             if scope["method"] != "POST":
                 raise _BadQuestion(405, "This is a Holdshort guardrail. It takes only POST.")
-            question, audience = self._parse(await _read_body(receive))
+            question, audience = self._parse(await self._read_question(scope, receive))
             status, text = 200, await self._answer(question, audience)
         except _BadQuestion as error:
             status, text = error.status, error.detail
@@ -127,6 +148,29 @@ class Service:
         headers = [(b"content-type", media_type), (b"content-length", b"%d" % len(body))]
         await send({"type": "http.response.start", "status": status, "headers": headers})
         await send({"type": "http.response.body", "body": body})
+
+    async def _read_question(self, scope: _Message, receive: _Receive) -> bytes:
+        if not self._sidecar_keys:
+            return await _read_body(receive)
+        # The signature is checked first, so that a stranger's body is never read.
+        digest = self._signed_digest(dict(scope["headers"]).get(b"holdshort-signature", b""))
+        body = await _read_body(receive)
+        if hashlib.sha256(body).hexdigest() != digest:
+            raise _BadQuestion(401, "The question is not the one that the sidecar signed.")
+        return body
+
+    def _signed_digest(self, signature: bytes) -> object:
+        for file in self._sidecar_keys:
+            with contextlib.suppress(jwt.InvalidTokenError):
+                return jwt.decode(
+                    signature,
+                    _signer.load_public(file),
+                    algorithms=["EdDSA"],
+                    audience=self._name,
+                    leeway=_CLOCK_SKEW_SECONDS,
+                    options={"require": ["exp", "body_sha256"]},
+                )["body_sha256"]
+        raise _BadQuestion(401, "The question has no valid signature from a known sidecar.")
 
     def _parse(self, body: bytes) -> tuple[Question, str]:
         try:
