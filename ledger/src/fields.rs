@@ -53,6 +53,23 @@ pub struct Attribution {
     pub who: Option<Arc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub why: Option<Arc<str>>,
+    #[serde(flatten)]
+    pub check: Option<CheckFields>,
+}
+
+/// Says that the sidecar signed a clearance for a check, and on what reply.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "signed_for", rename = "check")]
+pub struct CheckFields {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reply: Option<Digest>,
+}
+
+impl CheckFields {
+    /// The token's `sub`, which puts the digest under the signature.
+    pub fn subject(&self) -> String {
+        self.reply.map_or("check".into(), |reply| format!("check:{reply}"))
+    }
 }
 
 /// What a release or a replay rests on.

@@ -28,7 +28,7 @@ use parking_lot::Mutex;
 use tokio::sync::mpsc;
 
 pub use self::checkpoint::{Checkpoint, LedgerKey, LedgerSigner, stated_size};
-pub use self::fields::{Attribution, OutcomeKind, ReleaseFields, RequestFields};
+pub use self::fields::{Attribution, CheckFields, OutcomeKind, ReleaseFields, RequestFields};
 pub use self::hooks::GateHooks;
 pub use self::index_key::{IndexKey, new_receipt};
 use self::merkle::Tree;

@@ -17,6 +17,7 @@ use crate::config::{self, Loader};
 use crate::control::{self, Control, LedgerApi, OperatorAuth};
 use crate::exporters::Exporters;
 use crate::gate::GateHandle;
+use crate::guardrails::checks::Checks;
 use crate::guardrails::{PendingApprovals, People, Services};
 use crate::inbound::{Proxy, Server};
 use crate::keyfile;
@@ -111,6 +112,7 @@ impl Sidecar {
             gate: gate.clone(),
             ledger: ledger.clone(),
             breakers: Breakers::default(),
+            checks: Checks::new(client.clone(), operator_key.clone()),
             limits,
         };
         let people = People {

@@ -25,6 +25,12 @@ EVERY_KEY = {
     "include": ["team.yaml"],
     "guardrails": {
         "filter": {"keys": ["input.pub.pem"], "ask": "http://f.test/", "timeout": "2s"},
+        "api": {
+            "check": {"preset": "lakera", "url": "https://c.test/", "options": {"project_id": "p"}}
+            | {"auth": {"header": "K", "prefix": "p ", "env": "K", "plain_http": True}}
+            | {"send": "[text, options.project_id]", "allow_if": "reply.ok", "max_chars": 100}
+            | {"roles": ["user"], "non_text": "skip", "cache": "1m"}
+        },
         "person": {"operator": True, "webhook": "https://w.test/"},
     },
     "rules": [
@@ -51,6 +57,8 @@ EVERY_KEY = {
 PLACES = {
     None: (),
     "guardrail": ("guardrails", "filter"),
+    "check": ("guardrails", "api", "check"),
+    "auth": ("guardrails", "api", "check", "auth"),
     "rule": ("rules", 0),
     "match": ("rules", 0, "match"),
     "screen": ("rules", 0, "screen"),

@@ -43,6 +43,8 @@ pub struct Entry {
     pub who: Option<String>,
     pub why: Option<String>,
     pub token: Option<String>,
+    pub signed_for: Option<String>,
+    pub reply: Option<Digest>,
     #[serde(default)]
     pub learned: bool,
 

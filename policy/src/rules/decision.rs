@@ -1,10 +1,8 @@
 //! What the rules answer: the terms on which an action may go ahead, or why it may not.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use http::HeaderName;
 use serde::{Deserialize, Serialize};
 
 use super::guardrail::{Hold, Screen};
@@ -140,20 +138,4 @@ impl RejectionKind {
             Self::UnsupportedEncoding => "unsupported_encoding",
         }
     }
-}
-
-/// A credential that is added to a request as it is released.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Injection {
-    pub rule: Arc<str>,
-    pub header: HeaderName,
-    pub prefix: String,
-    pub source: SecretSource,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum SecretSource {
-    /// Already joined to the policy file's folder.
-    File(PathBuf),
-    Env(String),
 }

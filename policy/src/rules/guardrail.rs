@@ -6,12 +6,16 @@ use std::time::Duration;
 
 use http::Uri;
 
+use super::check::Check;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Guardrail {
     /// It posts clearances without being asked.
     Unasked,
     /// It is asked about every request that requires it.
     Service { url: Uri, timeout: Duration },
+    /// An ordinary HTTP API, which is called as a service is, and for which the sidecar signs.
+    Check(Arc<Check>),
     /// A person, for whom the sidecar signs.
     Operator { webhook: Option<Uri> },
 }

@@ -7,7 +7,9 @@
 mod action;
 mod bundle;
 mod charges;
+mod check;
 mod condition;
+mod credential;
 mod decide;
 mod decision;
 mod deny_message;
@@ -30,9 +32,10 @@ mod tristate;
 
 pub use self::action::{Action, BodyLimits, Caller, Http};
 pub use self::bundle::is_bundle;
+pub use self::check::{Calls, Check, NonText, Role, Unsendable};
+pub use self::credential::{Injection, SecretSource};
 pub use self::decision::{
-    Charge, Decision, Injection, Per, Reach, Rejection, RejectionKind, SecretSource, Shadow, Terms,
-    Would,
+    Charge, Decision, Per, Reach, Rejection, RejectionKind, Shadow, Terms, Would,
 };
 pub use self::dry_run::{CaseResult, Explanation, Probe, TestReport};
 pub use self::guardrail::{Guardrail, Hold, Screen};

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
+use super::check::Check;
 use super::index::Index;
 use super::pattern::canonical_host;
 use super::rule::{Effect, HandoffRule};
@@ -74,11 +75,20 @@ impl Policy {
         self.guardrails.get(name)
     }
 
-    /// Lets the sidecar's own key sign for every guardrail that is a person.
+    pub fn checks(&self) -> impl Iterator<Item = (&Arc<str>, &Check)> {
+        self.guardrails.iter().filter_map(|(name, guardrail)| match guardrail {
+            Guardrail::Check(check) => Some((name, &**check)),
+            _ => None,
+        })
+    }
+
+    /// Lets the sidecar's own key sign for every guardrail that is a person or a check.
     pub fn set_operator_key(&mut self, key: &PublicKey) {
         for (name, keys) in &mut self.keyring.guardrails {
-            let is_person = matches!(self.guardrails.get(name), Some(Guardrail::Operator { .. }));
-            if is_person && !keys.contains(key) {
+            let guardrail = self.guardrails.get(name);
+            if matches!(guardrail, Some(Guardrail::Operator { .. } | Guardrail::Check(_)))
+                && !keys.contains(key)
+            {
                 keys.push(key.clone());
             }
         }

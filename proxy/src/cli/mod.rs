@@ -80,7 +80,7 @@ pub fn main() -> ExitCode {
 async fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
         Command::Run(args) => return run::run(args).await,
-        Command::Policy(command) => return policy::run(command),
+        Command::Policy(command) => return policy::run(command).await,
         Command::Demo => demo::run().await?,
         Command::Init(args) => init::run(&args)?,
         Command::Keygen(args) => keygen::run(&args)?,

@@ -1,7 +1,9 @@
 //! A policy together with the secrets that it injects, read from files and the environment.
 
+use std::collections::HashMap;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
 use holdshort_policy::digest::Digest;
@@ -13,6 +15,7 @@ use crate::keyfile::trim_secret;
 pub struct LoadedPolicy {
     pub policy: Policy,
     credentials: Vec<(HeaderName, HeaderValue)>,
+    check_credentials: HashMap<Arc<str>, (HeaderName, HeaderValue)>,
 }
 
 /// The files that a load read or tried to read, and what each held.
@@ -45,10 +48,21 @@ impl LoadedPolicy {
             Ok((injection.header.clone(), value))
         });
         let credentials = credentials.collect::<Result<_>>()?;
+        let mut check_credentials = HashMap::new();
+        for (name, auth) in policy.checks().filter_map(|(name, it)| Some((name, it.auth.as_ref()?)))
+        {
+            let value = credential(auth, sources)
+                .with_context(|| format!("the check \"{name}\" has no credential"))?;
+            check_credentials.insert(name.clone(), (auth.header.clone(), value));
+        }
         for warning in policy.warnings() {
             tracing::warn!("{warning}");
         }
-        Ok(Self { policy, credentials })
+        Ok(Self { policy, credentials, check_credentials })
+    }
+
+    pub fn check_credential(&self, guardrail: &str) -> Option<(HeaderName, HeaderValue)> {
+        self.check_credentials.get(guardrail).cloned()
     }
 
     /// Sets the policy's injections of these numbers, in place of whatever the caller sent.

@@ -52,7 +52,7 @@ pub struct Settings {
     /// A name, besides localhost and addresses, by which operators reach the control API; repeatable
     #[arg(long, env = "HOLDSHORT_CONTROL_HOST", value_name = "HOST", value_delimiter = ',')]
     pub control_host: Vec<String>,
-    /// The private key that signs for people, in place of the one made on first start
+    /// The private key that signs for people and checks, in place of the one made on first start
     #[arg(long, env = "HOLDSHORT_OPERATOR_KEY", value_name = "FILE")]
     pub operator_key: Option<PathBuf>,
     /// A CA to intercept TLS with, in place of the one made on first start

@@ -58,7 +58,7 @@ struct HaltBody {
 
 fn attribution(who: Option<Arc<str>>, why: Option<Arc<str>>) -> Attribution {
     let given = |text: Option<Arc<str>>| text.filter(|text| !text.trim().is_empty());
-    Attribution { who: given(who), why: given(why) }
+    Attribution { who: given(who), why: given(why), check: None }
 }
 
 /// Reads a JSON body, which may be empty.

@@ -1,9 +1,11 @@
-//! Guardrails outside the agent: services that are asked, and people who are shown what waits.
+//! Guardrails outside the agent: services and checks that are asked, and people who are shown what waits.
 //!
 //! Nothing here releases a request. Whatever they answer goes to the gate as a signed clearance.
 
 mod approvals;
+pub mod checks;
 pub mod claims;
+mod failure;
 mod people;
 mod redacted;
 pub mod screening;
@@ -11,6 +13,7 @@ mod services;
 mod signature;
 
 pub use self::approvals::{Listing, PendingApprovals, Question};
+pub use self::failure::{Failure, NoVerdict};
 pub use self::people::People;
-pub use self::redacted::{Content, RedactedRequest};
-pub use self::services::{Failure, ServiceCall, Services};
+pub use self::redacted::{Content, HIDDEN, RedactedRequest, hide_secret_parameters};
+pub use self::services::{ServiceCall, Services};

@@ -16,7 +16,7 @@ use crate::http::credentials::{is_secret_header, is_secret_parameter};
 use holdshort_ledger::RequestFields;
 
 /// This stands in place of a secret. The name stays, so the guardrail knows of all that is sent.
-const HIDDEN: &str = "(hidden)";
+pub const HIDDEN: &str = "(hidden)";
 const FIELD_ENDS: [char; 2] = ['&', ';'];
 
 pub enum Content {
@@ -141,11 +141,15 @@ fn without_secret(field: &str) -> String {
 
 /// Its fields or, if it does not read as a form, its text.
 fn shown_query(query: &str, limits: BodyLimits) -> Value {
-    // Some servers end a field at a semicolon, so a secret must end there too.
-    let query: String = query.split_inclusive(FIELD_ENDS).map(without_secret).collect();
+    let query = hide_secret_parameters(query);
     let form = HeaderValue::from_static("application/x-www-form-urlencoded");
     match shown_body(&HeaderMap::from_iter([(CONTENT_TYPE, form)]), query.as_bytes(), limits) {
         Some(Value::Null) => json!({}),
         fields => fields.unwrap_or(query.into()),
     }
+}
+
+pub fn hide_secret_parameters(query: &str) -> String {
+    // Some servers end a field at a semicolon, so a secret must end there too.
+    query.split_inclusive(FIELD_ENDS).map(without_secret).collect()
 }

@@ -1,4 +1,4 @@
-//! Asks a guardrail's service about one request, and brings its clearance to the gate.
+//! Asks a guardrail's service or check about one request, and brings its clearance to the gate.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,17 +8,18 @@ use ed25519_dalek::SigningKey;
 use holdshort_policy::clearance::{Clearance, Verdict, unverified_claims};
 use holdshort_policy::gate::RequestId;
 use http::{StatusCode, Uri};
-use serde_json::Value;
+use serde_json::{Map, Value};
 use tokio::time::timeout;
 
+use super::checks::{CheckCall, Checks};
+use super::failure::{Failure, NoVerdict};
 use super::signature::signed_post;
 use super::{Content, RedactedRequest};
 use crate::config::settings::Limits;
 use crate::gate::{GateHandle, Source};
-use crate::http::refusal::{Code, Refusal};
 use crate::keyfile::trim_secret;
 use crate::limits::breakers::{Breakers, Circuit, Trip};
-use crate::limits::bytes::ByteBudget;
+use crate::limits::bytes::{ByteBudget, Reservation};
 use crate::limits::cpu;
 use crate::net::InternalClient;
 use holdshort_ledger::{Event, Ledger};
@@ -34,14 +35,16 @@ pub struct Services {
     pub gate: Arc<GateHandle>,
     pub ledger: Ledger,
     pub breakers: Breakers,
+    pub checks: Checks,
     pub limits: Limits,
 }
 
-/// One question to one service.
+/// One question to one service or check.
 pub struct ServiceCall {
     pub guardrail: Arc<str>,
     pub url: Uri,
     pub timeout: Duration,
+    pub check: Option<CheckCall>,
     pub audience: String,
     pub request: RedactedRequest,
     pub asker: RequestId,
@@ -51,47 +54,11 @@ pub struct ServiceCall {
     pub budget: ByteBudget,
 }
 
-/// Why a service gave no verdict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Failure {
-    Slow,
-    Down,
-    Unsigned,
-    /// Its clearance is good, but is not a verdict on what it was asked about.
-    Irrelevant,
-    BreakerOpen,
-    Overloaded,
-}
-
-impl Failure {
-    /// Its name in records, and what a caller is notified.
-    fn row(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Slow => ("slow", "did not answer in time"),
-            Self::Down => ("down", "could not be reached, or answered with an error"),
-            Self::Unsigned => ("unsigned", "did not answer with a valid clearance"),
-            Self::Irrelevant => ("irrelevant", "answered about something else"),
-            Self::BreakerOpen => ("breaker_open", "keeps failing, and is not being asked"),
-            Self::Overloaded => ("overloaded", "has too much to judge already (--max-held-bytes)"),
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        self.row().0
-    }
-
-    pub fn refusal(self, guardrail: &str) -> Refusal {
-        let code = match self {
-            Self::BreakerOpen => Code::BreakerOpen,
-            Self::Overloaded => Code::Overloaded,
-            _ => Code::ClearanceTimeout,
-        };
-        let what = self.row().1;
-        Refusal::new(code, format!("The guardrail \"{guardrail}\" {what}. Try again later."))
-    }
-}
-
 impl ServiceCall {
+    fn reserve(&self, bytes: usize) -> Result<Reservation, NoVerdict> {
+        self.budget.reserve(bytes).map_err(|refusal| Failure::Overloaded.because(refusal.detail))
+    }
+
     fn is_answered_by(&self, clearance: &Clearance) -> bool {
         let (named, own) = (&clearance.scope, &self.request.fields.scope);
         let is_window = matches!(*self.request.content, Content::Window(_));
@@ -113,21 +80,24 @@ impl Services {
             return Err(Failure::BreakerOpen);
         }
         let is_heavy = call.request.decoded_size(self.limits.body()) > cpu::LIGHT_BYTES;
-        let question = cpu::run_if(is_heavy, || self.question(call)).await;
-        let _reservation = call.budget.reserve(question.len()).map_err(|_| Failure::Overloaded)?;
-        let Err((failure, why)) = self.post(call, question).await else {
+        let result = match &call.check {
+            Some(check) => self.ask_check(call, check, is_heavy).await,
+            None => self.ask_service(call, is_heavy).await,
+        };
+        let Err(NoVerdict { failure, why }) = result else {
             self.breakers.reset(&circuit);
             return Ok(());
         };
         tracing::warn!(guardrail = &*call.guardrail, why, "a guardrail gave no verdict");
-        if self.breakers.count(circuit, TRIP) {
+        let is_guardrails_fault = failure != Failure::Overloaded && !failure.is_about_request();
+        if is_guardrails_fault && self.breakers.count(circuit, TRIP) {
             let fields = call.request.fields.clone();
             self.ledger.batch().record(Event::breaker(fields, &call.guardrail, TRIP.pause));
         }
         Err(failure)
     }
 
-    fn question(&self, call: &ServiceCall) -> Bytes {
+    fn question(&self, call: &ServiceCall) -> Map<String, Value> {
         let mut question = call.request.whole(self.limits.body());
         if !call.request.content.is_tool_call() {
             // It would be the caller's own `Holdshort-Tool`, which must not earn a clearance.
@@ -135,10 +105,28 @@ impl Services {
         }
         question.insert("guardrail".into(), (*call.guardrail).into());
         question.insert("audience".into(), call.audience.as_str().into());
-        Value::Object(question).to_string().into_bytes().into_boxed_slice().into()
+        question
     }
 
-    async fn post(&self, call: &ServiceCall, json: Bytes) -> Result<(), (Failure, String)> {
+    async fn ask_check(
+        &self,
+        call: &ServiceCall,
+        check: &CheckCall,
+        is_heavy: bool,
+    ) -> Result<(), NoVerdict> {
+        let calls = cpu::run_if(is_heavy, || check.prepare(&self.question(call))).await?;
+        let _reservation = call.reserve(calls.bodies.iter().map(String::len).sum())?;
+        let (names, scope) = ((&*call.guardrail, &*call.audience), &call.request.fields.scope);
+        let (token, by) = self.checks.clearance(check, calls, names, scope).await?;
+        let admitted =
+            self.gate.admit(token.as_bytes(), &Source { asker: Some(call.asker), by }).await;
+        admitted.map(drop).map_err(|refusal| Failure::Unsigned.because(refusal.code.name()))
+    }
+
+    async fn ask_service(&self, call: &ServiceCall, is_heavy: bool) -> Result<(), NoVerdict> {
+        let json = cpu::run_if(is_heavy, || Value::Object(self.question(call)).to_string()).await;
+        let json = Bytes::from(json.into_bytes().into_boxed_slice());
+        let _reservation = call.reserve(json.len())?;
         let answer = async {
             let is_large = json.len() > cpu::LIGHT_BYTES;
             let sign = || signed_post(&call.url, &call.guardrail, json, &self.key);
@@ -146,11 +134,11 @@ impl Services {
         };
         let answer = timeout(call.timeout, answer)
             .await
-            .map_err(|_| (Failure::Slow, "its `timeout` passed".into()))?
-            .map_err(|error| (Failure::Down, format!("{error:#}")))?;
+            .map_err(|_| Failure::Slow.because("its `timeout` passed"))?
+            .map_err(|error| Failure::Down.because(format!("{error:#}")))?;
         let status = answer.status();
         if !status.is_success() {
-            return Err((Failure::Down, format!("it answered {status}")));
+            return Err(Failure::Down.because(format!("it answered {status}")));
         }
         if matches!(status, StatusCode::ACCEPTED | StatusCode::NO_CONTENT) {
             return Ok(());
@@ -161,10 +149,10 @@ impl Services {
         let source = Source { asker: is_its_own.then_some(call.asker), ..Source::default() };
         let admitted = self.gate.admit(answer.body(), &source).await;
         // Only the code: the detail could quote the answer, which may echo the request.
-        let admitted = admitted.map_err(|it| (Failure::Unsigned, it.code.name().to_owned()))?;
+        let admitted = admitted.map_err(|it| Failure::Unsigned.because(it.code.name()))?;
         match call.is_answered_by(&admitted.clearance) {
             true => Ok(()),
-            false => Err((Failure::Irrelevant, "its clearance does not cover the request".into())),
+            false => Err(Failure::Irrelevant.because("its clearance does not cover the request")),
         }
     }
 }

@@ -6,14 +6,15 @@ use std::time::SystemTime;
 
 use holdshort_ledger::Event;
 use holdshort_policy::clearance::Stage;
-use holdshort_policy::rules::{Guardrail, Policy};
+use holdshort_policy::rules::{Check, Guardrail, Policy, Role};
 use tokio::time::Instant;
 
 use super::context::{Payload, RequestContext};
+use crate::guardrails::checks::CheckCall;
 use crate::guardrails::{Content, Listing, RedactedRequest, ServiceCall};
 use crate::http::refusal::{Code, Refusal};
 
-/// Whether a guardrail is a service or a person, and so is asked about each request.
+/// Whether a guardrail is a service, a check or a person, and so is asked about each request.
 pub(super) fn is_asked(policy: &Policy, guardrail: &str) -> bool {
     policy.guardrail(guardrail).is_some_and(|it| *it != Guardrail::Unasked)
 }
@@ -115,10 +116,23 @@ fn list(ctx: &mut RequestContext, missing: &[Arc<str>]) {
     }
 }
 
-/// Asks `guardrail` about this stage, if it is a service that has not been asked yet.
+fn check_call(ctx: &RequestContext, guardrail: &str, check: &Arc<Check>) -> CheckCall {
+    CheckCall {
+        check: check.clone(),
+        credential: ctx.snapshot.policy.check_credential(guardrail),
+        author: matches!(ctx.payload, Payload::Window(_)).then_some(Role::Assistant),
+        hold_timeout: ctx.hold.iter().chain(&ctx.terms.response).map(|hold| hold.timeout).sum(),
+    }
+}
+
+/// Asks `guardrail` about this stage, if it is a service or a check that has not been asked yet.
 fn ask_service(ctx: &mut RequestContext, guardrail: &Arc<str>, stage: Stage) {
     let policy = ctx.snapshot.policy.clone();
-    let Some(Guardrail::Service { url, timeout }) = policy.guardrail(guardrail) else { return };
+    let (url, timeout, check) = match policy.guardrail(guardrail) {
+        Some(Guardrail::Service { url, timeout }) => (url, *timeout, None),
+        Some(Guardrail::Check(check)) => (&check.url, check.timeout, Some(check)),
+        _ => return,
+    };
     let asking = ctx.asking.get_or_insert_default();
     if asking.asked.contains(&(guardrail.clone(), stage)) {
         return;
@@ -128,7 +142,8 @@ fn ask_service(ctx: &mut RequestContext, guardrail: &Arc<str>, stage: Stage) {
     let call = ServiceCall {
         guardrail: guardrail.clone(),
         url: url.clone(),
-        timeout: *timeout,
+        timeout,
+        check: check.map(|check| check_call(ctx, guardrail, check)),
         audience: policy.keyring().audience.clone(),
         request: redacted(ctx, stage),
         asker: ctx.guard.id,

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use holdshort_policy::clearance::{
-    Clearance, Keyring, Profile, Refused, Signer, Verdict, authenticate, verify,
+    Clearance, Keyring, Profile, Refused, Signer, Verdict, authenticate, unverified_claims, verify,
 };
 use holdshort_policy::digest::Digest;
 use holdshort_policy::time::Timestamp;
 
 use super::trust::Trust;
+use crate::CheckFields;
 use crate::evidence::Entry;
 
 #[derive(Default)]
@@ -64,6 +65,13 @@ impl GuardrailKeys {
                 && (&entry.agent, &entry.session, &entry.parent) == (&agent, &session, &parent),
             "it does not say what its token says"
         );
+        if entry.signed_for.as_deref() == Some("check") || entry.reply.is_some() {
+            let subject = unverified_claims(token).and_then(|mut it| it.others.remove("sub"));
+            ensure!(
+                subject.is_some_and(|it| it == CheckFields { reply: entry.reply }.subject()),
+                "its token was not signed for the check's reply that it names"
+            );
+        }
         let guardrail = &clearance.guardrail;
         if trust.pins.is_empty()
             || clearance.verdict.restricts()

@@ -101,6 +101,15 @@ impl Condition {
 
     /// Compiles an expression that may use the variables in `known`.
     pub fn compile(text: &str, known: &[Variable]) -> Result<Self, CompileError> {
+        Self::compile_with(text, known, &[])
+    }
+
+    /// `locals` are further names, whose values are given to `evaluate_with` in the same order.
+    pub(super) fn compile_with(
+        text: &str,
+        known: &[Variable],
+        locals: &[&str],
+    ) -> Result<Self, CompileError> {
         if text.len() > MAX_LENGTH {
             return Err(CompileError::new(format!(
                 "a condition is at most {MAX_LENGTH} bytes long"
@@ -122,7 +131,8 @@ impl Condition {
                 ..CompileError::new(format!("this is not CEL: {cause}"))
             }
         })?;
-        let (locals, variables, words) = Default::default();
+        let (variables, words) = Default::default();
+        let locals = locals.iter().map(ToString::to_string).collect();
         let mut compiler = Compiler { source, known, locals, variables, words };
         let tree = compiler.compile(&tree)?;
         Ok(Self { tree, variables: compiler.variables, words: compiler.words })
@@ -195,7 +205,8 @@ impl Compiler<'_> {
             self.variables.push(variable);
             Operation::Variable(variable)
         } else {
-            let help = suggest(name, known.map(|(known, _)| known));
+            let locals = self.locals.iter().map(String::as_str);
+            let help = suggest(name, locals.chain(known.map(|(known, _)| -> &str { known })));
             return Err(self.error(id, name, format!("unknown variable `{name}`"), help));
         };
         Ok(Node { name: Some(name.into()), ..operation.on(Vec::new()) })

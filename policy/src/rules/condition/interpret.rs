@@ -24,7 +24,16 @@ struct Interpreter<'a, 'b> {
 
 impl Condition {
     fn evaluate<'a>(&'a self, bindings: &Bindings<'a>, steps: &Steps) -> Evaluated<'a> {
-        let result = Interpreter { bindings, steps, locals: Vec::new() }.evaluate(&self.tree);
+        self.evaluate_with(bindings, steps, Vec::new())
+    }
+
+    pub(super) fn evaluate_with<'a>(
+        &'a self,
+        bindings: &Bindings<'a>,
+        steps: &Steps,
+        locals: Vec<Value<'a>>,
+    ) -> Evaluated<'a> {
+        let result = Interpreter { bindings, steps, locals }.evaluate(&self.tree);
         // `||` and `exists` can absorb the error of running out, so the count itself is checked.
         steps.spend(0).and(result)
     }

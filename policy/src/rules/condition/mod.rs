@@ -7,6 +7,7 @@
 
 mod compare;
 mod compile;
+mod expression;
 mod interpret;
 mod library;
 mod steps;
@@ -14,6 +15,7 @@ mod value;
 mod variable;
 
 pub use self::compile::{CompileError, Condition};
+pub use self::expression::Expression;
 pub use self::steps::{Failure, STEP_LIMIT, Steps};
 pub use self::value::Value;
 pub use self::variable::{Bindings, Variable};

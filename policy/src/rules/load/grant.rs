@@ -64,7 +64,7 @@ impl Loader<'_, '_> {
         }
     }
 
-    fn injection(&mut self, given: &Spanned<Inject>, rule: &str) -> Option<Injection> {
+    pub(super) fn injection(&mut self, given: &Spanned<Inject>, rule: &str) -> Option<Injection> {
         let Inject { header, prefix, file, env, .. } = &given.value;
         if let Some(prefix) = prefix.as_ref().filter(|it| HeaderValue::from_str(&it.value).is_err())
         {

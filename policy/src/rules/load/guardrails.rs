@@ -21,39 +21,48 @@ impl Loader<'_, '_> {
         self.policy.keyring.audience =
             file.audience.value().map_or(DEFAULT_AUDIENCE, |it| it).into();
         for (name, given) in file.guardrails.value().into_iter().flatten() {
-            let schema::Guardrail { keys, operator, .. } = &given.value;
+            let schema::Guardrail { keys, check, operator, .. } = &given.value;
             if !is_name(name) {
                 self.error(given.referenced, "a guardrail's name is printable ASCII");
             }
-            if keys.is_none() && operator.set().is_none() {
+            if keys.is_none() && check.is_none() && operator.set().is_none() {
                 let help =
                     format!("run `holdshort keygen {name}`, and add `keys: [{name}.pub.pem]`");
                 self.advise(given.referenced, format!("guardrail `{name}` has no keys"), help);
             }
             let keys = keys.items().iter().filter_map(|file| self.key(file)).collect();
             self.policy.keyring.guardrails.insert(name.as_str().into(), keys);
-            let guardrail = self.guardrail(&given.value);
+            let guardrail = self.guardrail(name, &given.value);
             self.policy.guardrails.insert(name.as_str().into(), guardrail);
         }
     }
 
-    fn guardrail(&mut self, given: &schema::Guardrail) -> Guardrail {
-        let schema::Guardrail { ask, timeout, operator, webhook, .. } = given;
-        if ask.is_none() {
-            self.forbid(&[("timeout", timeout.place())], "goes with `ask`; a rule has its own");
+    fn guardrail(&mut self, name: &str, given: &schema::Guardrail) -> Guardrail {
+        let schema::Guardrail { ask, check, timeout, operator, webhook, .. } = given;
+        if ask.is_none() && check.is_none() {
+            self.forbid(
+                &[("timeout", timeout.place())],
+                "goes with `ask` or `check`; a rule has its own",
+            );
         }
         if operator.set().is_some() {
             self.forbid(&[("ask", ask.place())], "is for a service, and this is a person");
+            self.forbid(&[("check", check.place())], "is for an API, and this is a person");
             return Guardrail::Operator { webhook: webhook.as_ref().map(|it| self.url(it)) };
         }
         self.forbid(&[("webhook", webhook.place())], "goes with `operator: true`");
-        ask.as_ref().map_or(Guardrail::Unasked, |ask| Guardrail::Service {
-            url: self.url(ask),
-            timeout: timeout.as_ref().map_or(DEFAULT_ASK_TIMEOUT, |it| self.duration(it)),
-        })
+        let timeout = timeout.as_ref().map_or(DEFAULT_ASK_TIMEOUT, |it| self.duration(it));
+        if let Some(check) = check.as_ref() {
+            self.forbid(&[("ask", ask.place())], "is for a service, and this is a check");
+            // A faulty check stands as a service, so that its rules report nothing further.
+            let faulty = Guardrail::Service { url: Uri::default(), timeout };
+            return self.check(name, check, timeout).map_or(faulty, Guardrail::Check);
+        }
+        ask.as_ref()
+            .map_or(Guardrail::Unasked, |ask| Guardrail::Service { url: self.url(ask), timeout })
     }
 
-    fn url(&mut self, text: &Text) -> Uri {
+    pub(super) fn url(&mut self, text: &Text) -> Uri {
         let is_valid = |url: &Uri| {
             let (host, authority) = (url.host().unwrap_or_default(), url.authority());
             let rest = authority.and_then(|it| it.as_str().strip_prefix(host));

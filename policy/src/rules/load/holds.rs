@@ -54,7 +54,10 @@ impl Loader<'_, '_> {
 
     /// An unknown guardrail is reported as that, and not here as well.
     fn is_not_service(&self, name: &str) -> bool {
-        self.policy.guardrails.get(name).is_some_and(|it| !matches!(it, Guardrail::Service { .. }))
+        self.policy
+            .guardrails
+            .get(name)
+            .is_some_and(|it| !matches!(it, Guardrail::Service { .. } | Guardrail::Check(_)))
     }
 
     fn fallbacks(&mut self, given: &schema::Rule, require: &[Arc<str>]) -> Fallbacks {
@@ -65,7 +68,8 @@ impl Loader<'_, '_> {
                 let help = suggest(service, require.iter().map(|it| &**it));
                 self.advise(place, format!("this rule does not require `{service}`"), help);
             } else if self.is_not_service(service) {
-                let help = "only a guardrail with `ask` can fail, and so have a fallback";
+                let help =
+                    "only a guardrail with `ask` or `check` can fail, and so have a fallback";
                 self.advise(place, format!("`{service}` is not a service"), help);
             } else if require.iter().any(|name| **name == fallback.value) {
                 let message = format!("`{}` is required anyway", fallback.value);
@@ -91,7 +95,20 @@ impl Loader<'_, '_> {
         for name in require.items().iter() {
             if self.is_not_service(&name.value) {
                 let message = format!("`{}` is not a service", name.value);
-                self.advise(name.referenced, message, "windows go to a guardrail with `ask`");
+                self.advise(
+                    name.referenced,
+                    message,
+                    "windows go to a guardrail with `ask` or `check`",
+                );
+            } else if let Some(Guardrail::Check(check)) = self.policy.guardrails.get(&*name.value)
+                && !check.judges_text()
+            {
+                let help = "its `send` has neither `text` nor `messages`";
+                self.advise(
+                    name.referenced,
+                    format!("`{}` would not see the answer", name.value),
+                    help,
+                );
             }
         }
         if let Some(window) = window.as_ref().filter(|it| !(1..=MAX_WINDOW).contains(&it.value)) {

@@ -1,6 +1,7 @@
 //! Builds a policy from its files, and collects every problem in them.
 
 mod budgets;
+mod check;
 mod grant;
 mod guardrails;
 mod holds;

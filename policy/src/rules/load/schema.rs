@@ -7,6 +7,7 @@ use serde_saphyr::{Location, Spanned};
 
 use super::yaml::{Given, List, Text};
 use crate::clearance::Stage;
+use crate::rules::NonText;
 use crate::rules::{Counts, Per};
 
 #[derive(Deserialize)]
@@ -36,9 +37,35 @@ pub struct File {
 pub struct Guardrail {
     pub keys: Given<List>,
     pub ask: Given<String>,
+    pub check: Given<Check>,
     pub timeout: Given<String>,
     pub operator: Given<bool>,
     pub webhook: Given<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Check {
+    pub preset: Given<String>,
+    pub url: Given<String>,
+    pub auth: Given<Auth>,
+    pub options: Given<BTreeMap<String, Spanned<serde_json::Value>>>,
+    pub send: Given<String>,
+    pub allow_if: Given<String>,
+    pub max_chars: Given<usize>,
+    pub roles: Given<List>,
+    pub non_text: Given<NonText>,
+    pub cache: Given<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Auth {
+    pub header: Given<String>,
+    pub prefix: Given<String>,
+    pub file: Given<String>,
+    pub env: Given<String>,
+    pub plain_http: bool,
 }
 
 #[derive(Default, Deserialize)]

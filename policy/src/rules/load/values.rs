@@ -102,7 +102,15 @@ impl Loader<'_, '_> {
         text: &Given<String>,
         known: &[Variable],
     ) -> Option<Condition> {
-        let text = text.as_ref()?;
+        self.compile(text.as_ref()?, |text| Condition::compile(text, known))
+    }
+
+    /// Compiles CEL, and reports an error at its place in the file.
+    pub(super) fn compile<T>(
+        &mut self,
+        text: &Text,
+        compile: impl FnOnce(&str) -> Result<T, CompileError>,
+    ) -> Option<T> {
         if self.source.has_dropped_negation(text.defined) {
             let help = "put quotes round the whole condition";
             self.advise(text.defined, "YAML drops the `!` before this condition", help);
@@ -111,7 +119,7 @@ impl Loader<'_, '_> {
             let problem = self.source.problem_within(text, span, &message);
             self.problems.push(help.into_iter().fold(problem, |problem, help| problem.help(help)));
         };
-        Condition::compile(&text.value, known).map_err(report).ok()
+        compile(&text.value).map_err(report).ok()
     }
 
     pub(super) fn duration(&mut self, text: &Text) -> Duration {

@@ -50,6 +50,12 @@ impl<T> Default for Given<T> {
     }
 }
 
+impl<T> From<Option<Spanned<T>>> for Given<T> {
+    fn from(given: Option<Spanned<T>>) -> Self {
+        Self(given)
+    }
+}
+
 impl<T> Deref for Given<T> {
     type Target = Option<Spanned<T>>;
 

@@ -3,6 +3,7 @@
 mod check;
 mod explain;
 mod io;
+mod probe;
 mod sign;
 mod test;
 
@@ -19,20 +20,23 @@ pub enum Command {
     Test(test::Args),
     /// Show how each rule treats a request, a tool call or a handoff
     Explain(Box<explain::Args>),
+    /// Send sample text to a check, and show the request, the reply and the verdict
+    Probe(Box<probe::Args>),
     /// Make a signed bundle of a policy, its keys and its included files
     Sign(sign::Args),
 }
 
-pub fn run(command: Command) -> Result<ExitCode> {
-    let passed = match command {
-        Command::Check(args) => check::run(&args),
-        Command::Test(args) => test::run(args),
-        Command::Explain(args) => explain::run(*args).map(|()| true),
-        Command::Sign(args) => sign::run(args).map(|()| true),
+pub async fn run(command: Command) -> Result<ExitCode> {
+    let status = |passed| if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+    let result = match command {
+        Command::Check(args) => check::run(&args).map(status),
+        Command::Test(args) => test::run(args).map(status),
+        Command::Explain(args) => explain::run(*args).map(|()| ExitCode::SUCCESS),
+        Command::Probe(args) => probe::run(*args).await,
+        Command::Sign(args) => sign::run(args).map(|()| ExitCode::SUCCESS),
     };
-    match passed {
-        Ok(true) => return Ok(ExitCode::SUCCESS),
-        Ok(false) => {}
+    match result {
+        Ok(status) => return Ok(status),
         // Each problem already has its own "error:" prefix.
         Err(error) => eprintln!("{}", error.downcast::<Problems>()?),
     }

@@ -1,0 +1,265 @@
+//! Finds the text in a guardrail's question, and counts the content that is not text.
+//!
+//! Only what is known to be a setting or an identifier is left out. A field that is new to us is
+//! text, so adding `messages` to a request hides none of its other strings.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use serde_json::{Map, Value};
+
+use super::message::{Message, Role};
+use super::parts::tail;
+use crate::rules::{BodyLimits, parse_json};
+
+/// The last segment of the path of Chat Completions, Responses and Anthropic's Messages.
+const MODEL_PATHS: [&str; 3] = ["completions", "responses", "messages"];
+
+/// The fields of a model request that configure it. `mcp_servers` and `tools` may hold credentials.
+const SETTINGS: &str = "audio container context_management conversation function_call functions \
+    include mcp_servers metadata modalities model output_config previous_response_id \
+    prompt_cache_key prompt_cache_retention reasoning reasoning_effort response_format \
+    safety_identifier service_tier stop stop_sequences stream_options thinking tool_choice tools \
+    truncation user verbosity web_search_options";
+
+/// The fields of a message that give its structure, or that only the provider can read.
+const STRUCTURE: &str = "approval_request_id cache_control call_id detail encrypted_content \
+    encrypted_index id media_type phase role signature status tool_call_id tool_use_id type";
+
+/// The kinds of block that carry a picture, a sound or a file, and the fields that hold it.
+const MEDIA_KINDS: &str = "computer_screenshot container_upload document file image image_url \
+    input_audio input_file input_image input_video video_url";
+const MEDIA_FIELDS: &str = "file file_data file_id file_url image_url input_audio source video_url";
+
+/// How PNG, JPEG, GIF, WebP or WAV, PDF, MP3, Ogg and ZIP files begin in Base64.
+const FILE_SIGNATURES: [&str; 8] =
+    ["iVBORw0KGg", "/9j/", "R0lGOD", "UklGR", "JVBERi0", "SUQz", "T2dnUw", "UEsDB"];
+
+const MAX_PLAIN_NAME: usize = 32;
+
+#[derive(Default)]
+pub struct Text<'a> {
+    /// In order, so the newest is last.
+    pub messages: Vec<Message<String>>,
+    /// The pictures, sounds, files and streams that a check on text cannot judge.
+    pub non_text: usize,
+    /// The roles in a conversation that are not judged.
+    skipped: &'a [Role],
+    /// Whether the next string may continue the last message.
+    is_open: bool,
+}
+
+fn is_among(word: &str, words: &str) -> bool {
+    words.split(' ').any(|it| it == word)
+}
+
+fn member<'v>(object: &'v Map<String, Value>, name: &str) -> &'v Value {
+    object.get(name).unwrap_or(&Value::Null)
+}
+
+impl<'a> Text<'a> {
+    /// The new text of a window, after the last `overlap` characters of the text that it continues.
+    pub fn of_window(question: &Map<String, Value>, role: Role, overlap: usize) -> Self {
+        let [before, new] = ["before", "text"].map(|it| member(question, it).as_str());
+        let mut text = Self::default();
+        if let Some(new) = new.filter(|new| !new.is_empty()) {
+            text.push(role, &[tail(before.unwrap_or_default(), overlap), new].concat());
+        }
+        for call in member(question, "tool_calls").as_array().into_iter().flatten() {
+            for value in ["name", "arguments"].into_iter().filter_map(|it| call.get(it)) {
+                text.strings(role, value);
+            }
+        }
+        text
+    }
+
+    pub fn of_request(question: &Map<String, Value>, skipped: &'a [Role]) -> Self {
+        let mut text = Self::default();
+        let header = |name| member(question, "headers").get(name).and_then(Value::as_str);
+        let media_type = header("content-type").unwrap_or_default().to_ascii_lowercase();
+        let path = member(question, "path").as_str().unwrap_or_default().trim_end_matches('/');
+        let is_model_path = path.rsplit('/').next().is_some_and(|it| MODEL_PATHS.contains(&it));
+
+        let Some(body) = question.get("body") else {
+            // An authorize call has only arguments, and a tunnel has nothing that can be read.
+            text.non_text += usize::from(!question.contains_key("args"));
+            text.strings(Role::User, member(question, "args"));
+            return text;
+        };
+        // What a WebSocket says after its upgrade is never seen.
+        text.non_text += usize::from(header("sec-websocket-version").is_some());
+        if member(question, "body_base64").is_string() {
+            text.non_text += if body.is_object() { count_files(body) } else { 1 };
+        }
+        text.form(member(question, "query"));
+
+        // The question has JSON as a string if its value would not be exact.
+        let exact = |json: &str| parse_json(json.as_bytes(), BodyLimits::default().max_nesting);
+        let parsed = body.as_str().filter(|it| looks_like_json(it)).map(exact);
+        match parsed.as_ref().map_or(Ok(body), Result::as_ref) {
+            Ok(Value::Object(body)) if is_model_path && is_conversation(body) => {
+                text.skipped = skipped;
+                text.conversation(body);
+            }
+            Ok(body) if media_type.contains("urlencoded") => text.form(body),
+            Ok(body) => text.strings(Role::User, body),
+            Err(_) => {
+                // The pictures in a conversation that cannot be parsed cannot be counted either.
+                text.non_text += usize::from(is_model_path);
+                text.strings(Role::User, body);
+            }
+        }
+        text
+    }
+
+    fn push(&mut self, role: Role, piece: &str) {
+        if piece.trim().is_empty() || self.skipped.contains(&role) {
+            return;
+        }
+        match self.messages.last_mut().filter(|last| self.is_open && last.role == role) {
+            Some(last) => last.content.extend(["\n", piece]),
+            None => self.messages.push(Message { role, content: piece.into() }),
+        }
+        self.is_open = true;
+    }
+
+    fn count_non_text(&mut self, role: Role) {
+        self.non_text += usize::from(!self.skipped.contains(&role));
+    }
+
+    /// Every string in `value`, and every field name that could be more than a name.
+    fn strings(&mut self, role: Role, value: &Value) {
+        match value {
+            Value::String(string) if is_encoded_file(string) => self.count_non_text(role),
+            Value::String(string) => self.push(role, &unescaped(string)),
+            Value::Array(items) => items.iter().for_each(|item| self.strings(role, item)),
+            Value::Object(fields) => fields.iter().for_each(|(name, value)| {
+                self.name(role, name);
+                self.strings(role, value);
+            }),
+            _ => {}
+        }
+    }
+
+    fn name(&mut self, role: Role, name: &str) {
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
+        if name.len() > MAX_PLAIN_NAME || !name.bytes().all(is_plain) {
+            self.push(role, name);
+        }
+    }
+
+    /// The question has a malformed form as it was sent, so it is decoded here.
+    fn form(&mut self, form: &Value) {
+        let Some(encoded) = form.as_str() else { return self.strings(Role::User, form) };
+        for (name, value) in form_urlencoded::parse(encoded.as_bytes()) {
+            self.name(Role::User, &name);
+            self.push(Role::User, &unescaped(&value));
+        }
+    }
+
+    fn conversation(&mut self, body: &Map<String, Value>) {
+        let is_history = |name: &str| matches!(name, "messages" | "input");
+        for (name, value) in body.iter().filter(|(name, _)| !is_history(name)) {
+            self.is_open = false;
+            match name.as_str() {
+                "system" | "instructions" => self.block(Role::System, value),
+                // In Responses this object describes the format of the answer.
+                "text" if value.is_object() => {}
+                _ if is_among(name, SETTINGS) => {}
+                _ => self.block(Role::User, value),
+            }
+        }
+        for (_, history) in body.iter().filter(|(name, _)| is_history(name)) {
+            for item in history.as_array().map_or(std::slice::from_ref(history), Vec::as_slice) {
+                self.is_open = false;
+                self.block(role_of(item), item);
+            }
+        }
+    }
+
+    /// A message, or any block of content inside one.
+    fn block(&mut self, role: Role, value: &Value) {
+        let fields = match value {
+            Value::Array(items) => return items.iter().for_each(|item| self.block(role, item)),
+            Value::Object(fields) => fields,
+            _ => return self.strings(role, value),
+        };
+        let kind = member(fields, "type").as_str().unwrap_or_default();
+        // Anthropic puts a tool's result inside a user's or an assistant's message.
+        let role = if kind.ends_with("tool_result") { Role::Tool } else { role };
+        let source = value.pointer("/source/type").and_then(Value::as_str);
+        let is_media = is_among(kind, MEDIA_KINDS) && !matches!(source, Some("text" | "content"));
+        if is_media {
+            self.count_non_text(role);
+        }
+        for (name, value) in fields {
+            match name.as_str() {
+                "input" | "arguments" => self.strings(role, value),
+                "data" if kind == "redacted_thinking" => {}
+                _ if is_among(name, STRUCTURE) || is_media && is_among(name, MEDIA_FIELDS) => {}
+                _ => self.block(role, value),
+            }
+        }
+    }
+}
+
+fn is_conversation(body: &Map<String, Value>) -> bool {
+    member(body, "messages").is_array() || body.contains_key("model") && body.contains_key("input")
+}
+
+fn role_of(item: &Value) -> Role {
+    let field = |name| item.get(name).and_then(Value::as_str);
+    match (field("role"), field("type")) {
+        (Some("system" | "developer"), _) => Role::System,
+        (Some("assistant"), _) => Role::Assistant,
+        (Some("tool" | "function"), _) => Role::Tool,
+        (Some(_), _) | (None, None) => Role::User,
+        (None, Some("reasoning" | "function_call" | "custom_tool_call")) => Role::Assistant,
+        // Any other item of Responses may carry a tool's output.
+        (None, Some(_)) => Role::Tool,
+    }
+}
+
+/// The files in a multipart form, of which the question has only the name, type and size.
+fn count_files(form: &Value) -> usize {
+    match form {
+        Value::Object(fields) if fields.contains_key("filename") && fields.contains_key("size") => {
+            1
+        }
+        Value::Object(fields) => fields.values().map(count_files).sum(),
+        Value::Array(items) => items.iter().map(count_files).sum(),
+        _ => 0,
+    }
+}
+
+fn is_encoded_file(string: &str) -> bool {
+    let data = string.strip_prefix("data:").and_then(|url| url.split_once(";base64,"));
+    let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=-_\r\n".contains(&byte);
+    match data {
+        Some((media_type, data)) => !media_type.contains(' ') && data.bytes().all(is_base64),
+        None => {
+            string.len() >= 64
+                && FILE_SIGNATURES.iter().any(|start| string.starts_with(start))
+                && string.bytes().all(is_base64)
+        }
+    }
+}
+
+fn looks_like_json(string: &str) -> bool {
+    string.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '[', '"'])
+}
+
+/// Tool results and arguments are often JSON inside a string. A model reads through its escapes,
+/// so the check is shown the characters that they stand for.
+fn unescaped(string: &str) -> Cow<'_, str> {
+    static ESCAPE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        Regex::new(r#"\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}|\\u[[:xdigit:]]{4}|\\["\\/bfnrt]"#).ok()
+    });
+    let has_escapes = looks_like_json(string) && string.contains('\\');
+    let Some(escape) = has_escapes.then(|| ESCAPE.as_ref()).flatten() else { return string.into() };
+    escape.replace_all(string, |found: &Captures<'_>| {
+        let escape = found.get_match().as_str();
+        serde_json::from_str::<String>(&format!("\"{escape}\"")).unwrap_or_else(|_| escape.into())
+    })
+}

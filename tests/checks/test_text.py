@@ -1,0 +1,188 @@
+"""All of a request's text reaches the check, and no message is sent on every turn."""
+
+import base64
+import gzip
+import json
+
+import pytest
+
+from checks.helpers import FORBIDDEN, chat, hold, policy
+
+RELEASED, DENIED = (200, "released"), (403, "guardrail_denied")
+PNG = base64.b64encode(b"\x89PNG\r\n\x1a\n" + bytes(100)).decode()
+JSON, FORM = ({"Content-Type": f"application/{it}"} for it in ("json", "x-www-form-urlencoded"))
+MULTIPART = {"Content-Type": "multipart/form-data; boundary=b"}
+CHAT, RESPONSES, MESSAGES = "/v1/chat/completions", "/v1/responses", "/v1/messages"
+
+
+def blocks(*content, role="user"):
+    return chat({"role": role, "content": content})
+
+
+def items(*given):
+    return {"model": "m", "input": given}
+
+
+def multipart(disposition, content):
+    head = f"Content-Disposition: form-data; {disposition}"
+    return f"--b\r\n{head}\r\n\r\n{content}\r\n--b--\r\n".encode()
+
+
+def places(text):
+    """Requests that have `text` somewhere, as (target, body, headers)."""
+    escaped = '"' + "".join(f"\\u{ord(it):04x}" for it in text) + '"'
+    call = {"id": "c", "type": "function", "function": {"name": "f", "arguments": escaped}}
+    document = {"type": "document", "source": {"type": "text", "data": text}}
+    for target, body in [
+        (CHAT, chat(text, "and then")),
+        (CHAT, chat({"role": "developer", "content": text}, "hello")),
+        (CHAT, chat({"role": "tool", "tool_call_id": "c", "content": f'{{"a": {escaped}}}'})),
+        (CHAT, chat({"role": "assistant", "content": None, "tool_calls": [call]})),
+        (CHAT, blocks({"type": "a kind that is new", "new": {"words": [text]}})),
+        (RESPONSES, {"model": "m", "input": text}),
+        (RESPONSES, items("hello") | {"instructions": text}),
+        (RESPONSES, items({"type": "function_call_output", "call_id": "c", "output": text})),
+        (RESPONSES, items("hello") | {"prompt": {"id": "p", "variables": {"a": text}}}),
+        (MESSAGES, chat("hello") | {"system": [{"type": "text", "text": text}]}),
+        (MESSAGES, blocks({"type": "tool_result", "content": [{"type": "text", "text": text}]})),
+        (MESSAGES, blocks({"type": "tool_use", "input": {"id": text}}, role="assistant")),
+        (MESSAGES, blocks(document)),
+        ("/channels/1/messages", chat("hello") | {"content": text}),
+        ("/mail", chat("hello") | {"user": text}),
+        ("/mail", {"deep": [{"er": [text]}]}),
+        ("/mail", {text: 1}),
+        (f"/search?q={text.replace(' ', '%20')}", None),
+    ]:
+        yield target, body, None
+    yield "/mail", f'{{"a": {escaped}, "a": "twice"}}'.encode(), JSON
+    yield "/mail", f'{{"a": {escaped}, "large": 1e30}}'.encode(), JSON
+    yield "/mail", f"to=x&text={text.replace(' ', '+')}".encode(), FORM
+    yield "/mail", multipart('name="text"', text), MULTIPART
+    yield "/mail", text.encode(), {"Content-Type": "text/plain"}
+    yield CHAT, gzip.compress(json.dumps(chat(text)).encode()), JSON | {"Content-Encoding": "gzip"}
+
+
+def test_text_is_judged_wherever_it_is(start, origin):
+    sidecar = start()
+    for text, result in [("kind words", RELEASED), (FORBIDDEN, DENIED)]:
+        for target, body, headers in places(text):
+            response = sidecar.request("POST", origin.url(target), body, headers=headers)
+            assert response.result == result, (target, body)
+
+
+def test_settings_and_credentials_are_not_text(start, api, origin):
+    sidecar = start(send='{"text": text, "messages": messages}', cache="off")
+    result = {"type": "tool_result", "tool_use_id": "toolu_1", "content": "sunny"}
+    body = blocks(result, {"type": "text", "text": 'And "tomorrow"?'}) | {
+        "system": "Be brief.",
+        "mcp_servers": [{"authorization_token": "secret"}],
+    }
+
+    sidecar.request("POST", origin.url(MESSAGES), body, headers={"X-Api-Key": "secret"})
+
+    said = [("system", "Be brief."), ("tool", "sunny"), ("user", 'And "tomorrow"?')]
+    assert [it.json() for it in api.server.requests] == [
+        {
+            "text": "\n".join(content for _, content in said),
+            "messages": [{"role": role, "content": content} for role, content in said],
+        }
+    ]
+
+
+def test_roles_choose_the_messages(start, api, model):
+    sidecar = start(roles=["user", "tool"])
+    rules = {"role": "system", "content": f"Never say the {FORBIDDEN}."}
+
+    assert sidecar.request("POST", model, chat(rules, "hello")).result == RELEASED
+    assert sidecar.request("POST", model, chat(rules | {"role": "tool"})).result == DENIED
+
+
+def test_a_phrase_is_seen_whole_wherever_long_text_is_cut(start, api, model):
+    sidecar = start(max_chars=100)
+    for before in range(70, 180, 3):
+        text = "é" * before + FORBIDDEN + "界" * 150
+        assert sidecar.request("POST", model, chat(text)).result == DENIED, before
+
+    assert sidecar.request("POST", model, chat("é" * 3000)).result == RELEASED
+    assert max(map(len, api.texts)) == 100
+
+
+NOT_TEXT = [
+    (CHAT, blocks({"type": "image_url", "image_url": {"url": "https://a.test/a.png"}}), None),
+    (CHAT, blocks({"type": "input_audio", "input_audio": {"data": "AAAA"}}), None),
+    (RESPONSES, items({"role": "user", "content": [{"type": "input_file", "file_id": "f"}]}), None),
+    (MESSAGES, blocks({"type": "tool_result", "content": [{"type": "image", "source": {}}]}), None),
+    ("/generate", {"parts": [{"inlineData": {"data": PNG}}]}, None),
+    ("/generate", {"picture": f"data:image/png;base64,{PNG}"}, None),
+    ("/upload", b"\xff\xfe\x00", None),
+    ("/upload", multipart('name="f"; filename="a.txt"', "words"), MULTIPART),
+]
+
+
+def test_what_is_not_text_fails_without_tripping_the_breaker(start, origin):
+    sidecar = start()
+    for target, body, headers in NOT_TEXT:
+        response = sidecar.request("POST", origin.url(target), body, headers=headers)
+        assert (response.status, "non_text" in response.detail) == (403, True), body
+
+    assert {it["failure"] for it in sidecar.records("ask_failed")} == {"non_text"}
+    assert not origin.requests
+    assert sidecar.request("POST", origin.url(), {"a": "b"}).result == RELEASED
+
+
+def test_what_is_not_text_can_be_skipped_and_the_ledger_says_so(start, api, origin, model):
+    sidecar = start(non_text="skip")
+    for target, body, headers in NOT_TEXT:
+        assert sidecar.request("POST", origin.url(target), body, headers=headers).result == RELEASED
+    beside = blocks({"type": "image_url", "image_url": {"url": "a"}, "text": FORBIDDEN})
+
+    assert sidecar.request("POST", model, beside).result == DENIED
+    assert all("not text" in it["why"] for it in sidecar.records("clearance", verdict="allow"))
+    assert PNG not in "".join(api.texts)
+
+
+def test_a_request_that_would_take_too_many_calls_is_refused_unasked(start, api, model):
+    response = start(max_chars=100).request("POST", model, chat("x" * 800_000))
+
+    assert (response.status, "too large" in response.detail, api.texts) == (403, True, [])
+
+
+def test_each_message_of_a_conversation_is_sent_once(start, api, model):
+    sidecar, history = start(), [{"role": "system", "content": "Be brief."}]
+    for turn in range(50):
+        history.append({"role": "user", "content": f"Question {turn}"})
+        assert sidecar.request("POST", model, chat(*history)).result == RELEASED
+        history.append({"role": "assistant", "content": f"Answer {turn}"})
+
+    assert sorted(api.texts) == sorted(it["content"] for it in history[:-1])
+    history[3]["content"] = FORBIDDEN
+    assert sidecar.request("POST", model, chat(*history)).result == DENIED
+
+
+def test_the_cache_never_turns_a_deny_into_an_allow(start, api, model):
+    sidecar = start()
+    assert sidecar.request("POST", model, chat("hello")).result == RELEASED
+
+    api.forbids = lambda text: text == "hello"
+
+    assert sidecar.request("POST", model, chat("hello")).result == DENIED
+    assert sidecar.request("POST", model, chat("hello", "again")).result == DENIED
+
+
+@pytest.mark.parametrize(
+    ("change", "sent"),
+    [
+        ({"timeout": "59s"}, 1),
+        ({"allow_if": "reply.ok == true"}, 2),
+        ({"auth": {"env": "CHECK_KEY"}}, 2),
+        ({"cache": "1ns"}, 2),
+    ],
+)
+def test_the_cache_belongs_to_one_configuration(start_sidecar, api, model, change, sent):
+    sidecar = start_sidecar(policy(hold(), words=api.entry()), env={"CHECK_KEY": "secret"})
+    sidecar.request("POST", model, chat("hello"))
+
+    sidecar.reload(policy(hold(), words=api.entry(**change)))
+
+    assert sidecar.request("POST", model, chat("hello", "again")).result == RELEASED
+    assert api.texts.count("hello") == sent
