@@ -1,24 +1,8 @@
-//! How each guardrail comes to give its verdict, and what a held action waits for.
+//! The guardrails that a held action or a screened answer waits for.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
-
-use http::Uri;
-
-use super::check::Check;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Guardrail {
-    /// It posts clearances without being asked.
-    Unasked,
-    /// It is asked about every request that requires it.
-    Service { url: Uri, timeout: Duration },
-    /// An ordinary HTTP API, which is called as a service is, and for which the sidecar signs.
-    Check(Arc<Check>),
-    /// A person, for whom the sidecar signs.
-    Operator { webhook: Option<Uri> },
-}
 
 /// What one hold waits for, or the sum of the holds at one stage.
 #[derive(Clone, Debug, PartialEq, Eq)]

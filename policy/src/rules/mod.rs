@@ -38,9 +38,9 @@ pub use self::decision::{
     Charge, Decision, Per, Reach, Rejection, RejectionKind, Shadow, Terms, Would,
 };
 pub use self::dry_run::{CaseResult, Explanation, Probe, TestReport};
-pub use self::guardrail::{Guardrail, Hold, Screen};
+pub use self::guardrail::{Hold, Screen};
 pub use self::handoff::Handoff;
-pub use self::policy::{Policy, ReadFile};
+pub use self::policy::{Guardrail, Policy, ReadFile};
 pub use self::problems::{Problem, Problems};
 pub use self::reading::{McpRequest, decodes_within, parse_json, shown_body};
 pub use self::rule::{About, Breaker, Counts};

@@ -3,14 +3,30 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use http::Uri;
 
 use super::check::Check;
 use super::index::Index;
 use super::pattern::canonical_host;
 use super::rule::{Effect, HandoffRule};
-use super::{About, Breaker, Guardrail, Injection, Problem, Rule};
+use super::{About, Breaker, Injection, Problem, Rule};
 use crate::clearance::{Keyring, PublicKey};
 use crate::digest::Digest;
+
+/// How a guardrail comes to give its verdict.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Guardrail {
+    /// It posts clearances without being asked.
+    Unasked,
+    /// It is asked about every request that requires it.
+    Service { url: Uri, timeout: Duration },
+    /// An ordinary HTTP API, which is called as a service is, and for which the sidecar signs.
+    Check(Arc<Check>),
+    /// A person, for whom the sidecar signs.
+    Operator { webhook: Option<Uri> },
+}
 
 /// Returns the bytes of a file that a policy names, or says why it cannot.
 pub type ReadFile<'a> = dyn FnMut(&Path) -> Result<Vec<u8>, String> + 'a;
