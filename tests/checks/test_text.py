@@ -42,7 +42,7 @@ def places(text):
         (RESPONSES, {"model": "m", "input": text}),
         (RESPONSES, items("hello") | {"instructions": text}),
         (RESPONSES, items({"type": "function_call_output", "call_id": "c", "output": text})),
-        (RESPONSES, items("hello") | {"prompt": {"id": "p", "variables": {"a": text}}}),
+        (RESPONSES, items("hello") | {"prompt": {"id": "p", "variables": {"status": text}}}),
         (MESSAGES, chat("hello") | {"system": [{"type": "text", "text": text}]}),
         (MESSAGES, blocks({"type": "tool_result", "content": [{"type": "text", "text": text}]})),
         (MESSAGES, blocks({"type": "tool_use", "input": {"id": text}}, role="assistant")),
@@ -89,6 +89,16 @@ def test_settings_and_credentials_are_not_text(start, api, origin):
     ]
 
 
+def test_the_run_that_an_mcp_call_names_is_not_text(start, api, origin, run):
+    params = {"name": "search", "arguments": {"for": "kettles"}, "_meta": {"holdshort/run": run}}
+    call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+
+    assert start().request("POST", origin.url("/mcp"), call).result == RELEASED
+
+    (text,) = api.texts
+    assert ("kettles" in text, run in text) == (True, False)
+
+
 def test_roles_choose_the_messages(start, api, model):
     sidecar = start(roles=["user", "tool"])
     rules = {"role": "system", "content": f"Never say the {FORBIDDEN}."}
@@ -114,6 +124,8 @@ NOT_TEXT = [
     (MESSAGES, blocks({"type": "tool_result", "content": [{"type": "image", "source": {}}]}), None),
     ("/generate", {"parts": [{"inlineData": {"data": PNG}}]}, None),
     ("/generate", {"picture": f"data:image/png;base64,{PNG}"}, None),
+    ("/mail", FORBIDDEN.encode("utf-16-le"), {"Content-Type": "text/plain"}),
+    ("/mail", b"+AGw-aunch code", {"Content-Type": "text/plain; charset=UTF-7"}),
     ("/upload", b"\xff\xfe\x00", None),
     ("/upload", multipart('name="f"; filename="a.txt"', "words"), MULTIPART),
 ]

@@ -24,7 +24,7 @@ const SETTINGS: &str = "audio container context_management conversation function
     truncation user verbosity web_search_options";
 
 /// The fields of a message that give its structure, or that only the provider can read.
-const STRUCTURE: &str = "approval_request_id cache_control call_id detail encrypted_content \
+const STRUCTURE: &str = "approval_request_id call_id detail encrypted_content \
     encrypted_index id media_type phase role signature status tool_call_id tool_use_id type";
 
 /// The kinds of block that carry a picture, a sound or a file, and the fields that hold it.
@@ -37,6 +37,7 @@ const FILE_SIGNATURES: [&str; 8] =
     ["iVBORw0KGg", "/9j/", "R0lGOD", "UklGR", "JVBERi0", "SUQz", "T2dnUw", "UEsDB"];
 
 const MAX_PLAIN_NAME: usize = 32;
+const RUN_FIELD: &str = "holdshort/run";
 
 #[derive(Default)]
 pub struct Text<'a> {
@@ -46,12 +47,18 @@ pub struct Text<'a> {
     pub non_text: usize,
     /// The roles in a conversation that are not judged.
     skipped: &'a [Role],
+    /// The run's id is a credential, and MCP clients put it in the body.
+    run: Option<&'a str>,
     /// Whether the next string may continue the last message.
     is_open: bool,
 }
 
 fn is_among(word: &str, words: &str) -> bool {
     words.split(' ').any(|it| it == word)
+}
+
+fn is_token(string: &str) -> bool {
+    string.bytes().all(|byte| byte.is_ascii_graphic())
 }
 
 fn member<'v>(object: &'v Map<String, Value>, name: &str) -> &'v Value {
@@ -74,8 +81,8 @@ impl<'a> Text<'a> {
         text
     }
 
-    pub fn of_request(question: &Map<String, Value>, skipped: &'a [Role]) -> Self {
-        let mut text = Self::default();
+    pub fn of_request(question: &'a Map<String, Value>, skipped: &'a [Role]) -> Self {
+        let mut text = Self { run: member(question, "run").as_str(), ..Self::default() };
         let header = |name| member(question, "headers").get(name).and_then(Value::as_str);
         let media_type = header("content-type").unwrap_or_default().to_ascii_lowercase();
         let path = member(question, "path").as_str().unwrap_or_default().trim_end_matches('/');
@@ -91,6 +98,8 @@ impl<'a> Text<'a> {
         text.non_text += usize::from(header("sec-websocket-version").is_some());
         if member(question, "body_base64").is_string() {
             text.non_text += if body.is_object() { count_files(body) } else { 1 };
+        } else if body.as_str().is_some_and(|body| is_other_encoding(&media_type, body)) {
+            text.non_text += 1;
         }
         text.form(member(question, "query"));
 
@@ -134,10 +143,14 @@ impl<'a> Text<'a> {
             Value::String(string) if is_encoded_file(string) => self.count_non_text(role),
             Value::String(string) => self.push(role, &unescaped(string)),
             Value::Array(items) => items.iter().for_each(|item| self.strings(role, item)),
-            Value::Object(fields) => fields.iter().for_each(|(name, value)| {
-                self.name(role, name);
-                self.strings(role, value);
-            }),
+            Value::Object(fields) => {
+                for (name, value) in fields {
+                    if !(name == RUN_FIELD && self.run.is_some_and(|run| value == run)) {
+                        self.name(role, name);
+                        self.strings(role, value);
+                    }
+                }
+            }
             _ => {}
         }
     }
@@ -197,8 +210,13 @@ impl<'a> Text<'a> {
             match name.as_str() {
                 "input" | "arguments" => self.strings(role, value),
                 "data" if kind == "redacted_thinking" => {}
-                _ if is_among(name, STRUCTURE) || is_media && is_among(name, MEDIA_FIELDS) => {}
-                _ => self.block(role, value),
+                "cache_control" => {}
+                _ if is_media && is_among(name, MEDIA_FIELDS) => {}
+                _ if is_among(name, STRUCTURE) && value.as_str().is_some_and(is_token) => {}
+                _ => {
+                    self.name(role, name);
+                    self.block(role, value);
+                }
             }
         }
     }
@@ -231,6 +249,14 @@ fn count_files(form: &Value) -> usize {
         Value::Array(items) => items.iter().map(count_files).sum(),
         _ => 0,
     }
+}
+
+/// Text in UTF-16 or UTF-7 can be valid UTF-8 too, and would then be judged as other words.
+fn is_other_encoding(media_type: &str, body: &str) -> bool {
+    let charsets = media_type.split("charset").skip(1);
+    let mut charsets = charsets.map(|rest| rest.trim_start_matches(['=', '"', ' ']));
+    let extends_ascii = ["utf-8", "utf8", "us-ascii", "iso-8859-", "windows-125"];
+    body.contains('\0') || charsets.any(|it| !extends_ascii.iter().any(|name| it.starts_with(name)))
 }
 
 fn is_encoded_file(string: &str) -> bool {
