@@ -135,6 +135,8 @@ pub fn evaluate_all<T>(
     let has_query = input.http().is_some_and(|request| request.query.is_some());
     let query =
         (wants(Variable::Query) || (wants(Variable::Body) && has_query)).then(|| input.query());
+    let git = wants(Variable::Git).then(|| input.git()).flatten();
+    let graphql = wants(Variable::Graphql).then(|| input.graphql());
     let args = if let Message::Call { args, .. } = reading.message { Some(args) } else { None };
     let headers = wants(Variable::Headers).then(|| input.headers()).flatten();
     let path = reading.path.filter(|_| wants(Variable::Path));
@@ -145,7 +147,9 @@ pub fn evaluate_all<T>(
         let spent = input.steps.spend(document.map_or(0, |it| it.size) / SEARCHED_BYTES_A_STEP);
         let hosted = document.filter(|_| spent.is_ok() && wants(Variable::HostedTools));
         let hosted = hosted.map(|it| hosted_tools(&it.json).into_iter().map(Value::from).collect());
-        for path in &paths {
+        for (path, graphql_reading) in
+            paths.iter().flat_map(|path| or_unbound(graphql).into_iter().map(move |it| (path, it)))
+        {
             let bindings = Bindings::default()
                 .with(Variable::Method, reading.method)
                 .with(Variable::Host, input.target().map(|(host, _)| host))
@@ -158,14 +162,18 @@ pub fn evaluate_all<T>(
                 .with(Variable::Headers, headers.map(|json| Value::from_json(json, true)))
                 .with(Variable::Body, document.map(value))
                 .with(Variable::Query, parameters.map(value))
-                .with(Variable::HostedTools, hosted.clone().map(Value::List));
-            results.push(match (evaluate(condition, &bindings, &input.steps), body, query) {
-                (Err(Failure::Unbound), Some(Err(unreadable)), _)
-                | (Err(Failure::Unbound), _, Some(Err(unreadable)))
+                .with(Variable::HostedTools, hosted.clone().map(Value::List))
+                .with(Variable::Git, git.and_then(|it| it.ok()?.first()).map(value))
+                .with(Variable::Graphql, graphql_reading.map(value));
+            let unreadable = [body, query, git, graphql].into_iter().find_map(|part| part?.err());
+            results.push(
+                match (evaluate(condition, &bindings, &input.steps), unreadable, body.and(query)) {
+                (Err(Failure::Unbound), Some(unreadable), _)
                 // The body's fields might have been in the query.
-                | (Ok(_), Some(_), Some(Err(unreadable))) => Err(unreadable.clone()),
+                | (Ok(_), _, Some(Err(unreadable))) => Err(unreadable.clone()),
                 (result, ..) => known_value(result),
-            });
+            },
+            );
         }
     };
     for document in or_unbound(body) {

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::condition::Steps;
 use super::pattern::canonical_host;
 use super::reading::mcp::Message;
-use super::reading::{Document, body, form, path};
+use super::reading::{Document, body, form, git, graphql, path};
 use super::{Action, BodyLimits, Caller, Http, Rejection, Tristate};
 
 type Readings<T> = OnceCell<Result<Vec<T>, Rejection>>;
@@ -23,6 +23,8 @@ pub struct Input<'a> {
     paths: Readings<String>,
     body: Readings<Document>,
     query: Readings<Document>,
+    git: Readings<Document>,
+    graphql: Readings<Document>,
     headers: OnceCell<Value>,
 }
 
@@ -40,8 +42,20 @@ impl<'a> Input<'a> {
             }
             Action::Tool { .. } => None,
         };
-        let (steps, paths, body, query, headers) = Default::default();
-        Ok(Self { action, caller, limits, steps, target, paths, body, query, headers })
+        let (steps, paths, body, query, git, graphql, headers) = Default::default();
+        Ok(Self {
+            action,
+            caller,
+            limits,
+            steps,
+            target,
+            paths,
+            body,
+            query,
+            git,
+            graphql,
+            headers,
+        })
     }
 
     pub fn target(&self) -> Option<(&str, u16)> {
@@ -73,6 +87,22 @@ impl<'a> Input<'a> {
     pub fn query(&self) -> Result<&[Document], &Rejection> {
         let text = self.http().and_then(|request| request.query).unwrap_or_default();
         self.query.get_or_init(|| form::urlencoded(text.as_bytes(), self.limits)).as_deref()
+    }
+
+    pub fn git(&self) -> Option<Result<&[Document], &Rejection>> {
+        let (request, paths) = self.http().zip(self.paths())?;
+        let read = || git::read(request, paths.map_err(Clone::clone)?, self.limits);
+        Some(self.git.get_or_init(|| read().map(|json| vec![Document::typed(json)])).as_deref())
+    }
+
+    pub fn graphql(&self) -> Result<&[Document], &Rejection> {
+        let read = || {
+            graphql::readings(
+                self.body().map_err(Clone::clone)?,
+                self.query().map_err(Clone::clone)?,
+            )
+        };
+        self.graphql.get_or_init(read).as_deref()
     }
 
     /// A header that comes twice is a list, so that no test of one string can pass on it.

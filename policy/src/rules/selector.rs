@@ -115,7 +115,9 @@ impl Selector {
     }
 
     pub fn reads_body(&self) -> bool {
-        self.uses(Variable::Body) || self.uses(Variable::HostedTools)
+        [Variable::Body, Variable::HostedTools, Variable::Git, Variable::Graphql]
+            .into_iter()
+            .any(|it| self.uses(it))
     }
 
     fn evaluates_call(&self) -> bool {

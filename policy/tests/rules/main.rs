@@ -6,6 +6,8 @@ mod bundles;
 mod conditions;
 mod damage;
 mod fuzz;
+mod git;
+mod graphql;
 mod matching;
 mod mistakes;
 mod parsers;

@@ -16,10 +16,12 @@ pub enum Variable {
     Tool,
     Args,
     HostedTools,
+    Git,
+    Graphql,
 }
 
 /// Each variable, under the name that a condition uses for it.
-pub const NAMES: [(&str, Variable); 12] = [
+pub const NAMES: [(&str, Variable); 14] = [
     ("body", Variable::Body),
     ("query", Variable::Query),
     ("headers", Variable::Headers),
@@ -32,6 +34,8 @@ pub const NAMES: [(&str, Variable); 12] = [
     ("tool", Variable::Tool),
     ("args", Variable::Args),
     ("hosted_tools", Variable::HostedTools),
+    ("git", Variable::Git),
+    ("graphql", Variable::Graphql),
 ];
 
 impl Variable {

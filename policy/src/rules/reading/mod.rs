@@ -4,6 +4,8 @@ pub mod body;
 mod document;
 mod encoding;
 pub mod form;
+pub mod git;
+pub mod graphql;
 pub mod hosted;
 mod json;
 mod limits;
