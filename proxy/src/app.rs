@@ -18,7 +18,7 @@ use crate::control::{self, Control, LedgerApi, OperatorAuth};
 use crate::exporters::Exporters;
 use crate::gate::GateHandle;
 use crate::guardrails::checks::Checks;
-use crate::guardrails::{PendingApprovals, People, Services};
+use crate::guardrails::{PendingApprovals, People, Services, run_start};
 use crate::inbound::{Proxy, Server};
 use crate::keyfile;
 use crate::limits::OriginLimiter;
@@ -38,11 +38,20 @@ use holdshort_ledger::database::Location;
 const CONTROL_DRAIN: Duration = Duration::from_secs(1);
 const BACKLOG: u32 = 4096;
 
+/// The run of a command that is to be confined.
+#[derive(Clone, Copy)]
+pub struct SandboxedRun<'a> {
+    pub id: &'a str,
+    pub agent: Option<&'a str>,
+}
+
 pub struct Sidecar {
     pub proxy: SocketAddr,
     pub control: SocketAddr,
     pub ca_file: PathBuf,
     pub pipeline: Arc<Pipeline>,
+    /// The servers that wait for the sandbox's listeners.
+    pub for_sandbox: Option<(Arc<Proxy>, Control)>,
     control_tasks: Tasks,
     exporters: Exporters,
     state: State,
@@ -52,6 +61,26 @@ impl Sidecar {
     /// Returns once everything that a request needs is in place. `ports` are those of the proxy and
     /// the control API, where the settings give none.
     pub async fn start(settings: &Settings, ports: (u16, u16)) -> Result<Self> {
+        Self::build(settings, ports, None).await
+    }
+
+    /// As [`start`](Self::start), but the proxy will listen only inside the sandbox.
+    pub async fn start_for_sandbox(settings: &Settings, run: SandboxedRun<'_>) -> Result<Self> {
+        let listen = Some((Ipv4Addr::LOCALHOST, settings.listen.map_or(0, |it| it.port())).into());
+        let sidecar =
+            Self::build(&Settings { listen, ..settings.clone() }, (0, 0), Some(run)).await?;
+        if let Some(agent) = run.agent {
+            let Pipeline { gate, people, .. } = &*sidecar.pipeline;
+            run_start::admit(gate, &people.key, run.id, agent).await?;
+        }
+        Ok(sidecar)
+    }
+
+    async fn build(
+        settings: &Settings,
+        ports: (u16, u16),
+        sandboxed: Option<SandboxedRun<'_>>,
+    ) -> Result<Self> {
         let (limits, shares) = (settings.limits, Shares::of_hard_limit());
         let hangups = signal(SignalKind::hangup())?;
         // With a handler, a file that may not grow fails the write as a full disk does.
@@ -74,6 +103,10 @@ impl Sidecar {
         };
         let operator = operator_key.verifying_key().into();
         policy.policy.set_operator_key(&operator);
+        let fixed_run = sandboxed.filter(|run| run.agent.is_some()).map(|run| run.id.into());
+        if fixed_run.is_some() {
+            policy.policy.add_issuer(run_start::ISSUER, operator_key.verifying_key().into());
+        }
         loader.keep(&policy)?;
         let proxy_listener = listen(settings.listen, ports.0, "--listen")?;
         let control_listener = listen(settings.control, ports.1, "--control")?;
@@ -95,14 +128,17 @@ impl Sidecar {
         let gate = GateHandle::start(ledger.clone(), policy, limits, metrics.clone()).await?;
         let enforcer = gate.clone();
         let enforce = move |policy| enforcer.enforce(Arc::new(policy));
-        tokio::spawn(config::keep_current(
-            loader,
-            operator,
-            hangups,
-            in_force,
-            enforce,
-            metrics.clone(),
-        ));
+        // A sandbox protects only the files that the first policy named. A bundle needs no protection.
+        if sandboxed.is_none() || settings.policy_authority.is_some() {
+            tokio::spawn(config::keep_current(
+                loader,
+                operator,
+                hangups,
+                in_force,
+                enforce,
+                metrics.clone(),
+            ));
+        }
 
         let exporters = Exporters::start(&settings.evidence, &ledger, &client)?;
         let ledger_api = LedgerApi::new(&ledger, exporters.clone());
@@ -139,20 +175,28 @@ impl Sidecar {
             metrics,
             tasks: Tasks::default(),
             password: password.map(Digest::of),
+            fixed_run,
         });
         let ca_file = ca.certificate_path().to_owned();
         let server =
             Server { tasks: pipeline.tasks.clone(), limits, max_connections: shares.proxy };
-        tokio::spawn(Proxy { server, pipeline: pipeline.clone(), ca }.listen(proxy_listener));
+        let proxy_server = Proxy { server, pipeline: pipeline.clone(), ca };
 
         let control_tasks = Tasks::default();
         let server =
             Server { tasks: control_tasks.clone(), limits, max_connections: shares.control };
+        let for_sandbox = if sandboxed.is_some() {
+            let router = control::sandbox_router(pipeline.clone(), ledger_api.clone(), proxy);
+            Some((Arc::new(proxy_server), Control { server: server.clone(), router, tls: None }))
+        } else {
+            tokio::spawn(proxy_server.listen(proxy_listener));
+            None
+        };
         let router = control::router(pipeline.clone(), ledger_api, auth, proxy);
         tokio::spawn(Control { server, router, tls }.listen(control_listener));
 
         tracing::info!(%proxy, %control, "listening");
-        Ok(Self { proxy, control, ca_file, pipeline, control_tasks, exporters, state })
+        Ok(Self { proxy, control, ca_file, pipeline, for_sandbox, control_tasks, exporters, state })
     }
 
     /// Drops every hold, lets what is in flight finish, and writes the last records. The control

@@ -15,6 +15,8 @@ mod limits;
 mod metrics;
 mod net;
 mod pipeline;
+#[cfg(target_os = "linux")]
+mod sandbox;
 mod upstream;
 
 fn main() -> std::process::ExitCode {

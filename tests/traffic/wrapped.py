@@ -10,16 +10,16 @@ from harness import TIMEOUT, Sidecar, background, binary, clean_environment, eve
 
 
 class Wrapped(Sidecar):
-    def start(self, *command):
+    def start(self, *command, program=None, **options):
         flags = ["--policy", self.policy_file, "--state", self.state, "--log-format", "json"]
         flags += ["--log-level", "info", *self.flags]
         self.process = subprocess.Popen(
-            [binary(), "run", *map(str, [*flags, "--", *command])],
-            env=clean_environment(self.env),
+            [program or binary(), "run", *map(str, [*flags, "--", *command])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             start_new_session=True,
+            **{"env": clean_environment(self.env), **options},
         )
         self._logger = background(self._read_log, self.process.stderr, self.log)
         line = self.log.wait(lambda line: line.get("message") == "listening" or "exited" in line)

@@ -1,6 +1,6 @@
 //! A loaded policy, and what can be asked of it without an action.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -9,7 +9,7 @@ use http::Uri;
 
 use super::check::Check;
 use super::index::Index;
-use super::pattern::canonical_host;
+use super::pattern::{HostPattern, canonical_host};
 use super::rule::{Effect, HandoffRule};
 use super::{About, Breaker, Injection, Problem, Rule};
 use crate::clearance::{Keyring, PublicKey};
@@ -110,6 +110,11 @@ impl Policy {
         }
     }
 
+    /// Accepts tokens that `key` signs under a name which the policy's file need not list.
+    pub fn add_issuer(&mut self, name: &str, key: PublicKey) {
+        self.keyring.guardrails.entry(name.into()).or_default().push(key);
+    }
+
     pub fn rule_count(&self) -> usize {
         self.index.all().iter().filter(|rule| !matches!(rule.effect, Effect::Charge(_))).count()
     }
@@ -141,6 +146,24 @@ impl Policy {
         // A rule that tunnels names no path, so it is filed under the root.
         let (host, root) = (canonical_host(host), ["/".into()]);
         host.is_some_and(|host| self.index.for_host(&host, port, Some(&root)).iter().any(opts_in))
+    }
+
+    /// The ports that the rules' hosts spell out.
+    pub fn named_ports(&self) -> BTreeSet<u16> {
+        self.host_patterns().filter_map(|host| host.port).collect()
+    }
+
+    /// Whether a rule names the sidecar's own machine, other than through a wildcard.
+    pub fn names_localhost(&self) -> bool {
+        self.host_patterns().filter(|host| !host.is_wildcard()).any(|host| {
+            ["localhost", "127.0.0.1", "::1"]
+                .iter()
+                .any(|name| host.matches(name, host.port.unwrap_or(80)))
+        })
+    }
+
+    fn host_patterns(&self) -> impl Iterator<Item = &HostPattern> {
+        self.index.all().iter().flat_map(|rule| &rule.selector.matches.hosts)
     }
 
     /// The hosts of the rules that say `tunnel: true`, spelt as in a policy.

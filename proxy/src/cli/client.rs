@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, ensure};
 use bytes::Bytes;
-use http::Uri;
 use http::uri::Scheme;
+use http::{Response, Uri};
 use rustls::RootCertStore;
 
 use crate::net::{Dialer, InternalClient, tls};
@@ -13,22 +13,31 @@ use crate::net::{Dialer, InternalClient, tls};
 pub const DEFAULT_CONTROL: &str = "http://127.0.0.1:7401";
 const TIMEOUT: Duration = Duration::from_secs(30);
 
-/// Calls a route, and turns a refusal into an error. HTTPS trusts the system's roots, or
-/// `SSL_CERT_FILE`.
+/// Calls a route. HTTPS trusts the system's roots, or `SSL_CERT_FILE`.
+pub async fn send(
+    control: &Uri,
+    request: http::request::Builder,
+    route: &str,
+    body: String,
+    timeout: Duration,
+) -> Result<Response<Bytes>> {
+    let authority = control.authority().context("the URL has no host")?;
+    let scheme = control.scheme().unwrap_or(&Scheme::HTTP);
+    let url = format!("{scheme}://{authority}{}{route}", control.path().trim_end_matches('/'));
+    let roots = if *scheme == Scheme::HTTPS { tls::roots(None)? } else { RootCertStore::empty() };
+    let client = InternalClient::new(Dialer::new(roots, TIMEOUT)?);
+    let response = client.call_within(timeout, request.uri(url).body(body.into())?, usize::MAX);
+    response.await.with_context(|| format!("cannot reach {authority}"))
+}
+
+/// Calls a route, and turns a refusal into an error.
 pub async fn call(
     control: &Uri,
     request: http::request::Builder,
     route: &str,
     body: String,
 ) -> Result<Bytes> {
-    let authority = control.authority().context("the URL has no host")?;
-    let scheme = control.scheme().unwrap_or(&Scheme::HTTP);
-    let url = format!("{scheme}://{authority}{}{route}", control.path().trim_end_matches('/'));
-    let roots = if *scheme == Scheme::HTTPS { tls::roots(None)? } else { RootCertStore::empty() };
-    let client = InternalClient::new(Dialer::new(roots, TIMEOUT)?);
-    let response = client.call_within(TIMEOUT, request.uri(url).body(body.into())?, usize::MAX);
-    let response = response.await.with_context(|| format!("cannot reach {authority}"))?;
-
+    let response = send(control, request, route, body, TIMEOUT).await?;
     let problem: serde_json::Value = serde_json::from_slice(response.body()).unwrap_or_default();
     let text = |member| problem.get(member).and_then(|text| text.as_str()).unwrap_or_default();
     ensure!(

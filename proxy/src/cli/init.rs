@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 
 use super::keygen;
+use super::presets::{self, Preset};
 use crate::keyfile::{self, PUBLIC};
 
 #[derive(clap::Args)]
@@ -13,11 +14,17 @@ pub struct Args {
     /// The folder to write to
     #[arg(default_value = ".", value_name = "DIR")]
     folder: PathBuf,
+    /// Write a policy and settings for this coding agent instead
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    preset: Option<Preset>,
 }
 
-pub fn run(Args { folder }: &Args) -> Result<()> {
+pub fn run(Args { folder, preset }: &Args) -> Result<()> {
     std::fs::create_dir_all(folder)
         .with_context(|| format!("cannot create {}", folder.display()))?;
+    if let Some(preset) = preset {
+        return presets::write(*preset, folder);
+    }
     let (policy, keys) = (folder.join("holdshort.yaml"), keygen::paths(&folder.join("input")));
     keygen::refuse_to_replace([&policy].into_iter().chain(&keys))?;
     keygen::write(&keys)?;

@@ -6,12 +6,14 @@ mod demo;
 mod halt;
 mod health;
 mod holds;
+mod hook;
 mod init;
 mod keygen;
 mod ledger;
 mod logging;
 mod operator;
 mod policy;
+mod presets;
 mod run;
 mod serve;
 mod stderr;
@@ -36,6 +38,11 @@ enum Command {
     Serve(serve::Args),
     /// Run a command behind its own sidecar
     Run(run::Args),
+    #[cfg(target_os = "linux")]
+    #[command(name = crate::sandbox::LAUNCH_COMMAND, hide = true)]
+    Launch(run::confined::LaunchArgs),
+    /// Ask about a coding agent's tool call: JSON on standard input, and exit 2 unless allowed
+    Hook(hook::Args),
     /// Sign a clearance, and print it or post it
     Clear(clear::Args),
     /// List held requests, or show, approve or deny one
@@ -81,6 +88,9 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
         Command::Run(args) => return run::run(args).await,
         Command::Policy(command) => return policy::run(command).await,
+        #[cfg(target_os = "linux")]
+        Command::Launch(args) => return run::confined::launch(&args),
+        Command::Hook(args) => return Ok(hook::run(args).await),
         Command::Demo => demo::run().await?,
         Command::Init(args) => init::run(&args)?,
         Command::Keygen(args) => keygen::run(&args)?,

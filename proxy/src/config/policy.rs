@@ -16,6 +16,8 @@ pub struct LoadedPolicy {
     pub policy: Policy,
     credentials: Vec<(HeaderName, HeaderValue)>,
     check_credentials: HashMap<Arc<str>, (HeaderName, HeaderValue)>,
+    files: Vec<PathBuf>,
+    secret_files: Vec<PathBuf>,
 }
 
 /// The files that a load read or tried to read, and what each held.
@@ -27,6 +29,10 @@ impl Sources {
         let bytes = std::fs::read(path);
         self.0.push((path.to_owned(), bytes.as_ref().ok().map(Digest::of)));
         bytes
+    }
+
+    fn paths_from(&self, first: usize) -> Vec<PathBuf> {
+        self.0.iter().skip(first).map(|(path, _)| path.clone()).collect()
     }
 
     /// The same files as they are now.
@@ -41,6 +47,7 @@ impl Sources {
 
 impl LoadedPolicy {
     pub(super) fn new(policy: Policy, sources: &mut Sources) -> Result<Self> {
+        let files = sources.paths_from(0);
         let credentials = policy.injections().iter().map(|injection| {
             let value = credential(injection, sources).with_context(|| {
                 format!("the rule \"{}\" has no credential to inject", injection.rule)
@@ -58,11 +65,21 @@ impl LoadedPolicy {
         for warning in policy.warnings() {
             tracing::warn!("{warning}");
         }
-        Ok(Self { policy, credentials, check_credentials })
+        let secret_files = sources.paths_from(files.len());
+        Ok(Self { policy, credentials, check_credentials, files, secret_files })
     }
 
     pub fn check_credential(&self, guardrail: &str) -> Option<(HeaderName, HeaderValue)> {
         self.check_credentials.get(guardrail).cloned()
+    }
+
+    /// The policy's own file, what it includes, and its public keys.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    pub fn secret_files(&self) -> &[PathBuf] {
+        &self.secret_files
     }
 
     /// Sets the policy's injections of these numbers, in place of whatever the caller sent.

@@ -24,7 +24,7 @@ use tower::ServiceExt as _;
 
 pub use self::auth::OperatorAuth;
 pub use self::evidence::LedgerApi;
-pub use self::routes::router;
+pub use self::routes::{router, sandbox_router};
 use crate::inbound::Server;
 use crate::keyfile;
 use crate::limits::socket::{Peer, Socket};
@@ -47,7 +47,7 @@ pub fn tls(certificate: &Path, key: &Path) -> Result<TlsAcceptor> {
 impl Control {
     pub async fn listen(self, listener: TcpListener) {
         let (server, control) = (self.server.clone(), Arc::new(self));
-        server.accept(listener, |socket, peer| control.clone().serve(socket, peer)).await;
+        server.accept(vec![listener], |socket, peer| control.clone().serve(socket, peer)).await;
     }
 
     async fn serve(self: Arc<Self>, socket: Socket, peer: Peer) -> bool {

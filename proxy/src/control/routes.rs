@@ -29,9 +29,6 @@ pub fn router(
     auth: OperatorAuth,
     proxy: SocketAddr,
 ) -> Router {
-    let missing = async || {
-        Refusal::new(Code::NotFound, "This is Holdshort's control API, which has no such route.")
-    };
     let for_operators = operator::routes()
         .route("/v1/records", get(evidence::records).with_state(ledger_api.clone()))
         .route("/v1/ledger", get(evidence::ledger).with_state(ledger_api.clone()))
@@ -39,6 +36,28 @@ pub fn router(
         .layer(from_fn_with_state(auth.clone(), auth::operator_only))
         .merge(console::routes())
         .layer(from_fn_with_state(auth, auth::known_host));
+    with_open_routes(for_operators, pipeline, ledger_api, proxy)
+}
+
+/// A confined command gets no operator's route, even if it comes by the token.
+pub fn sandbox_router(
+    pipeline: Arc<Pipeline>,
+    ledger_api: Arc<LedgerApi>,
+    proxy: SocketAddr,
+) -> Router {
+    with_open_routes(Router::new().fallback(missing), pipeline, ledger_api, proxy)
+}
+
+async fn missing() -> Refusal {
+    Refusal::new(Code::NotFound, "This is Holdshort's control API, which has no such route.")
+}
+
+fn with_open_routes(
+    others: Router<Arc<Pipeline>>,
+    pipeline: Arc<Pipeline>,
+    ledger_api: Arc<LedgerApi>,
+    proxy: SocketAddr,
+) -> Router {
     Router::new()
         .route("/v1/clearances", post(clearances))
         .route("/v1/authorize", post(authorize))
@@ -48,7 +67,7 @@ pub fn router(
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(ready))
         .route("/metrics", get(metrics))
-        .merge(for_operators)
+        .merge(others)
         .layer(from_fn(auth::same_origin))
         .with_state(pipeline)
 }

@@ -43,6 +43,16 @@ pub struct Settings {
     otlp_header: Vec<String>,
 }
 
+impl Settings {
+    #[cfg(target_os = "linux")]
+    pub fn checkpoint_files(&self) -> impl Iterator<Item = &std::path::PathBuf> {
+        self.publish_checkpoints.iter().filter_map(|destination| match destination {
+            Destination::File(path) => Some(path),
+            Destination::Url(_) => None,
+        })
+    }
+}
+
 /// Read here and not by clap, which would print a secret that it could not parse.
 fn header(text: &str) -> Result<(HeaderName, HeaderValue)> {
     let header = text

@@ -8,6 +8,7 @@ pub mod claims;
 mod failure;
 mod people;
 mod redacted;
+pub mod run_start;
 pub mod screening;
 mod services;
 mod signature;

@@ -1,6 +1,7 @@
 //! What every part of the proxy needs of HTTP: bodies, headers, and refusals as responses.
 
 pub mod body;
+pub mod codex;
 pub mod credentials;
 pub mod hop;
 pub mod refusal;

@@ -1,7 +1,11 @@
 //! Accepts connections and speaks HTTP on them, within the limits on callers, until the drain.
 
 use std::convert::Infallible;
+use std::future::poll_fn;
+use std::io;
+use std::net::SocketAddr;
 use std::pin::pin;
+use std::task::Poll;
 use std::time::Duration;
 
 use futures_util::FutureExt as _;
@@ -11,7 +15,7 @@ use hyper::server::conn::{http1, http2};
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 
 use crate::config::settings::Limits;
 use crate::http::MAX_HEADERS;
@@ -28,6 +32,14 @@ const ACCEPT_RETRY: Duration = Duration::from_millis(50);
 pub trait Io: AsyncRead + AsyncWrite + Unpin + Send + 'static {}
 impl<T: AsyncRead + AsyncWrite + Unpin + Send + 'static> Io for T {}
 
+async fn accept_any(listeners: &[TcpListener]) -> io::Result<(TcpStream, SocketAddr)> {
+    poll_fn(|context| {
+        let mut polled = listeners.iter().map(|listener| listener.poll_accept(context));
+        polled.find(Poll::is_ready).unwrap_or(Poll::Pending)
+    })
+    .await
+}
+
 #[derive(Clone)]
 pub struct Server {
     pub tasks: Tasks,
@@ -37,7 +49,7 @@ pub struct Server {
 
 impl Server {
     /// Gives each connection to `serve`, which says whether it ended in good order.
-    pub async fn accept<F>(self, listener: TcpListener, serve: impl Fn(Socket, Peer) -> F)
+    pub async fn accept<F>(self, listeners: Vec<TcpListener>, serve: impl Fn(Socket, Peer) -> F)
     where
         F: Future<Output = bool> + Send + 'static,
     {
@@ -45,7 +57,7 @@ impl Server {
         let mut limiter = ConnectionLimiter::new(self.max_connections);
         loop {
             let accepted = tokio::select! {
-                accepted = listener.accept() => accepted,
+                accepted = accept_any(&listeners) => accepted,
                 () = &mut draining => return,
             };
             let stream = match accepted {

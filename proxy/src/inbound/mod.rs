@@ -20,7 +20,7 @@ use tokio_rustls::server::TlsStream;
 use self::http::Io;
 pub use self::http::Server;
 use crate::http::target::{Intercepted, canonical_host};
-use crate::limits::socket::{Peer, Socket};
+use crate::limits::socket::Peer;
 use crate::net::ca::CertificateAuthority;
 use crate::pipeline::{Connect, Pipeline};
 
@@ -37,10 +37,10 @@ pub struct Proxy {
 impl Proxy {
     pub async fn listen(self, listener: TcpListener) {
         let (server, proxy) = (self.server.clone(), Arc::new(self));
-        server.accept(listener, |socket, peer| proxy.clone().serve(socket, peer)).await;
+        server.accept(vec![listener], |socket, peer| proxy.clone().serve(socket, peer)).await;
     }
 
-    async fn serve(self: Arc<Self>, socket: Socket, peer: Peer) -> bool {
+    pub async fn serve(self: Arc<Self>, socket: impl Io, peer: Peer) -> bool {
         let opened = Mutex::new(None);
         let connect =
             async |request| match self.pipeline.clone().connect(request, peer.clone()).await {

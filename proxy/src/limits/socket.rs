@@ -52,6 +52,11 @@ impl Peer {
         self.connection.acquire_slot()
     }
 
+    /// The address that the caller dialled.
+    pub fn local_address(&self) -> Option<std::net::SocketAddr> {
+        self.connection.stream.lock().local_addr().ok()
+    }
+
     pub fn note_use(&self) {
         self.connection.note_use();
     }

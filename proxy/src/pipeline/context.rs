@@ -9,6 +9,7 @@ use holdshort_ledger::{Commit, Ledger, RequestFields, Withheld, new_receipt};
 use holdshort_policy::clearance::Stage;
 use holdshort_policy::digest::Digest;
 use holdshort_policy::rules::{Caller, Hold, McpRequest, Terms};
+use http::StatusCode;
 use hyper::upgrade::OnUpgrade;
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -43,6 +44,8 @@ pub struct Pipeline {
     pub tasks: Tasks,
     /// The digest of the password that callers must give, if there is one.
     pub password: Option<Digest>,
+    /// Under `run --agent`, the only run that requests may name.
+    pub fixed_run: Option<Arc<str>>,
 }
 
 /// What the caller wants to do.
@@ -98,6 +101,8 @@ pub(super) struct RequestContext {
     /// The commits that will store the clearances in its headers.
     pub clearance_commits: Vec<Commit>,
     pub mcp: Option<Box<McpRequest>>,
+    /// The status that its caller gets in place of a 403.
+    pub forbidden_status: Option<StatusCode>,
     /// The host under which its idempotency key is kept, and what a retry must have in common with it.
     pub idempotency: Option<(Arc<str>, Digest)>,
 
@@ -129,6 +134,7 @@ impl RequestContext {
             timeout: None,
             clearance_commits: Vec::new(),
             mcp: None,
+            forbidden_status: None,
             idempotency: None,
             terms: Terms::default(),
             rejection: None,

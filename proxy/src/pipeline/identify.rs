@@ -21,6 +21,7 @@ use super::context::{Payload, Pipeline, RequestContext};
 use super::digest;
 use super::request::{HttpRequest, head_size};
 use crate::gate::Source;
+use crate::http::codex;
 use crate::http::refusal::{Code, Refusal};
 use crate::http::target::{Intercepted, Target};
 use crate::limits::body::BodyReader;
@@ -40,6 +41,7 @@ pub(super) async fn request(
     let target = Target::of(&head, tunnel);
     note_target(ctx, &head, target.as_ref().ok().or(tunnel.map(|tunnel| &tunnel.target)));
     ctx.fields.path = Some(clip(head.uri.path(), MAX_RECORDED_PATH));
+    ctx.forbidden_status = codex::final_status(&head);
     let default_run = match tunnel {
         Some(tunnel) => tunnel.run.clone(),
         None => proxy_user(&ctx.pipeline, &head.headers)?,
@@ -114,6 +116,11 @@ pub(super) async fn tool_call(
 
 /// Takes the policy in force, and what the signed starts of the run and its parents say.
 pub(super) async fn load_caller(ctx: &mut RequestContext) -> Result<(), Refusal> {
+    if ctx.pipeline.fixed_run.is_some() && ctx.pipeline.fixed_run != ctx.fields.scope.run {
+        let detail =
+            "Under `holdshort run --agent`, every request belongs to the run in HOLDSHORT_RUN.";
+        return Err(Refusal::new(Code::PolicyDenied, detail));
+    }
     ctx.snapshot = ctx.pipeline.gate.snapshot(ctx.fields.scope.run.as_ref()).await?;
     let caller = ctx.caller();
     (ctx.fields.agent, ctx.fields.session) =
@@ -204,7 +211,8 @@ fn proxy_user(pipeline: &Pipeline, headers: &HeaderMap) -> Result<Option<Arc<str
     }
     // A client may give the password as the user name too, and it must not reach the ledger.
     let is_secret = pipeline.password.is_some_and(|expected| expected == Digest::of(user));
-    (!user.is_empty() && !is_secret).then(|| checked_name(user, "proxy user name")).transpose()
+    let run = (!user.is_empty() && !is_secret).then(|| checked_name(user, "proxy user name"));
+    Ok(run.transpose()?.or_else(|| pipeline.fixed_run.clone()))
 }
 
 fn named_run(headers: &HeaderMap) -> Result<Option<Arc<str>>, Refusal> {

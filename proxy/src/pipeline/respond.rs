@@ -3,7 +3,7 @@
 
 use holdshort_policy::clearance::Stage;
 use holdshort_policy::rules::Counts;
-use http::{HeaderValue, Response};
+use http::{HeaderValue, Response, StatusCode};
 
 use super::context::{Decision, RequestContext};
 use super::{breakers, hold, record, screening, tunnel};
@@ -46,7 +46,12 @@ pub(super) async fn respond(
         Err(refusal) => {
             let refusal = Box::pin(refuse(ctx, refusal)).await;
             let mcp_result = ctx.mcp.as_ref().map(|request| refusal.tool_result(request));
-            (mcp_result.unwrap_or_else(|| refusal.response()), refusal.code.name())
+            let mut response = mcp_result.unwrap_or_else(|| refusal.response());
+            if let (StatusCode::FORBIDDEN, Some(status)) = (response.status(), ctx.forbidden_status)
+            {
+                *response.status_mut() = status;
+            }
+            (response, refusal.code.name())
         }
     };
     ctx.pipeline.metrics.decided(ctx.decision.as_str(), code);

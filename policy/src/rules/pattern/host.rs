@@ -12,7 +12,7 @@ pub struct HostPattern {
     pub key: String,
     /// `Public` for a wildcard, `Private` for a name and `Literal` for an address.
     pub reach: Reach,
-    port: Option<u16>,
+    pub port: Option<u16>,
 }
 
 /// The one spelling of a host. `None` if it is no name, or is an address in a form such as

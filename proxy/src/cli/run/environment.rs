@@ -1,9 +1,11 @@
 //! Sets the variables that send a command's HTTP clients to its sidecar.
 
+use std::ffi::OsString;
 use std::io::Write as _;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, absolute};
+use std::path::{Path, PathBuf, absolute};
+use std::sync::Arc;
 
 use anyhow::Result;
 use holdshort_policy::rules::SecretSource;
@@ -29,46 +31,80 @@ const CA_BUNDLE: [&str; 7] = [
 /// These would bypass the sidecar, or belong to another one.
 const REMOVED: [&str; 3] = ["ALL_PROXY", "all_proxy", "HOLDSHORT_KEY_FILE"];
 
-/// Returns the CA bundle, which must outlive the command.
-pub fn set(
-    command: &mut Command,
-    sidecar: &Sidecar,
-    settings: &Settings,
-    key: Option<&Path>,
-) -> Result<NamedTempFile> {
-    for name in REMOVED {
-        command.env_remove(name);
-    }
-    // A flag whose value `--help` hides may hold a password.
-    let flags = <Settings as clap::Args>::augment_args(clap::Command::default());
-    let secrets = flags.get_arguments().filter(|flag| flag.is_hide_env_values_set());
-    for name in secrets.filter_map(clap::Arg::get_env) {
-        command.env_remove(name);
-    }
-    for injection in sidecar.pipeline.gate.policy().injections() {
-        if let SecretSource::Env(name) = &injection.source {
-            command.env_remove(name);
+pub struct Environment {
+    run: Arc<str>,
+    password: String,
+    proxy: SocketAddr,
+    pub control_url: String,
+    pub no_proxy: &'static str,
+    pub ca_bundle: PathBuf,
+    pub key: Option<PathBuf>,
+    secret_variables: Vec<OsString>,
+    /// It is deleted when this is dropped, so this must outlive the command.
+    _ca_bundle_file: NamedTempFile,
+}
+
+impl Environment {
+    pub fn new(
+        sidecar: &Sidecar,
+        settings: &Settings,
+        run: Arc<str>,
+        key: Option<&Path>,
+    ) -> Result<Self> {
+        // A flag whose value `--help` hides may hold a password.
+        let flags = <Settings as clap::Args>::augment_args(clap::Command::default());
+        let secrets = flags.get_arguments().filter(|flag| flag.is_hide_env_values_set());
+        let mut secret_variables: Vec<_> =
+            secrets.filter_map(clap::Arg::get_env).map(OsString::from).collect();
+        for injection in sidecar.pipeline.gate.policy().injections() {
+            if let SecretSource::Env(name) = &injection.source {
+                secret_variables.push(name.into());
+            }
         }
+        let password =
+            settings.proxy_password_file.as_deref().map(keyfile::read_secret).transpose()?;
+        let scheme = if settings.control_cert.is_some() { "https" } else { "http" };
+        let bundle = ca_bundle(sidecar, settings)?;
+        Ok(Self {
+            run,
+            // Several clients drop a user name that has no password.
+            password: password.unwrap_or_else(|| "x".into()),
+            proxy: reachable(sidecar.proxy),
+            control_url: format!("{scheme}://{}", reachable(sidecar.control)),
+            no_proxy: "",
+            ca_bundle: bundle.path().to_owned(),
+            key: key.map(absolute).transpose()?,
+            secret_variables,
+            _ca_bundle_file: bundle,
+        })
     }
 
-    let run = format!("run-{:032x}", rand::random::<u128>());
-    // Several clients drop a user name that has no password.
-    let password = settings.proxy_password_file.as_deref().map(keyfile::read_secret).transpose()?;
-    let password = utf8_percent_encode(password.as_deref().unwrap_or("x"), NON_ALPHANUMERIC);
-    let proxy = format!("http://{run}:{password}@{}", reachable(sidecar.proxy));
-    let scheme = if settings.control_cert.is_some() { "https" } else { "http" };
-    let bundle = ca_bundle(sidecar, settings)?;
-    command
-        .envs(PROXY.map(|name| (name, &proxy)))
-        .envs([("NO_PROXY", ""), ("no_proxy", ""), ("NODE_USE_ENV_PROXY", "1")])
-        .envs(CA_BUNDLE.map(|name| (name, bundle.path())))
-        .env("HOLDSHORT_PROXY_URL", &proxy)
-        .env("HOLDSHORT_CONTROL_URL", format!("{scheme}://{}", reachable(sidecar.control)))
-        .env("HOLDSHORT_RUN", &run);
-    if let Some(key) = key {
-        command.env("HOLDSHORT_KEY_FILE", absolute(key)?);
+    pub fn apply(&self, command: &mut Command) {
+        for name in REMOVED.map(OsString::from).iter().chain(&self.secret_variables) {
+            command.env_remove(name);
+        }
+        let password = utf8_percent_encode(&self.password, NON_ALPHANUMERIC);
+        let proxy = format!("http://{}:{password}@{}", self.run, self.proxy);
+        command
+            .envs(PROXY.map(|name| (name, &proxy)))
+            .envs([
+                ("NO_PROXY", self.no_proxy),
+                ("no_proxy", self.no_proxy),
+                ("NODE_USE_ENV_PROXY", "1"),
+            ])
+            .envs(CA_BUNDLE.map(|name| (name, &self.ca_bundle)))
+            .env("HOLDSHORT_PROXY_URL", &proxy)
+            .env("HOLDSHORT_CONTROL_URL", &self.control_url)
+            .env("HOLDSHORT_RUN", &*self.run)
+            .envs(self.key.iter().map(|key| ("HOLDSHORT_KEY_FILE", key)));
     }
-    Ok(bundle)
+
+    /// The header that a client makes from the proxy's URL.
+    #[cfg(target_os = "linux")]
+    pub fn proxy_authorization(&self) -> String {
+        use base64::prelude::{BASE64_STANDARD, Engine as _};
+        format!("Basic {}", BASE64_STANDARD.encode(format!("{}:{}", self.run, self.password)))
+    }
 }
 
 fn reachable(mut address: SocketAddr) -> SocketAddr {

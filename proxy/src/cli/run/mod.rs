@@ -1,21 +1,28 @@
 //! `holdshort run`: runs a command behind a sidecar that lives as long as it does.
 
+#[cfg(target_os = "linux")]
+pub mod confined;
 mod environment;
+mod notices;
 mod signals;
 mod summary;
 
 use std::ffi::OsString;
-use std::io::ErrorKind;
+use std::io::IsTerminal as _;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
+use rustix::process::Pid;
 use tokio::process::Command;
 use tracing::Level;
 
+use self::environment::Environment;
 use self::signals::Signals;
 use super::{logging, stderr};
-use crate::app::Sidecar;
+use crate::app::{SandboxedRun, Sidecar};
+use crate::config::sandbox::SandboxSettings;
 use crate::config::settings::{LogFormat, Settings};
 use crate::keyfile;
 use crate::limits::descriptors;
@@ -30,32 +37,57 @@ pub struct Args {
     command: Vec<OsString>,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    sandbox: SandboxSettings,
 }
 
-pub async fn run(Args { key, command, settings }: Args) -> Result<ExitCode> {
-    logging::start(&settings, Level::WARN, Some(LogFormat::Text));
-    let (program, arguments) = command.split_first().context("give a command")?;
+pub async fn run(Args { key, command, settings, sandbox }: Args) -> Result<ExitCode> {
+    let settings = &settings;
+    logging::start(settings, Level::WARN, Some(LogFormat::Text));
+    ensure!(
+        cfg!(target_os = "linux") || !sandbox.sandbox,
+        "--sandbox needs Linux; elsewhere, run the command in a container"
+    );
     key.as_deref().map(keyfile::read_signing_key).transpose()?;
     let signals = Signals::catch()?;
 
-    let sidecar = Sidecar::start(&settings, (0, 0)).await?;
+    let run = Arc::<str>::from(format!("run-{:032x}", rand::random::<u128>()));
+    let mut sidecar = match sandbox.sandbox {
+        true => {
+            let run = SandboxedRun { id: &run, agent: sandbox.agent.as_deref() };
+            Sidecar::start_for_sandbox(settings, run).await?
+        }
+        false => Sidecar::start(settings, (0, 0)).await?,
+    };
     let reader = sidecar.pipeline.ledger.reader();
     let first_record = reader.size().await?;
-    let mut command = Command::new(program);
-    let _ca_bundle = environment::set(&mut command, &sidecar, &settings, key.as_deref())?;
-    let status = match command.args(arguments).spawn() {
-        Ok(child) => {
-            descriptors::raise_limit();
-            signals.forward_until_exit(child).await?
+    let environment = Environment::new(&sidecar, settings, run, key.as_deref())?;
+    // Without either, standard error may be read by a program that expects nothing new there.
+    if sandbox.sandbox || std::io::stderr().is_terminal() {
+        let flags = notices::access_flags(&environment.control_url, &settings.state);
+        tokio::spawn(notices::announce(sidecar.pipeline.people.approvals.clone(), flags));
+    }
+    let status = match sandbox.sandbox {
+        #[cfg(target_os = "linux")]
+        true => {
+            confined::run(&command, settings, &sandbox, &mut sidecar, environment, signals).await
         }
-        Err(error) => {
-            stderr::say(format_args!("cannot run {}: {error}", program.display()));
-            // A shell uses the same statuses.
-            return Ok(ExitCode::from(if error.kind() == ErrorKind::NotFound { 127 } else { 126 }));
+        _ => {
+            let (program, arguments) = command.split_first().context("give a command")?;
+            let mut command = Command::new(program);
+            environment.apply(&mut command);
+            let mut child = match command.args(arguments).spawn() {
+                Ok(child) => child,
+                Err(error) => return Ok(summary::report_not_started(program, &error)),
+            };
+            descriptors::raise_limit();
+            let pid = child.id().and_then(|id| Pid::from_raw(id.try_into().ok()?));
+            signals.forward_until_exit(&mut child, pid).await
         }
     };
     let stopped = sidecar.stop().await;
-    let summary = summary::describe(&reader, first_record, &settings.state).await;
+    let status = status?;
+    let summary = summary::describe(&reader, first_record, &settings.state, sandbox.sandbox).await;
     let text = stopped.and(summary).unwrap_or_else(|error| format!("{error:#}"));
     stderr::say(text);
     Ok(status)

@@ -31,9 +31,13 @@ impl Signals {
         Ok(Self(receiver))
     }
 
-    /// Returns the command's exit status, as a shell would give it.
-    pub async fn forward_until_exit(mut self, mut child: Child) -> Result<ExitCode> {
-        let pid = child.id().and_then(|id| Pid::from_raw(id.try_into().ok()?));
+    /// Returns the command's exit status, as a shell would give it. `pid` is the command's id, and
+    /// `child` is the command or the sandbox around it.
+    pub async fn forward_until_exit(
+        mut self,
+        child: &mut Child,
+        pid: Option<Pid>,
+    ) -> Result<ExitCode> {
         loop {
             tokio::select! {
                 status = child.wait() => {

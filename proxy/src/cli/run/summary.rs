@@ -1,11 +1,16 @@
-//! Summarises a run from the ledger.
+//! Says how a run ended: with a summary from the ledger, or why its command did not start.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsStr;
+use std::io::{self, ErrorKind};
 use std::path::Path;
+use std::process::ExitCode;
 
 use anyhow::Result;
 use holdshort_ledger::Reader;
 use serde::Deserialize;
+
+use crate::cli::stderr;
 
 #[derive(Deserialize)]
 struct Record {
@@ -20,7 +25,12 @@ struct Record {
 const MAX_LISTED: usize = 10;
 
 /// Summarises the records from `first` on. Each request counts once, under its last decision.
-pub async fn describe(reader: &Reader, first: u64, state: &Path) -> Result<String> {
+pub async fn describe(
+    reader: &Reader,
+    first: u64,
+    state: &Path,
+    is_confined: bool,
+) -> Result<String> {
     let mut latest = HashMap::new();
     let on_record = |_, line: &str| {
         let Record { event, receipt, code, host, tool } = serde_json::from_str(line)?;
@@ -39,7 +49,7 @@ pub async fn describe(reader: &Reader, first: u64, state: &Path) -> Result<Strin
         Ok(())
     };
     reader.scan(first, u64::MAX, on_record).await?;
-    if latest.is_empty() {
+    if latest.is_empty() && !is_confined {
         return Ok("warning: no request came through the sidecar. If the command made any, its \
                    HTTP client ignores HTTPS_PROXY, and nothing was protected."
             .into());
@@ -58,4 +68,10 @@ pub async fn describe(reader: &Reader, first: u64, state: &Path) -> Result<Strin
     );
     lines.push(format!("  To see them: holdshort ledger tail --state {}", state.display()));
     Ok(lines.join("\n"))
+}
+
+pub fn report_not_started(program: &OsStr, error: &io::Error) -> ExitCode {
+    stderr::say(format_args!("cannot run {}: {error}", program.display()));
+    // A shell uses the same statuses.
+    ExitCode::from(if error.kind() == ErrorKind::NotFound { 127 } else { 126 })
 }

@@ -1,0 +1,249 @@
+//! Decides which paths the command may write, which it may only read, and which it cannot see.
+
+use std::collections::BTreeSet;
+use std::env;
+use std::path::{Path, PathBuf, absolute};
+
+use anyhow::{Context as _, Result, bail, ensure};
+
+use super::git;
+use super::mounts::{Access, Mounts};
+use super::watch::{OnChange, Watch};
+use crate::config::LoadedPolicy;
+use crate::config::sandbox::SandboxSettings;
+use crate::config::settings::{DEFAULT_STATE, Settings};
+use crate::keyfile;
+
+const PRIVATE: [&str; 3] = ["/tmp", "/var/tmp", "/run"];
+/// Where common tools keep credentials, under the home folder.
+const CREDENTIALS: [&str; 18] = [
+    ".aws",
+    ".azure",
+    ".cargo/credentials.toml",
+    ".config/gcloud",
+    ".config/gh",
+    ".config/git/credentials",
+    ".docker",
+    ".git-credentials",
+    ".gnupg",
+    ".kube",
+    ".local/share/keyrings",
+    ".netrc",
+    ".oci",
+    ".pgpass",
+    ".pypirc",
+    ".ssh",
+    ".terraform.d",
+    ".vault-token",
+];
+/// These name the hooks and servers that a coding agent starts, also when it is not confined.
+const AGENT_SETTINGS: [&str; 6] = [
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+    ".codex",
+    ".mcp.json",
+    ".holdshort/claude-code/settings.json",
+    ".holdshort/codex/hooks.json",
+];
+/// An Ed25519 key in PEM form has about 120 bytes.
+const MAX_KEY_FILE: u64 = 4096;
+
+pub struct Layout {
+    mounts: Mounts,
+    /// The working folder, and then those of `--writable`.
+    writable: Vec<PathBuf>,
+    /// Each protected path as it was named, and as it really is.
+    protected: Vec<(PathBuf, PathBuf, OnChange)>,
+}
+
+impl Layout {
+    pub fn new(options: &SandboxSettings) -> Result<Self> {
+        let mut mounts = Mounts::default();
+        for path in PRIVATE.map(Path::new).into_iter().filter(|path| path.exists()) {
+            mounts.add(path, Access::Private)?;
+        }
+        let named = options.writable.iter().map(|path| {
+            let real = mounts.add(path, Access::Writable);
+            real.with_context(|| format!("cannot use --writable {}", path.display()))
+        });
+        let mut writable = named.collect::<Result<Vec<_>>>()?;
+        let folder = mounts.add(&env::current_dir()?, Access::Writable)?;
+        let home = env::home_dir().and_then(|home| home.canonicalize().ok());
+        ensure!(
+            writable.contains(&folder) || !home.is_some_and(|home| home.starts_with(&folder)),
+            "the command could write in all of your home folder, and so change your shell's \
+             start-up files; start it in a project's folder, or say --writable {}",
+            folder.display()
+        );
+        writable.insert(0, folder);
+        let is_system = |path: &&PathBuf| {
+            *path == "/"
+                || *path == "/run"
+                || ["/proc", "/sys"].iter().any(|it| path.starts_with(it))
+        };
+        if let Some(path) = writable.iter().find(is_system) {
+            bail!(
+                "a sandbox cannot hold if {} is writable; name a narrower folder",
+                path.display()
+            );
+        }
+        let mut layout = Self { mounts, writable, protected: Vec::new() };
+        for path in &options.writable {
+            layout.refuse_replaceable_link(path)?;
+        }
+        for path in &options.hide {
+            let hidden = layout.protect(path, Access::Hidden, OnChange::Stop);
+            hidden.with_context(|| format!("cannot use --hide {}", path.display()))?;
+        }
+        Ok(layout)
+    }
+
+    /// Finds a program on `PATH`, but not where an earlier command could have left one.
+    pub fn find_program(&self, name: &str) -> Option<PathBuf> {
+        let folders = env::var_os("PATH")?;
+        let found = env::split_paths(&folders).filter_map(|folder| {
+            let (folder, file) =
+                (folder.canonicalize().ok()?, folder.join(name).canonicalize().ok()?);
+            let is_planted = [&folder, &file].iter().any(|it| self.mounts.is_under_writable(it));
+            (file.is_file() && !is_planted).then_some(file)
+        });
+        found.into_iter().next()
+    }
+
+    /// Protects all that the sidecar relies on. The command may read the private key `key`.
+    pub fn protect_sidecar(
+        &mut self,
+        settings: &Settings,
+        policy: &LoadedPolicy,
+        key: Option<&Path>,
+    ) -> Result<()> {
+        let state = settings.state.canonicalize()?;
+        ensure!(
+            !self.writable.iter().any(|folder| folder.starts_with(&state)),
+            "the command would write in the state folder {}; give the sidecar another --state",
+            state.display()
+        );
+        let Settings { ca_key, control_key, operator_key, proxy_password_file, .. } = settings;
+        let secrets =
+            [ca_key, control_key, operator_key, proxy_password_file].into_iter().flatten();
+        for path in secrets.chain(policy.secret_files()).chain([&settings.state]) {
+            self.protect_from_swap(path, Access::Hidden)?;
+        }
+        let Settings { ca_cert, control_cert, policy_authority, upstream_ca, .. } = settings;
+        let trusted = [ca_cert, control_cert, policy_authority, upstream_ca].into_iter().flatten();
+        let mut key_folders = self.writable.clone();
+        for path in trusted.chain(policy.files()).chain(settings.evidence.checkpoint_files()) {
+            let real = self.protect_from_swap(path, Access::ReadOnly)?;
+            key_folders.extend(real.parent().map(Path::to_owned));
+        }
+
+        key_folders.sort();
+        key_folders.dedup();
+        let key = key.map(|key| self.protect_from_swap(key, Access::ReadOnly)).transpose()?;
+        let keys = key_folders.iter().flat_map(|folder| signing_keys(folder));
+        for file in keys.filter(|file| Some(file) != key.as_ref()) {
+            self.protect(&file, Access::Hidden, OnChange::Stop)?;
+        }
+        let token_file = env::var_os("HOLDSHORT_TOKEN_FILE").map(PathBuf::from);
+        for path in token_file.into_iter().chain([DEFAULT_STATE.into()]) {
+            self.protect_by_default(&path, Access::Hidden, OnChange::Stop)?;
+        }
+        self.protect_by_default(&env::current_exe()?, Access::ReadOnly, OnChange::Warn)
+    }
+
+    /// Protects the user's credentials, and the settings that run programs outside the sandbox.
+    pub fn finish(mut self) -> Result<(Mounts, Watch)> {
+        if let Some(home) = env::home_dir() {
+            for path in CREDENTIALS {
+                self.protect_by_default(&home.join(path), Access::Hidden, OnChange::Stop)?;
+            }
+        }
+        let mut watch = Watch::default();
+        let mut git_paths =
+            BTreeSet::from_iter(self.find_program("git").into_iter().flat_map(git::paths_in_use));
+        for folder in self.writable.clone() {
+            git_paths.extend(git::Repository::at(&folder)?.paths);
+            for path in AGENT_SETTINGS {
+                self.protect_by_default(&folder.join(path), Access::ReadOnly, OnChange::Warn)?;
+            }
+        }
+        for path in git_paths {
+            self.protect_by_default(&path, Access::ReadOnly, OnChange::Warn)?;
+            // No mount can cover a path that is missing.
+            if let Some((folder, missing)) = first_missing(&path)
+                && self.mounts.is_under_writable(&folder)
+            {
+                self.mounts.anchor(&folder)?;
+                watch.keep_absent(missing);
+            }
+        }
+        let mounts = self.mounts.effective();
+        for (path, real, on_change) in self.protected {
+            if mounts.has(&real, Access::ReadOnly) || mounts.has(&real, Access::Hidden) {
+                watch.add(path, on_change)?;
+            }
+        }
+        Ok((mounts, watch))
+    }
+
+    /// Returns the real path.
+    fn protect(&mut self, path: &Path, access: Access, on_change: OnChange) -> Result<PathBuf> {
+        let real = self.mounts.add(path, access)?;
+        self.mounts.anchor(path)?;
+        self.protected.push((path.to_owned(), real.clone(), on_change));
+        Ok(real)
+    }
+
+    /// For a path that the sidecar opens again, in this run or the next.
+    fn protect_from_swap(&mut self, path: &Path, access: Access) -> Result<PathBuf> {
+        let real = self.protect(path, access, OnChange::Stop);
+        let real = real.with_context(|| format!("cannot protect {}", path.display()))?;
+        self.refuse_replaceable_link(path)?;
+        Ok(real)
+    }
+
+    fn refuse_replaceable_link(&mut self, path: &Path) -> Result<()> {
+        let Some(link) = self.mounts.anchor(path)? else { return Ok(()) };
+        let real = path.canonicalize()?;
+        bail!(
+            "the command could replace the symbolic link {}; name {} instead",
+            link.display(),
+            real.display()
+        )
+    }
+
+    /// For a path that may not exist, and that `--writable` may name to lift the protection.
+    fn protect_by_default(
+        &mut self,
+        path: &Path,
+        access: Access,
+        on_change: OnChange,
+    ) -> Result<()> {
+        let Ok(real) = path.canonicalize() else { return Ok(()) };
+        // Otherwise a link that an earlier command left could uncover the host's /tmp or /run.
+        let restricts = access == Access::Hidden || self.mounts.is_under_writable(&real);
+        if restricts && !self.writable.contains(&real) {
+            let protected = self.protect(path, access, on_change);
+            protected.with_context(|| format!("cannot protect {}", path.display()))?;
+        }
+        Ok(())
+    }
+}
+
+/// The last real folder on the way to a missing path, and the entry that it lacks.
+fn first_missing(path: &Path) -> Option<(PathBuf, PathBuf)> {
+    let path = absolute(path).ok()?;
+    let missing = path.ancestors().take_while(|step| step.symlink_metadata().is_err()).last()?;
+    let folder = missing.parent()?.canonicalize().ok()?;
+    let entry = folder.join(missing.file_name()?);
+    Some((folder, entry))
+}
+
+/// A policy names only public keys, so the private ones are recognised by their contents.
+fn signing_keys(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let files = folder.read_dir().into_iter().flatten().flatten();
+    files.filter_map(|entry| entry.path().canonicalize().ok()).filter(|file| {
+        file.metadata().is_ok_and(|it| it.is_file() && it.len() <= MAX_KEY_FILE)
+            && keyfile::read_signing_key(file).is_ok()
+    })
+}

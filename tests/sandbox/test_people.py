@@ -1,0 +1,67 @@
+"""The person at the terminal, and the identity that `--agent` gives."""
+
+import shlex
+
+from harness import eventually
+
+HELD = """
+version: 1
+guardrails: { you: { operator: true } }
+rules:
+  - { name: refunds, match: { host: 127.0.0.1 }, action: hold, require: [you], timeout: 120s }
+"""
+BY_AGENT = """
+    - { name: builds, match: { host: 127.0.0.1, path: /build, agent: builder }, action: allow }
+    - { name: deploys, match: { host: 127.0.0.1, path: /deploy, agent: deployer }, action: allow }
+    - { name: open, match: { host: 127.0.0.1, path: /open }, action: allow }
+"""
+STATUS = "curl -s -o /dev/null -w '%{http_code} '"
+
+
+def test_the_person_is_told_how_to_approve_and_the_command_cannot_do_it(account, origin):
+    account.write("holdshort.yaml", HELD)
+    script = f"""curl -s -d 9000 {origin.url("/refunds")} &
+        read id; holdshort holds approve $id; echo $?; wait"""
+    sidecar = account.start("sh", "-c", script)
+    eventually(lambda: "holds approve" in sidecar.messages)
+    assert "POST 127.0.0.1/refunds waits for you" in sidecar.messages
+    approve = shlex.split(sidecar.messages.splitlines()[-1])
+
+    sidecar.process.stdin.write(f"{approve[3]}\n".encode())
+    sidecar.process.stdin.flush()
+    assert sidecar.read_line() == "1"
+    assert origin.connections == 0
+
+    account.call(*approve, cwd=account.home)
+    assert sidecar.finish() == '{"ok": true}'
+    assert sidecar.messages.count("waits for you") == 1
+
+
+def test_the_command_cannot_change_its_agent_even_with_a_signed_start(account, origin):
+    account.write_policy(BY_AGENT)
+    account.write("other", account.guardrail.start("other", agent="deployer"))
+    deploy = origin.url("/deploy")
+    script = f"""
+        {STATUS} {origin.url("/build")}
+        {STATUS} {deploy}
+        {STATUS} -H "Holdshort-Clearance: $(cat other)" -H "Holdshort-Run: other" {deploy}
+        {STATUS} --proxy "http://other:x@${{http_proxy#*@}}" {deploy}
+        {STATUS} --proxy "http://${{http_proxy#*@}}" {origin.url("/build")}
+    """
+    unnamed = account.run("sh", "-c", script)
+    assert unnamed.stdout.split() == ["403", "403", "200", "200", "403"]
+    named = account.run("sh", "-c", script, flags=["--sandbox", "--agent", "builder"])
+    assert named.stdout.split() == ["200", "403", "403", "403", "200"]
+    account.sidecar().verify()
+
+
+def test_a_halt_of_the_agent_stops_the_run(account, origin):
+    account.write_policy(BY_AGENT)
+    request = f"{STATUS} {origin.url('/open')}; echo"
+    sidecar = account.start(
+        "sh", "-c", f"{request}; cat; {request}", flags=["--sandbox", "--agent", "builder"]
+    )
+    assert sidecar.read_line() == "200"
+    account.call("holdshort", "halt", "--agent", "builder", "--control", sidecar.control_url)
+    assert sidecar.finish().strip() != "200"
+    assert sidecar.records("drop", code="halted", agent="builder")
