@@ -81,21 +81,17 @@ paths:
       parameters:
         - { name: id, in: path, required: true, schema: { type: string }, description: The value of the Holdshort-Receipt header }
       responses:
-        "200":
-          description: The receipt. Save it unchanged, because the proofs cover the records exactly as they are written.
-          content:
-            application/json:
-              schema:
-                type: object
-                required: [receipt, records, proofs, checkpoint]
-                properties:
-                  receipt: { type: string }
-                  records: { type: array, items: { $ref: "#/components/schemas/Record" } }
-                  proofs:
-                    description: An inclusion proof for each record, in Base64
-                    type: array
-                    items: { type: array, items: { type: string } }
-                  checkpoint: { type: string }
+        "200": { $ref: "#/components/responses/Receipt" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /v1/receipts/{id}/full:
+    get:
+      operationId: getFullReceipt
+      summary: Get a receipt that also has the records of a sub-run's parents
+      parameters:
+        - { name: id, in: path, required: true, schema: { type: string }, description: The value of the Holdshort-Receipt header }
+      responses:
+        "200": { $ref: "#/components/responses/Receipt" }
         default: { $ref: "#/components/responses/Refusal" }
 
   /v1/checkpoint:
@@ -297,6 +293,7 @@ paths:
                 properties:
                   records: { type: array, items: { $ref: "#/components/schemas/Record" } }
                   next: { type: [string, "null"] }
+                  archived_until: { type: string, format: date-time, description: "Records before this time are archived, and were not searched" }
         default: { $ref: "#/components/responses/Refusal" }
 
   /v1/ledger:
@@ -430,6 +427,25 @@ components:
               why: { type: string }
 
   responses:
+    Receipt:
+      description: The receipt. Save it unchanged, because the proofs cover the records exactly as they are written.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [receipt, records, proofs, checkpoint]
+            properties:
+              receipt: { type: string }
+              records: { type: array, items: { $ref: "#/components/schemas/Record" } }
+              proofs:
+                description: An inclusion proof for each record, in Base64
+                type: array
+                items: { type: array, items: { type: string } }
+              checkpoint: { type: string }
+              withheld:
+                description: The ids of the parent runs' clearances that were left out
+                type: array
+                items: { type: string }
     Text:
       description: Plain text
       content:

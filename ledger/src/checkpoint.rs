@@ -19,6 +19,12 @@ pub struct Checkpoint {
     pub root: Digest,
 }
 
+impl Checkpoint {
+    pub fn empty() -> Self {
+        Self::from(&Tree::default())
+    }
+}
+
 impl From<&Tree> for Checkpoint {
     fn from(tree: &Tree) -> Self {
         Self { size: tree.size(), root: tree.root() }

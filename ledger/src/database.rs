@@ -17,7 +17,6 @@ pub(crate) use sqlx_macros::FromRow;
 
 /// How long to wait for another process's lock, or for PostgreSQL to answer.
 pub const TIMEOUT: Duration = Duration::from_secs(5);
-const PARAMETERS: [&str; 6] = ["sslmode", "sslrootcert", "sslcert", "sslkey", "host", "options"];
 
 #[derive(Clone)]
 pub enum Location {
@@ -40,7 +39,7 @@ macro_rules! on_connection {
                 async { anyhow::Ok($work) }.await
             }
             $crate::database::Pool::Postgres(pool) => {
-                let $connection = &mut *pool.acquire().await?;
+                let $connection = &mut *pool.acquire().await.map_err($crate::database::cause)?;
                 $crate::database::with_timeout(async { anyhow::Ok($work) }).await
             }
         }
@@ -79,66 +78,48 @@ pub async fn with_timeout<T, E: Into<anyhow::Error>>(
     work: impl Future<Output = Result<T, E>>,
 ) -> Result<T> {
     let result = tokio::time::timeout(TIMEOUT, work).await;
-    let result = result.map_err(|_| anyhow!("the database did not answer in time"))?;
-    // sqlx repeats each cause in the message that wraps it.
-    result.map_err(Into::into).map_err(|error| match error.downcast_ref() {
+    result.map_err(|_| anyhow!("the database did not answer in time"))?.map_err(cause)
+}
+
+/// Reduces an error to its cause, which sqlx would otherwise repeat in the message that wraps it.
+pub(crate) fn cause(error: impl Into<anyhow::Error>) -> anyhow::Error {
+    let error = error.into();
+    match error.downcast_ref() {
         Some(sqlx::Error::Database(cause)) => anyhow!("{}", cause.message()),
-        Some(sqlx::Error::Io(_) | sqlx::Error::Tls(_)) => anyhow!("{}", error.root_cause()),
+        Some(sqlx::Error::Io(_)) => anyhow!("the connection failed: {}", error.root_cause()),
+        Some(sqlx::Error::PoolTimedOut) => anyhow!("the database did not answer in time"),
         _ => error,
-    })
+    }
 }
 
 impl Location {
     /// Chooses PostgreSQL if there is a `url`, and otherwise `file`.
     pub fn new(url: Option<&str>, file: PathBuf) -> Result<Self> {
-        let Some(url) = url.map(str::trim) else { return Ok(Self::File(file)) };
-        // The URL has a password, so no message repeats it.
-        let usage = "--database must be postgres://USER:PASSWORD@HOST:PORT/DATABASE";
-        ensure!(url.starts_with("postgres://") || url.starts_with("postgresql://"), usage);
-        let options = url.parse::<PgConnectOptions>().ok().context(usage)?;
-        // sqlx ignores unknown parameters, so a misspelt `sslmode` would go unnoticed.
-        let parameters = url.split_once('?').into_iter().flat_map(|(_, query)| query.split('&'));
-        let mut names = parameters.map(|it| it.split_once('=').map_or(it, |(name, _)| name));
-        ensure!(
-            names.all(|name| PARAMETERS.contains(&name)),
-            "--database has an unknown parameter; it takes {}",
-            PARAMETERS.join(", ")
-        );
-        let options = options.application_name("holdshort").disable_statement_logging().options([
-            // A read under a lock must see all that was committed before it began.
-            ("default_transaction_isolation", "read committed"),
-            ("synchronous_commit", "on"),
-            // A replica that is cut off in mid-commit must not keep its locks.
-            ("idle_in_transaction_session_timeout", "3s"),
-            // These do the same in mid-statement, when the session is not idle.
-            ("tcp_user_timeout", "4s"),
-            ("tcp_keepalives_idle", "2s"),
-            ("tcp_keepalives_interval", "1s"),
-            // A statement that the sidecar gave up on must not keep waiting with locks held.
-            ("lock_timeout", "6s"),
-            ("statement_timeout", "30s"),
-        ]);
-        Ok(Self::Postgres(options.into()))
+        Ok(match url {
+            Some(url) => Self::Postgres(crate::postgres::start(url.trim())?.into()),
+            None => Self::File(file),
+        })
     }
 
     /// Makes a pool that connects on first use. A file is opened read-only.
     pub fn pool(&self, connections: u32) -> Pool {
         match self {
             Self::File(path) => sqlite_pool(file_options(path).read_only(true), connections),
-            Self::Postgres(options) => postgres_pool(PgConnectOptions::clone(options), connections),
+            Self::Postgres(options) => {
+                Pool::Postgres(postgres_pool(connections).connect_lazy_with(*options.clone()))
+            }
         }
     }
 }
 
-pub fn postgres_pool(options: PgConnectOptions, connections: u32) -> Pool {
+pub(crate) fn postgres_pool(connections: u32) -> PoolOptions<Postgres> {
     // The pool's own check of a returned connection would wait for minutes on a broken link.
-    let pool = pool_options::<Postgres>(connections).after_release(|connection, _| {
+    pool_options::<Postgres>(connections).after_release(|connection, _| {
         Box::pin(async {
             let pinged = tokio::time::timeout(TIMEOUT, connection.ping()).await;
             pinged.unwrap_or(Err(sqlx::Error::PoolTimedOut)).map(|()| true)
         })
-    });
-    Pool::Postgres(pool.connect_lazy_with(options))
+    })
 }
 
 fn pool_options<D: sqlx::Database>(connections: u32) -> PoolOptions<D> {
@@ -152,6 +133,14 @@ pub fn sqlite_pool(options: SqliteConnectOptions, connections: u32) -> Pool {
 
 pub fn file_options(path: &Path) -> SqliteConnectOptions {
     SqliteConnectOptions::new().filename(path).busy_timeout(TIMEOUT).disable_statement_logging()
+}
+
+/// Fails if a file ends within a page. SQLite would read the missing bytes as zeros.
+pub fn check_length(path: &Path) -> Result<()> {
+    const PAGE_BYTES: u64 = 4096;
+    let length = path.metadata().map_or(0, |metadata| metadata.len());
+    ensure!(length.is_multiple_of(PAGE_BYTES), "{} has been cut short", path.display());
+    Ok(())
 }
 
 /// Creates or migrates a file, and opens it so that each commit is on disk when it returns.
@@ -170,10 +159,10 @@ pub async fn open_for_writing(
         // WAL that has grown during a long read keeps its size.
         let options = options.pragma("fullfsync", "ON").pragma("journal_size_limit", "16777216");
         let mut connection = options.synchronous(SqliteSynchronous::Full).connect().await?;
-        migrate(&mut connection, migrations).await?;
+        migrate(&mut connection, "_sqlx_migrations", migrations).await?;
         anyhow::Ok(connection)
     };
-    open.await.with_context(|| format!("cannot open {}", path.display()))
+    open.await.map_err(cause).with_context(|| format!("cannot open {}", path.display()))
 }
 
 /// Moves what is in a file's write-ahead log into the file. Another process can prevent it.
@@ -188,12 +177,21 @@ pub async fn empty_write_ahead_log(path: &Path) -> Result<()> {
 }
 
 /// Applies the missing `migrations`. Their checksums are stored, so a released one must not change.
-pub async fn migrate(connection: &mut impl Migrate, migrations: &[&'static str]) -> Result<()> {
+pub async fn migrate(
+    connection: &mut impl Migrate,
+    table: &'static str,
+    migrations: &[&'static str],
+) -> Result<()> {
     let migrations = migrations.iter().zip(1..).map(|(sql, version)| {
         Migration::new(version, "".into(), MigrationType::Simple, sql.into_sql_str(), false)
     });
-    match Migrator::with_migrations(migrations.collect()).run_direct(None, connection, false).await
-    {
+    let mut migrator = Migrator::with_migrations(migrations.collect());
+    // sqlx's lock belongs to a session, which a pooler shares. The caller takes one of its own.
+    migrator.set_locking(false).dangerous_set_table_name(table);
+    match migrator.run_direct(None, connection, false).await {
+        Err(MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _)) => {
+            Err(cause(error))
+        }
         Err(MigrateError::VersionMissing(_)) => {
             bail!("it was written by a later version of Holdshort; upgrade")
         }

@@ -17,6 +17,8 @@ pub trait GateHooks: Send + Sync {
     fn wanted(&self, poll: bool) -> (LockSet, Vec<Subject>);
     /// `found` was read under `locks`, once the first `written` changes were in the store.
     fn refresh(&self, found: Vec<(Subject, Found)>, written: u64, locks: LockSet);
+    /// The database has been out of reach for so long that a deny could have been missed.
+    fn cut_off(&self);
     /// Another replica has changed these subjects.
     fn changed(&self, subjects: Vec<Subject>);
 }

@@ -4,40 +4,53 @@ pub mod answers;
 mod checkpoint;
 pub mod database;
 pub mod evidence;
+mod expiry;
 mod fields;
+mod file_watch;
+mod head;
 mod hooks;
 mod index_key;
 mod merkle;
 mod notify;
+mod open_holds;
 mod permit;
+mod postgres;
 mod proof;
 mod prune;
 mod queue;
 mod reader;
 mod record;
+mod resume;
 mod sealed;
 mod store;
 mod subjects;
 mod writer;
 
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::Result;
 use parking_lot::Mutex;
 use tokio::sync::mpsc;
 
 pub use self::checkpoint::{Checkpoint, LedgerKey, LedgerSigner, stated_size};
+use self::expiry::ExpiryClock;
 pub use self::fields::{Attribution, CheckFields, OutcomeKind, ReleaseFields, RequestFields};
+use self::file_watch::FileWatch;
+pub use self::head::Head;
+use self::head::HeadWriter;
 pub use self::hooks::GateHooks;
 pub use self::index_key::{IndexKey, new_receipt};
-use self::merkle::Tree;
+use self::open_holds::OpenHolds;
 pub use self::permit::{Commit, PendingPermit, Permit, Unavailable, Withheld};
-use self::proof::Prover;
 pub use self::queue::Batch;
 use self::queue::Queue;
 pub use self::reader::Reader;
 pub use self::record::Event;
+pub use self::resume::RESTORE_OR_START_ANEW;
+use self::resume::{Resumed, resume};
 use self::store::Store;
 pub use self::subjects::Found;
 pub use self::writer::OnCommit;
@@ -46,6 +59,10 @@ use crate::database::Location;
 
 /// How many notifications may wait to be sent. Other replicas find the rest when they poll.
 const NOTIFY_BACKLOG: usize = 8192;
+/// How many of the latest records are searched for open holds, if there is no `ledger.head` to say.
+const HOLD_SEARCH: u64 = 10_000;
+/// How long a start waits for that search. It goes on in the background.
+const HOLD_SEARCH_WAIT: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 pub struct Ledger(Arc<Shared>);
@@ -55,14 +72,18 @@ impl Ledger {
     pub async fn open(
         location: Location,
         signer: LedgerSigner,
-        is_new: bool,
+        head_file: &Path,
         on_commit: OnCommit,
     ) -> Result<Self> {
-        let store = Store::open(&location, signer.public(), is_new).await?;
-        let log = store.log();
-        let tree = resume(&Reader::new(&location, log), signer.public()).await;
-        let tree =
-            tree.context("the ledger is damaged, or ledger.key is not its key; restore both")?;
+        let head = Head::read(head_file, signer.public());
+        let Resumed { store, tree, last_record } =
+            resume(&location, signer.public(), head.as_ref()).await?;
+        let (log, size) = (store.log(), tree.size());
+        let holds_from = head.map_or(size.saturating_sub(HOLD_SEARCH), |head| head.holds_from);
+        let files = match &location {
+            Location::File(path) => Some(FileWatch::new(path)?),
+            Location::Postgres(_) => None,
+        };
         let notifications = matches!(store, Store::Postgres(_)).then(|| {
             let (sender, receiver) = mpsc::channel(NOTIFY_BACKLOG);
             tokio::spawn(notify::publish(location.pool(1), log, receiver));
@@ -76,12 +97,30 @@ impl Ledger {
             queue: Queue::default(),
             available: AtomicBool::new(true),
             saved: AtomicU64::new(0),
+            files,
+            expiry: ExpiryClock::new(last_record.map(|record| record.time)).into(),
+            unsearched_holds: AtomicU64::new(holds_from),
             checkpoint: Mutex::new(signer.sign((&tree).into())),
         });
+        let (ledger, head, holds) =
+            (Self(shared.clone()), HeadWriter::open(head_file)?, OpenHolds::default());
         tokio::spawn(
-            Writer { shared: shared.clone(), store, signer, tree, on_commit, notifications }.run(),
+            Writer { shared, store, signer, tree, on_commit, notifications, head, holds }.run(),
         );
-        Ok(Self(shared))
+        let search = tokio::spawn(ledger.clone().drop_interrupted_holds(holds_from..size));
+        if let Ok(searched) = tokio::time::timeout(HOLD_SEARCH_WAIT, search).await {
+            searched??;
+        }
+        Ok(ledger)
+    }
+
+    async fn drop_interrupted_holds(self, range: std::ops::Range<u64>) -> Result<()> {
+        for event in open_holds::drops(&self.reader(), range).await? {
+            self.batch().record(event);
+        }
+        self.flush().await?;
+        self.0.unsearched_holds.store(u64::MAX, Ordering::Relaxed);
+        Ok(())
     }
 
     /// A reader of this sidecar's log. Each has connections of its own, so none starves another.
@@ -125,9 +164,9 @@ impl Ledger {
         commit.done().await
     }
 
-    /// Whether the latest commit worked.
+    /// Whether the latest commit worked, and the ledger's files are still in place.
     pub fn is_available(&self) -> bool {
-        self.0.available.load(Ordering::Relaxed)
+        self.0.available.load(Ordering::Relaxed) && self.0.check_files().is_ok()
     }
 
     pub fn saved_changes(&self) -> u64 {
@@ -138,17 +177,4 @@ impl Ledger {
     pub fn checkpoint(&self) -> String {
         self.0.checkpoint.lock().clone()
     }
-}
-
-/// Rebuilds the tree's right edge, and checks it against the last checkpoint before signing more.
-async fn resume(reader: &Reader, key: &LedgerKey) -> Result<Tree> {
-    let Some(last) = reader.last_group().await? else { return Ok(Tree::default()) };
-    let signed = key.open(&last.checkpoint)?;
-    let tree =
-        Tree::resume(signed.size, Prover::new(reader, signed.size).subtrees(0..signed.size).await?);
-    ensure!(
-        last.end() == signed.size && Checkpoint::from(&tree) == signed,
-        "its last records do not match its checkpoint"
-    );
-    Ok(tree)
 }

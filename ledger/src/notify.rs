@@ -8,12 +8,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 use holdshort_policy::gate::{Change, Subject};
+use sqlx::AssertSqlSafe;
 use sqlx::postgres::PgListener;
 use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 
-use crate::database::{Location, Pool, on_connection, statement};
+use crate::database::{Location, Pool, on_connection, statement, with_timeout};
 use crate::hooks::GateHooks;
+use crate::postgres::IS_DIRECT;
 
 const CHANNEL: &str = "holdshort";
 /// A payload may have 8,000 bytes, and a subject has at most 259.
@@ -56,6 +58,13 @@ pub(super) async fn listen(location: Location, log: i64, hooks: Arc<dyn GateHook
 }
 
 async fn receive(pool: &sqlx::PgPool, own_log: &str, hooks: &dyn GateHooks) -> Result<()> {
+    let is_direct = sqlx::query_scalar(AssertSqlSafe(format!("SELECT {IS_DIRECT}")));
+    if !with_timeout::<bool, _>(is_direct.fetch_one(pool)).await? {
+        // A pooler would deliver the notifications to whichever client has the session next.
+        tracing::debug!("the database is behind a pooler, so other replicas' changes are polled");
+        sleep(QUIET).await;
+        return Ok(());
+    }
     let mut listener = PgListener::connect_with(pool).await?;
     timeout(QUIET, listener.listen(CHANNEL)).await??;
     while let Ok(notification) = timeout(QUIET, listener.recv()).await {

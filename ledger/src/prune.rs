@@ -3,11 +3,12 @@
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use holdshort_policy::clearance::{Clearance, Verdict};
 use holdshort_policy::digest::Digest;
 use holdshort_policy::time::Timestamp;
 use sqlx::Connection as _;
 
-use crate::database::{self, Location, Pool, bigint, first_column, on_connection, statement};
+use crate::database::{self, Location, Pool, bigint, first_column, on_connection, rows, statement};
 use crate::merkle::BLOCK;
 use crate::reader::KeptRecord;
 
@@ -82,6 +83,34 @@ impl Pruner {
                                           AND seq >= block * 256 AND seq < block * 256 + 256)
                           LIMIT 500) RETURNING block";
         self.delete_all(leaves, bigint(size / BLOCK)).await
+    }
+
+    /// Deletes this log's allows that had expired by `time`. A deny, an end or a start always stays.
+    pub async fn delete_expired_allows(&self, time: Timestamp) -> Result<()> {
+        let page = "SELECT subject, id, clearance FROM clearances
+                      WHERE (subject, id) > ($2, $3) AND log = $1 ORDER BY subject, id LIMIT 500";
+        let delete = "DELETE FROM clearances WHERE log = $1 AND subject = $2 AND id = $3";
+        let (mut subject, mut id) = (String::new(), Vec::<u8>::new());
+        loop {
+            let began = Instant::now();
+            let mut found: Vec<(String, Vec<u8>, String)> =
+                rows!(self, page, self.log, &subject, &id);
+            let Some(last) = found.last().cloned() else { return Ok(()) };
+            (subject, id, _) = last;
+            found.retain(|(_, _, json)| {
+                let has_expired =
+                    |it: Clearance| it.verdict == Verdict::Allow && it.expires <= time;
+                serde_json::from_str(json).is_ok_and(has_expired)
+            });
+            on_connection!(&self.pool, |connection| {
+                let mut step = connection.begin().await?;
+                for (subject, id, _) in &found {
+                    statement!(query, delete, self.log, subject, id).execute(&mut *step).await?;
+                }
+                step.commit().await?;
+            })?;
+            yield_to_writer(began).await;
+        }
     }
 
     /// Deletes the records before `size`, and their rows in the index.

@@ -63,6 +63,9 @@ impl Reader {
         if let Location::File(path) = location {
             let help = "give the sidecar's state folder with --state, or its --database";
             ensure!(path.exists(), "there is no ledger at {}; {help}", path.display());
+            // SQLite would delete the write-ahead log of an empty file, which may be all that is left.
+            ensure!(path.metadata()?.len() > 0, "{} is empty", path.display());
+            crate::database::check_length(path)?;
         }
         Ok(Self::new(location, 0))
     }

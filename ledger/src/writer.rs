@@ -12,10 +12,14 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
 use super::checkpoint::{LedgerKey, LedgerSigner};
+use super::expiry::ExpiryClock;
+use super::file_watch::FileWatch;
+use super::head::HeadWriter;
 use super::hooks::GateHooks;
 use super::index_key::IndexKey;
 use super::merkle::Tree;
 use super::notify;
+use super::open_holds::OpenHolds;
 use super::queue::{Group, Queue};
 use super::record::{Event, Record};
 use super::sealed::Sealed;
@@ -26,6 +30,9 @@ use crate::database::Location;
 const RETRY: Duration = Duration::from_millis(100);
 /// How often a replica reads all that its requests wait on, in case it missed a notification.
 const POLL: Duration = Duration::from_secs(1);
+/// A replica that has not reached the database for this long cuts what it has released, as it would
+/// not learn of a deny. With [`POLL`], that is within the ten seconds that the manual states.
+const CUT_OFF: Duration = Duration::from_secs(8);
 
 /// Is told how long each commit took.
 pub type OnCommit = Box<dyn Fn(Duration) + Send + Sync>;
@@ -40,6 +47,24 @@ pub(super) struct Shared {
     /// How many of the gate's changes are on disk.
     pub saved: AtomicU64,
     pub checkpoint: Mutex<String>,
+    pub files: Option<FileWatch>,
+    pub expiry: Arc<ExpiryClock>,
+    /// From this record on, the last process's holds have not all been recorded as dropped.
+    pub unsearched_holds: AtomicU64,
+}
+
+impl Shared {
+    pub fn check_files(&self) -> Result<()> {
+        self.files.as_ref().map_or(Ok(()), FileWatch::check)
+    }
+
+    async fn report_cut_off(&self) -> std::convert::Infallible {
+        if let (Location::Postgres(_), Some(gate)) = (&self.location, self.gate.get()) {
+            tokio::time::sleep(CUT_OFF).await;
+            gate.cut_off();
+        }
+        std::future::pending().await
+    }
 }
 
 pub(super) struct Writer {
@@ -49,6 +74,8 @@ pub(super) struct Writer {
     pub tree: Tree,
     pub on_commit: OnCommit,
     pub notifications: Option<mpsc::Sender<Subject>>,
+    pub head: HeadWriter,
+    pub holds: OpenHolds,
 }
 
 /// What one transaction writes, however many tries it takes.
@@ -82,7 +109,11 @@ impl Writer {
             if round.wanted.is_some()
                 || round.groups.iter().any(|group| !group.is_empty() || group.discarded > 0)
             {
-                self.persist(&mut round).await;
+                let shared = self.shared.clone();
+                tokio::select! {
+                    () = self.persist(&mut round) => {}
+                    never = shared.report_cut_off() => match never {},
+                }
             }
             let changes = changes(&round.groups);
             self.shared.saved.fetch_add(count_changes(&round.groups), Ordering::Release);
@@ -155,6 +186,8 @@ impl Writer {
         let started = Instant::now();
         let is_shared = self.notifications.is_some();
         self.write(round).await?;
+        // A commit to a file that has been deleted counts for nothing.
+        self.shared.check_files()?;
         let sealed = round.doubtful.take();
         // With no records nothing is written to a file, which proves nothing about its disk.
         if (is_shared || sealed.is_some()) && !self.shared.available.swap(true, Ordering::Relaxed) {
@@ -162,7 +195,16 @@ impl Writer {
         }
         if let Some(sealed) = sealed {
             (self.on_commit)(started.elapsed());
+            for (seq, record) in (sealed.first_seq..).zip(records(&round.groups)) {
+                if let Event::Hold { fields, .. } = &record.event {
+                    // A failed try may have struck out earlier records, so `seq` can only be too low.
+                    self.holds.add(seq, &fields.receipt);
+                }
+            }
             self.tree = sealed.tree;
+            let holds_from = self.holds.oldest().unwrap_or(self.tree.size());
+            let unsearched = self.shared.unsearched_holds.load(Ordering::Relaxed);
+            self.head.write(holds_from.min(unsearched), &sealed.checkpoint);
             *self.shared.checkpoint.lock() = sealed.checkpoint;
         }
         Ok(())
@@ -201,7 +243,7 @@ impl Writer {
             self.store.apply(&changes(groups.get(earlier..).unwrap_or_default())).await?;
         }
 
-        self.store.forget_expired(&changes(groups)).await?;
+        self.store.forget_expired(&changes(groups), self.shared.expiry.now()).await?;
 
         // Only by its records can a doubtful commit be recognised, and so not be applied twice.
         if records(groups).next().is_none()

@@ -122,7 +122,7 @@ impl Sidecar {
         let ledger = state.ledger(database, metrics.clone()).await?;
         let answers = Location::new(database, state.path(state::ANSWERS))?;
         let answers =
-            Answers::open(&answers, ledger.log(), limits.idempotency_ttl, limits.max_stored_bytes)
+            Answers::open(&answers, &ledger, limits.idempotency_ttl, limits.max_stored_bytes)
                 .await?;
         let in_force = policy.digest();
         let gate = GateHandle::start(ledger.clone(), policy, limits, metrics.clone()).await?;

@@ -131,6 +131,8 @@ class Traffic:
 def grow(sidecar, guardrail, size):
     """Brings a stopped sidecar's new ledger to `size` records. Returns every 64th run id."""
     records = sidecar.export().splitlines()[:-1]
+    # It would send the next start through all the new records, in search of open holds.
+    (sidecar.state / "ledger.head").unlink(missing_ok=True)
     with contextlib.closing(sqlite3.connect(sidecar.state / "ledger.db")) as database:
         database.executescript("""
             PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;

@@ -2,6 +2,7 @@
 
 import json
 
+import jwt
 import pytest
 from cryptography.hazmat.primitives.serialization import (
     Encoding,
@@ -9,7 +10,7 @@ from cryptography.hazmat.primitives.serialization import (
     load_pem_private_key,
 )
 
-from evidence.helpers import key_of, read_many, receipt_of, verified
+from evidence.helpers import as_operator, key_of, read_many, receipt_of, verified
 from guardrails.helpers import PERSON, Operator, Service, hold
 from guardrails.helpers import policy as guardrail_policy
 from harness import new_id, policy
@@ -70,9 +71,45 @@ def test_a_sub_runs_receipt_reaches_back_over_policies_and_restarts(
     stored.clear(guardrail.start(child, parent=run))
     stored.clear(guardrail.deny(run))
 
-    found = check(stored, receipt_of(stored, answer))
+    found = check(stored, as_operator(stored, "GET", f"/v1/receipts/{answer.receipt}/full").body)
 
+    assert not found.withheld
     assert story(found) == [*["policy", "start", "allow"] * 2, "policy", "release", "outcome"]
+
+
+def test_a_sub_runs_receipt_does_not_show_its_parents_run_ids(
+    sidecar, origin, guardrail, run, check, save, complaint
+):
+    parent, child = new_id(), new_id()
+    sidecar.clear(guardrail.allow(run))
+    for sub_run, above in (parent, run), (child, parent):
+        sidecar.clear(guardrail.start(sub_run, parent=above))
+        sidecar.clear(guardrail.allow(sub_run))
+    released = sidecar.request("POST", origin.url(), run=child)
+    sidecar.clear(guardrail.deny(run))
+    dropped = sidecar.request("POST", origin.url(), run=child)
+
+    def runs_shown(found):
+        tokens = [record["token"] for record in found.records if "token" in record]
+        claims = [jwt.decode(token, options={"verify_signature": False}) for token in tokens]
+        return {name for name in (run, parent, child) if name in f"{found} {claims}"}
+
+    for answer, withheld in (released, 2), (dropped, 1):
+        found = check(sidecar, receipt_of(sidecar, answer))
+        assert (found.decision, len(found.withheld)) == (answer.decision, withheld)
+        assert runs_shown(found) == {child}
+        full = f"/v1/receipts/{answer.receipt}/full"
+        assert sidecar.call("GET", full).status == 401
+        assert len(runs_shown(check(sidecar, as_operator(sidecar, "GET", full).body))) == 3
+
+    # It says what it left out, and cannot leave out the sub-run's own allow.
+    receipt, key = json.loads(receipt_of(sidecar, released)), key_of(sidecar)
+    assert "not checked: 2" in verified(save(json.dumps(receipt)), "--key", key)
+    [release] = [record for record in receipt["records"] if record["event"] == "release"]
+    text = json.dumps(receipt | {"withheld": release["clearances"]})
+    assert "no clearance from" in complaint(save(text), "--key", key)
+    with pytest.raises(receipts.InvalidReceipt, match="no clearance from"):
+        receipts.verify(text, key.read_text())
 
 
 def test_proofs_hold_all_over_a_tree_with_stored_nodes(stored, origin):

@@ -3,11 +3,13 @@
 import contextlib
 import json
 import sqlite3
+import time
 
 import pytest
 
 from evidence.helpers import as_operator, json_lines, key_of, read_many, receipt_of, verified
-from harness import background, new_id, policy
+from harness import background, eventually, new_id, policy
+from harness.postgres import sql
 from holdshort import receipts
 
 
@@ -172,3 +174,58 @@ def test_archiving_goes_on_beside_traffic(stored, origin, archive, save):
     said = verified(*archives.result(), save(stored.export()), "--key", key_of(stored))
 
     assert "archived" not in said
+
+
+def test_a_query_over_archived_time_says_so_and_can_read_the_archives(
+    stored, origin, guardrail, run, archive, save
+):
+    child = new_id()
+    stored.clear(guardrail.start(child, parent=run))
+    archives = []
+    for path in "/first", "/second":
+        receipt_of(stored, stored.request("GET", origin.url(path), run=child))
+        archives += ["--archive", archive(stored)]
+    stored.request("GET", origin.url("/live"), run=child)
+
+    def paths_and_note(*command):
+        done = stored.ledger(*command, "--event", "allow", "--json")
+        return [record["path"] for record in json_lines(done.stdout)], "archived" in done.stderr
+
+    for command in ["show", child], ["tail"], ["export", "--run", child]:
+        assert paths_and_note(*command) == (["/live"], True)
+        assert paths_and_note(*command, *archives[2:]) == (["/second", "/live"], True)
+        assert paths_and_note(*command, *archives) == (["/first", "/second", "/live"], False)
+    assert paths_and_note("show", run, *archives)[0] == ["/first", "/second", "/live"]
+    since = stored.records()[0]["time"]
+    assert paths_and_note("tail", "--since", since) == (["/live"], False)
+    assert as_operator(stored, "GET", "/v1/records").json()["archived_until"] == since
+    assert "archived_until" not in as_operator(stored, "GET", f"/v1/records?since={since}").json()
+
+    edited = save(archives[1].read_text().replace("/first", "/other"))
+    assert "does not verify" in stored.ledger("tail", "--archive", edited, check=False).stderr
+
+
+def test_archiving_prunes_expired_allows_and_never_a_deny(stored, origin, guardrail, run, archive):
+    # With the 30 seconds of leeway, these are valid for two or three seconds.
+    now, denied = int(time.time()), new_id()
+    brief = {"iat": now - 60, "exp": now - 27}
+    stored.clear(guardrail.allow(new_id(), **brief))
+    stored.clear(guardrail.allow(key="unused", **brief))
+    stored.clear(guardrail.deny(denied, **brief))
+    stored.clear(guardrail.allow(run))
+
+    def count():
+        query = "SELECT count(*) FROM clearances"
+        if stored.database:
+            return int(sql(stored.database, query))
+        with contextlib.closing(sqlite3.connect(stored.state / "ledger.db")) as ledger:
+            return ledger.execute(query).fetchone()[0]
+
+    assert count() == 4
+    eventually(lambda: time.time() > now + 3)
+    stored.request("GET", "http://unlisted.test/")
+    archive(stored)
+
+    assert count() == 2
+    assert stored.restart().request("GET", origin.url(), run=denied).code == "guardrail_denied"
+    assert stored.request("POST", origin.url(), run=run).decision == "released"

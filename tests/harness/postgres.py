@@ -55,23 +55,23 @@ class Postgres:
     def __init__(self):
         # It refuses to run as root, and pytest's folders are closed to other users.
         self._user = "postgres" if os.getuid() == 0 else None
-        self._folder = tempfile.mkdtemp(prefix="holdshort-postgres-")
+        self.folder = tempfile.mkdtemp(prefix="holdshort-postgres-")
         if self._user:
-            shutil.chown(self._folder, self._user)
+            shutil.chown(self.folder, self._user)
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self._run("initdb", "--no-sync", "--auth=trust", "--username=holdshort", "-EUTF8", "data")
 
     def _run(self, program, *args):
         command = [programs() / program, *args]
-        options = {"cwd": self._folder, "user": self._user, "timeout": TIMEOUT}
+        options = {"cwd": self.folder, "user": self._user, "timeout": TIMEOUT}
         done = subprocess.run(command, capture_output=True, text=True, **options)
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
     def write(self, name, text):
         """Puts a file in the server's data folder."""
-        path = Path(self._folder, "data", name)
+        path = Path(self.folder, "data", name)
         path.write_text(text)
         path.chmod(0o600)
         if self._user:
@@ -80,7 +80,7 @@ class Postgres:
     def start(self, **settings):
         # No test cuts the power, and what the kernel has outlives the server.
         settings = {"fsync": "off", **settings}
-        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder}"
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder}"
         options += "".join(f" -c {name}={value}" for name, value in settings.items())
         self._run("pg_ctl", "start", "--pgdata=data", "--log=log", "--options", options)
         return self
@@ -91,7 +91,7 @@ class Postgres:
 
     def close(self):
         self.stop()
-        shutil.rmtree(self._folder)
+        shutil.rmtree(self.folder)
 
     def url(self, name):
         return f"postgres://holdshort@127.0.0.1:{self.port}/{name}"

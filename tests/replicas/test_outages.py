@@ -139,3 +139,18 @@ def test_a_replica_stops_if_the_database_loses_what_it_had_committed(
     replica.log.wait(lambda line: "has lost records" in line.get("error", ""))
     assert replica.request("GET", origin.url()).result == UNAVAILABLE
     assert origin.paths == ["/before"]
+
+
+def test_a_replica_that_is_cut_off_cuts_its_streams(one, distant, relay, origin, run):
+    origin.handler = lambda exchange: exchange.start_stream()
+    streams = [distant.send("GET", origin.url("/run"), run=run), distant.send("GET", origin.url())]
+    control = one.send("GET", origin.url("/control"), run=run)
+    assert {stream.head().status for stream in [*streams, control]} == {200}
+
+    relay.cut()
+
+    for path in "/run", "/":
+        origin.wait_for_request(path).wait_for_close()
+    assert control.is_silent()
+    relay.mend()
+    distant.wait_for_record("outcome", outcome="cut", code="ledger_unavailable")

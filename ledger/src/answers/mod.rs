@@ -3,19 +3,25 @@
 //!
 //! Losing one is safe: the ledger still says that its request was sent, so it is not sent again.
 
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context as _, Result};
 use bytes::Bytes;
 use holdshort_policy::time::Timestamp;
 use http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
-use sqlx::Connection as _;
 use sqlx::sqlite::SqliteSynchronous;
+use sqlx::{AssertSqlSafe, Connection as _};
 
-use crate::Unavailable;
 use crate::database::{self, FromRow, Location, Pool, bigint, on_connection, rows, statement};
+use crate::expiry::ExpiryClock;
+use crate::postgres::IS_DIRECT;
+use crate::{Ledger, Unavailable};
 
 const MIGRATIONS: &[&str] = &[include_str!("sqlite-1.sql")];
+const IF_DAMAGED: &str = "If answers.db is damaged, stop the sidecar and delete it, with \
+    answers.db-wal and answers.db-shm. That is safe: a retry whose answer was in it gets \
+    answer_not_kept, and is not sent again.";
 const SWEEP: Duration = Duration::from_secs(60);
 
 pub struct Stored {
@@ -42,28 +48,40 @@ pub struct Answers {
 }
 
 impl Answers {
-    /// Opens the store for this sidecar's `log`. In PostgreSQL, the ledger has made the table.
+    /// Opens the store that goes with `ledger`. In PostgreSQL, the ledger has made the table.
     pub async fn open(
         location: &Location,
-        log: i64,
+        ledger: &Ledger,
         lifetime: Duration,
         max_bytes: usize,
     ) -> Result<Self> {
         // With a single connection, no two answers can take the same position.
         let pool = match location {
             Location::File(path) => {
-                database::open_for_writing(path, MIGRATIONS).await?.close().await?;
+                let opened = async {
+                    database::check_length(path)?;
+                    anyhow::Ok(database::open_for_writing(path, MIGRATIONS).await?.close().await?)
+                };
+                opened.await.map_err(|error| anyhow::anyhow!("{error:#}. {IF_DAMAGED}"))?;
                 // This survives a crash of the process. Only a power cut can lose the latest.
                 let options = database::file_options(path).synchronous(SqliteSynchronous::Normal);
                 database::sqlite_pool(options, 1)
             }
             // The commit of the request's outcome comes next, and takes this one to disk with it.
             Location::Postgres(options) => {
-                database::postgres_pool(options.clone().options([("synchronous_commit", "off")]), 1)
+                let pool = database::postgres_pool(1).after_connect(|connection, _| {
+                    let sql = format!(
+                        "SELECT set_config('synchronous_commit', 'off', false) WHERE {IS_DIRECT}"
+                    );
+                    Box::pin(async {
+                        sqlx::raw_sql(AssertSqlSafe(sql)).execute(connection).await.map(drop)
+                    })
+                });
+                Pool::Postgres(pool.connect_lazy_with(*options.clone()))
             }
         };
-        let answers = Self { pool, log, lifetime, max_bytes };
-        tokio::spawn(answers.clone().sweep());
+        let answers = Self { pool, log: ledger.log(), lifetime, max_bytes };
+        tokio::spawn(answers.clone().sweep(ledger.0.expiry.clone()));
         Ok(answers)
     }
 
@@ -96,7 +114,8 @@ impl Answers {
 
     pub async fn get(&self, receipt: &str) -> Result<Option<Stored>, Unavailable> {
         self.select(receipt).await.map_err(|error| {
-            tracing::error!(error = format!("{error:#}"), "a kept answer cannot be read");
+            let help = matches!(self.pool, Pool::Sqlite(_)).then_some(IF_DAMAGED);
+            tracing::error!(error = format!("{error:#}"), help, "a kept answer cannot be read");
             Unavailable
         })
     }
@@ -109,11 +128,11 @@ impl Answers {
         Ok(Some(Stored { status, headers, body: body.into(), trailers }))
     }
 
-    async fn sweep(self) {
+    async fn sweep(self, clock: Arc<ExpiryClock>) {
         let sql = "DELETE FROM answers WHERE expires <= $1";
         loop {
             // If this fails, as on a full disk, the next sweep deletes the same rows.
-            let now = Timestamp::from(SystemTime::now()).0;
+            let now = clock.now().0;
             let _: Result<Vec<()>> = async { Ok(rows!(self, sql, now)) }.await;
             tokio::time::sleep(SWEEP).await;
         }

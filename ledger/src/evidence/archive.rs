@@ -1,7 +1,7 @@
 //! Retention: old records are written to a file, and deleted once that file has verified.
 //!
-//! The gate's state has tables of its own, which stay as they are. So do the tree's nodes, and the
-//! records that later ones may depend on, with the leaves that prove them.
+//! The gate's state loses only its expired allows. The tree's nodes stay, and so do the records that
+//! later ones may depend on, with the leaves that prove them.
 
 use std::fs::File;
 use std::io::BufWriter;
@@ -60,6 +60,7 @@ pub async fn move_out(
     pruner.move_start(start, last.end(), &last.checkpoint).await?;
     pruner.delete_kept(ended, last.end()).await?;
     pruner.delete_before(last.end()).await?;
+    pruner.delete_expired_allows(ended).await?;
     Ok(start..last.end())
 }
 

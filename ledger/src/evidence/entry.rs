@@ -54,6 +54,8 @@ pub struct Entry {
     pub span_id: Option<String>,
     pub method: Option<String>,
     pub host: Option<String>,
+    pub port: Option<u16>,
+    pub window: Option<u64>,
     pub path: Option<String>,
     pub rule: Option<String>,
     pub stage: Option<String>,
@@ -103,6 +105,18 @@ impl Entry {
             (IndexKey::Start(run), Some(Verdict::Start)) => self.run.as_deref() == Some(run),
             _ => false,
         }
+    }
+
+    /// The keys under which a search may look for it.
+    pub fn index_keys(&self) -> impl Iterator<Item = IndexKey<'_>> {
+        let runs = [&self.run, &self.parent].map(|run| run.as_deref().map(IndexKey::Run));
+        let others = [
+            self.session.as_deref().map(IndexKey::Session),
+            self.trace_id.as_deref().map(IndexKey::Trace),
+            self.receipt.as_deref().map(IndexKey::Receipt),
+            self.id.map(IndexKey::Clearance),
+        ];
+        runs.into_iter().chain(others).flatten()
     }
 
     /// The clearances that released it, or the one that stopped it.

@@ -3,6 +3,7 @@
 //! No proxied request waits for this module, and it never writes a record.
 
 pub mod archive;
+pub mod archived_records;
 pub mod audit;
 mod entry;
 pub mod export;

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Context as _, Result, ensure};
+use holdshort_policy::clearance::Verdict;
+use holdshort_policy::digest::Digest;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -21,18 +23,24 @@ pub struct Receipt {
     /// An inclusion proof for each record.
     proofs: Vec<Hashes>,
     checkpoint: String,
+    /// The cited clearances that are left out, because they show the id of a parent run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub withheld: Vec<Digest>,
 }
 
 impl Receipt {
     /// Builds the receipt, if the request is in `reader`'s log.
-    pub async fn find(reader: &Reader, id: &str) -> Result<Option<Self>> {
+    ///
+    /// A run's id is a credential, so only a `full` receipt has the records that name other runs.
+    pub async fn find(reader: &Reader, id: &str, full: bool) -> Result<Option<Self>> {
         let Some(last) = reader.last_group().await? else { return Ok(None) };
         let filter = Filter { receipt: Some(id.to_owned()), ..Filter::default() };
         let own = search::backwards(reader, &filter, last.end(), usize::MAX, usize::MAX).await?;
         let Some(latest) = own.entries.front().map(|entry| entry.seq) else { return Ok(None) };
 
         let mut entries = Vec::new();
-        let mut run = own.entries.iter().find_map(|entry| entry.run.clone());
+        let own_run = own.entries.iter().find_map(|entry| entry.run.clone());
+        let mut run = own_run.clone();
         let mut seen = HashSet::new();
         while let Some(name) = run.take().filter(|run| seen.insert(run.clone())) {
             let start = search::dependency(reader, IndexKey::Start(&name), latest).await?;
@@ -45,6 +53,14 @@ impl Receipt {
             }
             entries.push(entry);
         }
+        let names_another_run =
+            |it: &mut Entry| it.parent.is_some() || it.run.is_some() && it.run != own_run;
+        let hidden = entries.extract_if(.., |entry| !full && names_another_run(entry));
+        let hidden = hidden.filter(|entry| entry.verdict != Some(Verdict::Start));
+        let mut withheld = Vec::from_iter(hidden.filter_map(|entry| entry.id));
+        withheld.sort_unstable();
+        withheld.dedup();
+
         // Newest first, because one policy record serves all the records that follow it.
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.seq));
         let mut policies = Vec::<Entry>::new();
@@ -62,7 +78,13 @@ impl Receipt {
             records.push(RawValue::from_string(text)?);
             proofs.push(Hashes(prover.inclusion(seq).await?));
         }
-        Ok(Some(Self { receipt: id.to_owned(), records, proofs, checkpoint: last.checkpoint }))
+        Ok(Some(Self {
+            receipt: id.to_owned(),
+            records,
+            proofs,
+            checkpoint: last.checkpoint,
+            withheld,
+        }))
     }
 
     /// Checks the proofs and the releases, and returns the records.
@@ -70,6 +92,7 @@ impl Receipt {
         let checkpoint = trust.open(&self.checkpoint)?.checkpoint;
         ensure!(self.records.len() == self.proofs.len(), "it needs one proof for each record");
         let (mut checker, mut entries) = (ReleaseChecker::new(trust), Vec::<Entry>::new());
+        checker.withheld = &self.withheld;
         for (record, proof) in self.records.iter().zip(&self.proofs) {
             let entry @ Entry { seq, .. } = proof.prove(&compact(record.get())?, checkpoint)?;
             ensure!(entries.last().is_none_or(|it| it.seq < seq), "record {seq} is out of order");

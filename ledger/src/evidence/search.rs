@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::time::SystemTime;
 
 use anyhow::Result;
 
@@ -9,6 +10,9 @@ use super::Entry;
 use super::filter::Filter;
 use crate::reader::{PAGE, StoredGroup};
 use crate::{IndexKey, Reader};
+
+/// How many unwanted records it is worth reading to save a query.
+const NEARBY: u64 = 32;
 
 /// Plans the reads that find the records of `range` under `key`, or all of them if there is no
 /// key. Each read is a range to pass to [`Reader::groups`], and they are in order.
@@ -22,8 +26,27 @@ async fn plan(
         let starts = (start..range.end).step_by(PAGE as usize);
         return Ok(starts.map(|from| from..range.end.min(from + PAGE)).collect());
     };
-    let starts = reader.indexed_groups(key, start..range.end).await?.into_iter();
-    Ok(starts.map(i64::cast_unsigned).map(|first| first..first + 1).collect())
+    // Groups that lie close together are read in one query.
+    let mut reads = Vec::<Range<u64>>::new();
+    for first in reader.indexed_groups(key, start..range.end).await? {
+        let first = first.cast_unsigned();
+        match reads.last_mut() {
+            Some(last) if first < last.end + NEARBY && first < last.start + PAGE => {
+                last.end = first + 1
+            }
+            _ => reads.push(first..first + 1),
+        }
+    }
+    Ok(reads)
+}
+
+/// Returns the time up to which a log's records are archived, unless `filter` starts after it.
+pub async fn archived_until(reader: &Reader, filter: &Filter) -> Result<Option<SystemTime>> {
+    let (size @ 1.., _) = reader.archived().await? else { return Ok(None) };
+    let groups = reader.groups(size..size + 1).await?;
+    let first = groups.iter().flat_map(StoredGroup::lines).next();
+    let time = first.map(|(_, text)| Entry::parse(text)).transpose()?.map(|entry| entry.time);
+    Ok(time.filter(|time| filter.since.is_none_or(|since| since < *time)))
 }
 
 /// Parses the records in `groups` that contain `text`, which rules most out without parsing them.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::MAX_DEPTH;
 
 use super::filter::{Filter, json_escaped};
@@ -25,9 +26,21 @@ impl TimelineQuery {
         Ok(Self { root: Filter { run, session, trace, ..Filter::default() }, rest })
     }
 
-    /// Returns the records in order, each with the number of parents that its run has.
-    pub async fn run(&self, logs: &[Reader]) -> Result<Vec<(Entry, usize)>> {
-        let mut collector = Collector::default();
+    /// Returns up to `limit` records. `cursor` says where each log continues, and is moved on.
+    ///
+    /// It reads all of the timeline's records, but keeps only a page of them for each log.
+    pub async fn page(
+        &self,
+        logs: &[Reader],
+        cursor: &mut Cursor,
+        limit: usize,
+    ) -> Result<TimelinePage> {
+        let mut collector = Collector {
+            rest: self.rest.clone(),
+            cursor: cursor.clone(),
+            limit,
+            ..Collector::default()
+        };
         match &self.root.run {
             Some(run) => collector.follow(&run.as_str().into(), true),
             None => collector.read_root(logs, &self.root).await?,
@@ -38,13 +51,30 @@ impl TimelineQuery {
             }
         }
         collector.read_cited(logs).await?;
-        Ok(collector.in_order().filter(|(entry, _)| self.rest.matches(entry)).collect())
+        Ok(collector.into_page(cursor))
     }
+}
+
+/// The next `seq` to show, by log.
+pub type Cursor = BTreeMap<i64, u64>;
+
+#[derive(Default)]
+pub struct TimelinePage {
+    /// The records in order, each with the number of parents that its run has.
+    pub rows: Vec<(Entry, usize)>,
+    pub has_more: bool,
 }
 
 #[derive(Default)]
 struct Collector {
-    entries: BTreeMap<(i64, u64), Entry>,
+    rest: Filter,
+    cursor: Cursor,
+    limit: usize,
+    /// For each log, the first records from its cursor on. One more than a page shows if more follow.
+    candidates: BTreeMap<i64, BTreeMap<u64, Entry>>,
+    /// The clearances that have been seen. A replica's copy is kept here until its original is seen.
+    clearances: HashMap<Digest, Option<Box<Entry>>>,
+    cited: HashSet<(i64, Digest)>,
     /// For each run, whether all of its records are wanted, or only its clearances.
     runs: HashMap<Arc<str>, bool>,
     unread: Vec<Arc<str>>,
@@ -60,7 +90,28 @@ impl Collector {
     }
 
     fn add(&mut self, entry: Entry) {
-        self.entries.insert((entry.log, entry.seq), entry);
+        self.cited.extend(entry.cited().map(|id| (entry.log, id)));
+        match entry.id {
+            Some(id) if entry.learned => {
+                self.clearances.entry(id).or_insert(Some(entry.into()));
+            }
+            id => {
+                self.clearances.extend(id.map(|id| (id, None)));
+                self.offer(entry);
+            }
+        }
+    }
+
+    fn offer(&mut self, entry: Entry) {
+        if self.cursor.get(&entry.log).is_none_or(|next| entry.seq >= *next)
+            && self.rest.matches(&entry)
+        {
+            let candidates = self.candidates.entry(entry.log).or_default();
+            candidates.insert(entry.seq, entry);
+            if candidates.len() - 1 > self.limit {
+                candidates.pop_last();
+            }
+        }
     }
 
     /// A run may have requests outside a trace, but not outside its session.
@@ -99,34 +150,31 @@ impl Collector {
 
     /// Adds the clearances that name only a key or a request, and so belong to no run.
     async fn read_cited(&mut self, logs: &[Reader]) -> Result<()> {
-        let mut known: HashSet<_> = self.entries.values().filter_map(|entry| entry.id).collect();
-        for reader in logs {
-            let cited = self.entries.values().filter(|it| it.log == reader.log);
-            for id in Vec::from_iter(cited.flat_map(Entry::cited).filter(|id| known.insert(*id))) {
-                let found = search::dependency(reader, IndexKey::Clearance(id), u64::MAX).await?;
-                found.into_iter().for_each(|entry| self.add(entry));
+        for (log, id) in std::mem::take(&mut self.cited) {
+            for reader in logs.iter().filter(|reader| reader.log == log) {
+                if !self.clearances.contains_key(&id) {
+                    let found =
+                        search::dependency(reader, IndexKey::Clearance(id), u64::MAX).await?;
+                    found.into_iter().for_each(|entry| self.add(entry));
+                }
             }
         }
         Ok(())
     }
 
-    /// Keeps each log's own order, and merges the logs by their clocks. A clearance appears once.
-    fn in_order(self) -> impl Iterator<Item = (Entry, usize)> {
-        let originals = self.entries.values().filter(|entry| !entry.learned);
-        let mut shown: HashSet<_> = originals.filter_map(|entry| entry.id).collect();
-        let (mut clocks, mut dated) = (HashMap::new(), Vec::new());
-        for entry in self.entries.into_values() {
-            let clock = clocks.entry(entry.log).or_insert(entry.time);
-            *clock = entry.time.max(*clock);
-            if !entry.learned || entry.id.is_none_or(|id| shown.insert(id)) {
-                dated.push((*clock, entry));
-            }
-        }
-        dated.sort_by_key(|(clock, _)| *clock);
-        dated.into_iter().map(move |(_, entry)| {
+    /// Keeps each log's own order, and merges the logs by their clocks.
+    fn into_page(mut self, cursor: &mut Cursor) -> TimelinePage {
+        std::mem::take(&mut self.clearances).into_values().flatten().for_each(|it| self.offer(*it));
+        let mut rows = Vec::new();
+        while rows.len() < self.limit {
+            let firsts = self.candidates.values_mut().filter_map(BTreeMap::first_entry);
+            let Some(first) = firsts.min_by_key(|first| first.get().time) else { break };
+            let entry = first.remove();
+            cursor.insert(entry.log, entry.seq + 1);
             let chain = std::iter::successors(entry.run.as_ref(), |run| self.parents.get(*run));
             let depth = chain.skip(1).take(MAX_DEPTH).count();
-            (entry, depth)
-        })
+            rows.push((entry, depth));
+        }
+        TimelinePage { rows, has_more: self.candidates.values().any(|left| !left.is_empty()) }
     }
 }

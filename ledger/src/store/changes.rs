@@ -3,8 +3,6 @@
 //! After a failed commit, a replica writes its changes late, when its locks are gone. No statement
 //! here may therefore overwrite what another replica could have written in the meantime.
 
-use std::time::SystemTime;
-
 use anyhow::Result;
 use holdshort_policy::gate::Change;
 use holdshort_policy::time::Timestamp;
@@ -97,7 +95,7 @@ impl Store {
 
     /// Deletes expired rows at the rate that new ones come, so that no commit has many to delete.
     /// It must follow every step that can wait for another replica, or the two could deadlock.
-    pub async fn forget_expired(&mut self, changes: &[&Change]) -> Result<()> {
+    pub async fn forget_expired(&mut self, changes: &[&Change], now: Timestamp) -> Result<()> {
         let attempts = changes.iter().filter(|it| matches!(it, Change::Attempt { .. })).count();
         let charges = changes.iter().filter(|it| matches!(it, Change::Charge { .. })).count();
         let (old_attempts, old_charges) = match self {
@@ -107,15 +105,16 @@ impl Store {
                 "DELETE FROM charges WHERE (subject, expires) IN
                  (SELECT subject, expires FROM charges WHERE expires <= $1 LIMIT $2)",
             ),
-            // A minute's grace, for replicas whose clocks are behind.
+            // The database's clock must agree too, and replicas that are behind get a minute's grace.
             Self::Postgres(_) => (
                 "DELETE FROM attempts WHERE ctid = ANY(ARRAY(SELECT ctid FROM attempts
-                 WHERE expires <= $1 - 60000 AND in_flight IS NULL LIMIT $2 FOR UPDATE SKIP LOCKED))",
+                 WHERE expires <= least($1, extract(epoch FROM now())::bigint * 1000) - 60000
+                 AND in_flight IS NULL LIMIT $2 FOR UPDATE SKIP LOCKED))",
                 "DELETE FROM charges WHERE ctid = ANY(ARRAY(SELECT ctid FROM charges
-                 WHERE expires <= $1 - 60000 LIMIT $2 FOR UPDATE SKIP LOCKED))",
+                 WHERE expires <= least($1, extract(epoch FROM now())::bigint * 1000) - 60000
+                 LIMIT $2 FOR UPDATE SKIP LOCKED))",
             ),
         };
-        let now = Timestamp::from(SystemTime::now());
         for (sql, most) in [(old_attempts, attempts), (old_charges, charges)] {
             if most > 0 {
                 execute!(self, sql, now.0, most as i64);

@@ -3,19 +3,50 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::SystemTime;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use holdshort_policy::gate::{Change, Lock, LockSet, Subject};
 use holdshort_policy::time::Timestamp;
 use sqlx::postgres::PgConnectOptions;
-use sqlx::{ConnectOptions as _, PgConnection, query, query_scalar};
+use sqlx::{AssertSqlSafe, ConnectOptions as _, Connection as _, PgConnection, query, raw_sql};
 
-use crate::checkpoint::LedgerKey;
+use crate::checkpoint::{LedgerKey, stated_size};
 use crate::database::{self, bigint, statement, with_timeout};
 use crate::index_key::lock_id;
+use crate::postgres::set_statements;
 use crate::sealed::Sealed;
 use crate::subjects::{Found, StateRow};
 
 const MIGRATIONS: &[&str] = &[include_str!("../migrations/postgres-1.sql")];
+
+/// Takes the lock on migrations. Release 0.1.0 listed its own in sqlx's default table, which other
+/// programs use too. That row is copied, and stays for replicas that have not been upgraded yet.
+const BEFORE_MIGRATING: &str = "
+    SELECT pg_advisory_xact_lock(hashtext('holdshort_migrations'), 1);
+    DO $$ BEGIN
+        IF to_regclass('holdshort_migrations') IS NULL AND to_regclass('pruned_leaves') IS NOT NULL THEN
+            CREATE TABLE holdshort_migrations (LIKE _sqlx_migrations INCLUDING ALL);
+            INSERT INTO holdshort_migrations SELECT * FROM _sqlx_migrations WHERE version = 1;
+        END IF;
+    END $$";
+
+/// Each transaction applies its own settings, because a pooler keeps none for a session. Its
+/// isolation level lets a read under a lock see all that was committed before the read began.
+fn begin_statement() -> AssertSqlSafe<String> {
+    AssertSqlSafe(format!("BEGIN ISOLATION LEVEL READ COMMITTED; {}", set_statements("LOCAL")))
+}
+
+async fn migrate(connection: &mut PgConnection) -> Result<()> {
+    let mut transaction = connection.begin_with(begin_statement()).await?;
+    raw_sql(BEFORE_MIGRATING).execute(&mut *transaction).await?;
+    match database::migrate(&mut *transaction, "holdshort_migrations", MIGRATIONS).await {
+        Err(error) if error.to_string().contains("already exists") => bail!(
+            "{error}, and belongs to another program; give Holdshort a schema of its own, and put \
+             it first in the search_path of Holdshort's user"
+        ),
+        result => result?,
+    }
+    Ok(transaction.commit().await?)
+}
 
 pub struct Replica {
     pub log: i64,
@@ -27,16 +58,27 @@ pub struct Replica {
 impl Replica {
     /// Takes over the log of `key`. An earlier process with that key can no longer write.
     pub async fn join(options: &PgConnectOptions, key: &LedgerKey, is_new: bool) -> Result<Self> {
-        let connection = with_timeout(options.connect()).await;
-        let mut connection = connection.context("cannot reach the database (--database)")?;
-        let encoding: String =
-            query_scalar("SHOW server_encoding").fetch_one(&mut connection).await?;
+        let mut connection =
+            options.connect().await.map_err(database::cause).context("--database")?;
+        let encoding = statement!(query_scalar, "SHOW server_encoding").fetch_one(&mut connection);
+        let encoding: String = with_timeout(encoding).await?;
         // Another encoding would reject some record, and no later record could be written.
         ensure!(
             ["UTF8", "SQL_ASCII"].contains(&encoding.as_str()),
             "the database's encoding is {encoding}; create it with ENCODING 'UTF8'"
         );
-        database::migrate(&mut connection, MIGRATIONS).await.context("cannot use the database")?;
+        migrate(&mut connection)
+            .await
+            .map_err(database::cause)
+            .context("cannot use the database")?;
+        let emptied = "SELECT EXISTS (SELECT FROM logs WHERE size > 0
+                       AND NOT EXISTS (SELECT FROM record_groups WHERE log = id))";
+        ensure!(
+            !with_timeout::<bool, _>(statement!(query_scalar, emptied).fetch_one(&mut connection))
+                .await?,
+            "the database has lost all the records of a log, and perhaps denies with them; restore \
+             it from a backup, or start anew with an empty database and a new --state"
+        );
         let sql = if is_new {
             "INSERT INTO logs (key, writer, size, heartbeat) VALUES ($1, $2, 0, now())
              ON CONFLICT (key) DO UPDATE SET writer = $2 RETURNING id"
@@ -48,7 +90,7 @@ impl Replica {
         let log = with_timeout(claim.fetch_optional(&mut connection)).await;
         let log = log.context("cannot use the database")?.context(
             "this state folder's log is not in this database, so its denies may not be either; \
-             give the right --database, or a new --state",
+             give the right --database, restore it from a backup, or start anew with a new --state",
         )?;
         Ok(Self { log, writer, options: options.clone(), connection: Some(connection) })
     }
@@ -68,16 +110,19 @@ impl Replica {
 
     /// The lock on the log's row makes this wait for a transaction that an earlier connection left.
     pub async fn begin(&mut self, size: u64) -> Result<()> {
-        let sql = "UPDATE logs SET heartbeat = now() WHERE id = $1 AND writer = $2 RETURNING size";
-        let beat = query_scalar(sql).bind(self.log).bind(self.writer);
+        let sql = "UPDATE logs SET heartbeat = now() WHERE id = $1 AND writer = $2 RETURNING size,
+                   (SELECT checkpoint FROM record_groups WHERE log = $1 ORDER BY first_seq DESC LIMIT 1)";
+        let beat = statement!(query_as, sql, self.log, self.writer);
         let connection = self.connection().await?;
-        query("BEGIN").execute(&mut *connection).await?;
-        let stored_size: i64 = beat.fetch_optional(connection).await?.context(
+        raw_sql(begin_statement()).execute(&mut *connection).await?;
+        let (counted, note): (i64, Option<String>) = beat.fetch_optional(connection).await?.context(
             "another sidecar with the same ledger.key has taken over this log; give each replica a \
              state folder of its own",
         )?;
+        let size = size.max(counted.cast_unsigned());
+        let stored_size = note.as_deref().and_then(stated_size).unwrap_or_default();
         ensure!(
-            stored_size >= bigint(size),
+            stored_size >= size,
             "the database has lost records that it had committed, and perhaps denies with them: \
              this log had {size} and has {stored_size}; restore it, or give this replica a new --state"
         );

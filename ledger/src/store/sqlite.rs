@@ -13,7 +13,8 @@ use sqlx::{SqliteConnection, query, raw_sql};
 use crate::database::{self, bigint};
 use crate::sealed::Sealed;
 
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/sqlite-1.sql")];
+pub const SCHEMA: &str = include_str!("../migrations/sqlite-1.sql");
+const MIGRATIONS: &[&str] = &[SCHEMA];
 
 /// This view lasts only as long as the connection, so it is not part of the file's format.
 const ROUNDS: &str = "

@@ -92,6 +92,8 @@ pub enum Event {
     Sweep {
         saved: u64,
     },
+    /// The shared store is out of reach, so a deny could be missed. Cut all that has been released.
+    CutOff,
     /// Drop every hold, and let nothing more through.
     Shutdown,
 }

@@ -108,6 +108,12 @@ impl Gate {
             }
             Event::Resume(agent) => self.cache.change(Change::Halt { agent, halt: None }, out),
             Event::Sweep { saved } => self.cache.sweep(saved, now.wall),
+            Event::CutOff => {
+                let released = self.requests.iter().filter(|(_, it)| it.phase == Phase::Released);
+                for id in Vec::from_iter(released.map(|(id, _)| *id)) {
+                    self.stop(id, Reason::StoreUnavailable, out);
+                }
+            }
             Event::Shutdown => {
                 self.environment.shutting_down = true;
                 return Some(self.all_requests());

@@ -13,10 +13,11 @@ use super::gitignore;
 use crate::keyfile::{self, PRIVATE, PUBLIC};
 use crate::metrics::Metrics;
 use holdshort_ledger::database::{self, Location};
-use holdshort_ledger::{Ledger, LedgerSigner};
+use holdshort_ledger::{Head, Ledger, LedgerSigner, RESTORE_OR_START_ANEW};
 
 pub const LEDGER: &str = "ledger.db";
 pub const LEDGER_PUBLIC_KEY: &str = "ledger.pub";
+pub const LEDGER_HEAD: &str = "ledger.head";
 pub const POLICY_BUNDLE: &str = "policy.bundle";
 pub const ANSWERS: &str = "answers.db";
 pub const OPERATOR_TOKEN: &str = "operator.token";
@@ -58,19 +59,24 @@ impl State {
     ///
     /// An old key must never continue in an empty store, which would have lost every deny.
     pub async fn ledger(&self, database: Option<&str>, metrics: Arc<Metrics>) -> Result<Ledger> {
-        let [file, private, public] =
-            [LEDGER, "ledger.key", LEDGER_PUBLIC_KEY].map(|it| self.path(it));
+        let [file, private, public, head, answers] =
+            [LEDGER, "ledger.key", LEDGER_PUBLIC_KEY, LEDGER_HEAD, ANSWERS].map(|it| self.path(it));
         let location = Location::new(database, file.clone())?;
-        // The public key is written last, so it shows that the first start was completed.
-        let is_new = !public.exists();
-        ensure!(
-            private.exists() || is_new && !file.exists(),
-            "{} is missing, and the ledger cannot go on without it; restore it",
-            private.display()
-        );
+        if !private.exists() {
+            let is_unused = [&file, &public, &answers].iter().all(|path| !path.exists());
+            ensure!(is_unused, "{} is missing. {RESTORE_OR_START_ANEW}", private.display());
+            // The head comes first, so that a first start which is cut short can be told from a loss.
+            let key = keyfile::new_key();
+            let text = Head::of_new_ledger(&LedgerSigner::new(key.clone()));
+            keyfile::replace(&head, text.as_bytes(), PUBLIC)?;
+            keyfile::create(&private, &keyfile::private_pem(&key)?, PRIVATE)?;
+        }
+        let signer = LedgerSigner::new(keyfile::read_signing_key(&private)?);
+        let is_new = Head::read(&head, signer.public()).is_some_and(|it| it.checkpoint.size == 0);
         ensure!(
             database.is_some() || is_new || file.exists(),
-            "{} is missing; restore it, or give the --database that this state folder was used with",
+            "{} is missing. If this state folder was used with PostgreSQL, give the --database. \
+             {RESTORE_OR_START_ANEW}",
             file.display()
         );
         ensure!(
@@ -78,11 +84,10 @@ impl State {
             "{} holds this sidecar's ledger; to use --database, give it a new --state",
             file.display()
         );
-        let signer = LedgerSigner::new(read_or_create_key(&private)?);
         let key = format!("{}\n", signer.public());
         let on_commit = move |time: Duration| metrics.commit_seconds.observe(time.as_secs_f64());
-        let ledger = Ledger::open(location, signer, is_new, Box::new(on_commit)).await?;
-        if is_new {
+        let ledger = Ledger::open(location, signer, &head, Box::new(on_commit)).await?;
+        if !public.exists() {
             keyfile::create(&public, &key, PUBLIC)?;
         }
         Ok(ledger)

@@ -15,7 +15,7 @@ use crate::exporters::Exporters;
 use crate::http::refusal::{Code, Refusal};
 use holdshort_ledger::evidence::filter::Filter;
 use holdshort_ledger::evidence::receipt::Receipt;
-use holdshort_ledger::evidence::timeline::TimelineQuery;
+use holdshort_ledger::evidence::timeline::{Cursor, TimelinePage, TimelineQuery};
 use holdshort_ledger::evidence::{Entry, search};
 use holdshort_ledger::{Ledger, Reader, stated_size};
 
@@ -47,6 +47,18 @@ fn unreadable(error: anyhow::Error) -> Refusal {
 }
 
 pub async fn receipt(State(api): Api, Path(id): Path<String>) -> Result<Json<Receipt>, Refusal> {
+    find_receipt(&api, &id, false).await
+}
+
+/// For operators, who may see the records of a sub-run's parents.
+pub async fn full_receipt(
+    State(api): Api,
+    Path(id): Path<String>,
+) -> Result<Json<Receipt>, Refusal> {
+    find_receipt(&api, &id, true).await
+}
+
+async fn find_receipt(api: &LedgerApi, id: &str, full: bool) -> Result<Json<Receipt>, Refusal> {
     // Flush, so that the receipt has the outcome. If that fails, it has what is already on disk.
     if api.ledger.is_available() {
         let _ = api.ledger.flush().await;
@@ -56,7 +68,7 @@ pub async fn receipt(State(api): Api, Path(id): Path<String>) -> Result<Json<Rec
         let mut logs = reader.all_logs().await?;
         logs.sort_by_key(|other| other.log != reader.log);
         for reader in &logs {
-            if let Some(receipt) = Receipt::find(reader, &id).await? {
+            if let Some(receipt) = Receipt::find(reader, id, full).await? {
                 return Ok(Some(receipt));
             }
         }
@@ -111,18 +123,29 @@ pub async fn records(State(api): Api, uri: Uri) -> Result<Json<Value>, Refusal> 
         return Err(bad(&format_args!("`limit` must be from 1 to {MAX_LIMIT}")));
     }
     let bad_cursor = || bad(&"`cursor` must be the `next` of an earlier answer");
-    let cursor = paging.cursor.as_deref();
-    let logs = api.records.all_logs().await.map_err(unreadable)?;
-    let page = if paging.timeline {
-        let query = TimelineQuery::new(filter).map_err(|why| bad(&why))?;
-        let skip = cursor.map_or(Ok(0), str::parse).map_err(|_| bad_cursor())?;
-        timeline_page(&logs, &query, skip, limit).await
-    } else {
-        let cursor =
-            cursor.map(|cursor| parse_cursor(cursor).ok_or_else(bad_cursor)).transpose()?;
-        latest_page(&logs, &filter, cursor, limit).await
+    let cursor = paging.cursor.map(|it| parse_cursor(&it).ok_or_else(bad_cursor)).transpose()?;
+    let query = paging.timeline.then(|| TimelineQuery::new(filter.clone()));
+    let query = query.transpose().map_err(|why| bad(&why))?;
+    let answer = async {
+        let logs = api.records.all_logs().await?;
+        let (records, next) = match query {
+            Some(query) => timeline_page(&logs, &query, cursor.unwrap_or_default(), limit).await?,
+            None => latest_page(&logs, &filter, cursor, limit).await?,
+        };
+        let next = Vec::from_iter(next.iter().map(|(log, seq)| format!("{log}.{seq}"))).join("_");
+        let mut answer = BTreeMap::from([
+            ("records", records),
+            ("next", json!((!next.is_empty()).then_some(next))),
+        ]);
+        let mut archived = None;
+        for reader in &logs {
+            archived = archived.max(search::archived_until(reader, &filter).await?);
+        }
+        let archived = archived.map(|time| humantime::format_rfc3339_micros(time).to_string());
+        answer.extend(archived.map(|time| ("archived_until", time.into())));
+        Ok(Json(json!(answer)))
     };
-    page.map(Json).map_err(unreadable)
+    answer.await.map_err(unreadable)
 }
 
 /// A record as it is stored, with its log, and in a timeline its depth.
@@ -136,20 +159,16 @@ fn to_json(entry: &Entry, depth: Option<usize>) -> Result<Value> {
 async fn timeline_page(
     logs: &[Reader],
     query: &TimelineQuery,
-    skip: usize,
+    mut cursor: Cursor,
     limit: usize,
-) -> Result<Value> {
-    let rows = query.run(logs).await?;
-    let page =
-        rows.iter().skip(skip).take(limit).map(|(entry, depth)| to_json(entry, Some(*depth)));
-    let next = Some(skip.saturating_add(limit)).filter(|next| *next < rows.len());
-    Ok(
-        json!({ "records": page.collect::<Result<Value>>()?, "next": next.map(|it| it.to_string()) }),
-    )
+) -> Result<(Value, Cursor)> {
+    let TimelinePage { rows, has_more } = query.page(logs, &mut cursor, limit).await?;
+    let page = rows.iter().map(|(entry, depth)| to_json(entry, Some(*depth)));
+    Ok((page.collect::<Result<_>>()?, if has_more { cursor } else { Cursor::new() }))
 }
 
-/// A cursor such as `0.812_3.40` gives each log that has more, and the record to continue before.
-fn parse_cursor(cursor: &str) -> Option<BTreeMap<i64, u64>> {
+/// A cursor such as `0.812_3.40` gives the `seq` at which each log continues.
+fn parse_cursor(cursor: &str) -> Option<Cursor> {
     let parts = cursor.split('_').map(|part| part.split_once('.'));
     parts.map(|part| Some((part?.0.parse().ok()?, part?.1.parse().ok()?))).collect()
 }
@@ -157,9 +176,9 @@ fn parse_cursor(cursor: &str) -> Option<BTreeMap<i64, u64>> {
 async fn latest_page(
     logs: &[Reader],
     filter: &Filter,
-    cursor: Option<BTreeMap<i64, u64>>,
+    cursor: Option<Cursor>,
     limit: usize,
-) -> Result<Value> {
+) -> Result<(Value, Cursor)> {
     let mut matches = Vec::new();
     for reader in logs {
         let before = cursor.as_ref().map_or(Some(&u64::MAX), |cursor| cursor.get(&reader.log));
@@ -168,7 +187,6 @@ async fn latest_page(
         matches.push(search::backwards(reader, filter, before, limit, SEARCH_BUDGET).await?);
     }
     let page = search::take_latest(&mut matches, limit).into_iter().map(|it| to_json(&it, None));
-    let parts = matches.iter().filter_map(|it| Some(format!("{}.{}", it.log, it.resume_before()?)));
-    let next = Some(Vec::from_iter(parts).join("_")).filter(|next| !next.is_empty());
-    Ok(json!({ "records": page.collect::<Result<Value>>()?, "next": next }))
+    let next = matches.iter().filter_map(|it| Some((it.log, it.resume_before()?)));
+    Ok((page.collect::<Result<_>>()?, next.collect()))
 }

@@ -31,6 +31,7 @@ pub fn router(
 ) -> Router {
     let for_operators = operator::routes()
         .route("/v1/records", get(evidence::records).with_state(ledger_api.clone()))
+        .route("/v1/receipts/{id}/full", get(evidence::full_receipt).with_state(ledger_api.clone()))
         .route("/v1/ledger", get(evidence::ledger).with_state(ledger_api.clone()))
         .fallback(missing)
         .layer(from_fn_with_state(auth.clone(), auth::operator_only))

@@ -228,6 +228,7 @@ impl GateHandle {
 
     /// The rest of the digests load in the background, so start-up does not grow with the ledger.
     async fn maintain(self: Arc<Self>, mut after: Option<Digest>) {
+        let started = self.now();
         loop {
             while after.is_some()
                 && let Ok(next) = self.load_digests(after).await
@@ -235,8 +236,11 @@ impl GateHandle {
                 after = next;
             }
             sleep(SWEEP_INTERVAL).await;
-            self.step(gate::Event::Sweep {
-                saved: self.ledger.saved_changes() - self.saved_before,
+            let saved = self.ledger.saved_changes() - self.saved_before;
+            self.locked(|state, mut now, batch| {
+                // If the system clock has jumped forward, the charges that it passed may count again.
+                now.wall = now.wall.min(started.wall + (now.uptime - started.uptime));
+                state.step(gate::Event::Sweep { saved }, now, batch);
             });
             let channels = &mut self.state.lock().channels;
             channels.shrink_to(channels.len() * 2);

@@ -29,6 +29,10 @@ impl GateHooks for GateHandle {
         self.refresh_with(found, written - self.saved_before, locks);
     }
 
+    fn cut_off(&self) {
+        self.step(Event::CutOff);
+    }
+
     fn changed(&self, mut subjects: Vec<Subject>) {
         self.locked(|state, _, batch| {
             subjects.retain(|subject| state.gate.is_cached(subject));

@@ -33,6 +33,8 @@ class Receipt:
     records: list[dict[str, Any]]
     """The request's records, and the policies and clearances behind them, in the ledger's order."""
     checkpoint: str
+    withheld: tuple[str, ...] = ()
+    """The ids of parent runs' clearances that a sub-run's receipt leaves out, unchecked."""
 
 
 def verify(
@@ -52,7 +54,7 @@ def verify(
             for name, pems in (guardrails or {}).items()
         }
         document = receipt if isinstance(receipt, Mapping) else json.loads(_text(receipt))
-        return _verify(document, _text(key), ReleaseChecker(pins))
+        return _verify(document, _text(key), ReleaseChecker(pins, document.get("withheld", ())))
     except VerificationError as error:
         raise InvalidReceipt(f"The receipt does not verify: {error}.") from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
@@ -87,4 +89,6 @@ def _verify(document: Mapping[str, Any], key: str, checker: ReleaseChecker) -> R
     require(bool(events), "it has no record of its request")
     decisions = [_DECISIONS[event] for event in events if event in _DECISIONS]
     decision = decisions[-1] if decisions else None
-    return Receipt(document["receipt"], decision, list(records), document["checkpoint"])
+    return Receipt(
+        document["receipt"], decision, list(records), document["checkpoint"], checker.withheld
+    )

@@ -53,6 +53,8 @@ pub struct ReleaseChecker<'a> {
     keys: HashMap<usize, GuardrailKeys>,
     seen: SpillMap,
     pub releases: u64,
+    /// The clearances of parent runs that a receipt leaves out, and that are taken on trust.
+    pub withheld: &'a [Digest],
 }
 
 /// Each log must itself hold the allows and starts that it depends on, so their keys name the log.
@@ -78,7 +80,7 @@ fn level(names: &Scope, request: &Entry, chain: &[Link]) -> Option<usize> {
 
 impl<'a> ReleaseChecker<'a> {
     pub fn new(trust: &'a Trust) -> Self {
-        Self { trust, keys: HashMap::new(), seen: SpillMap::default(), releases: 0 }
+        Self { trust, keys: HashMap::new(), seen: SpillMap::default(), releases: 0, withheld: &[] }
     }
 
     /// Checks the next record of the log numbered `log`.
@@ -208,7 +210,9 @@ impl<'a> ReleaseChecker<'a> {
 
     async fn check_allows(&mut self, log: usize, entry: &Entry, chain: &[Link]) -> Result<()> {
         let mut allows = Vec::new();
-        for id in entry.clearances.iter().flatten() {
+        let (withheld, shown): (Vec<&Digest>, Vec<_>) =
+            entry.clearances.iter().flatten().partition(|id| self.withheld.contains(id));
+        for id in shown {
             let allow = self.earlier_allow(log, *id).await?;
             let context = format!("it rests on an allow of {:?}", allow.guardrail);
             let level = self.check_allow(log, entry, chain, &allow).await.context(context)?;
@@ -216,11 +220,12 @@ impl<'a> ReleaseChecker<'a> {
         }
         let starter = |level: usize| chain.get(level).and_then(|link| link.starter.as_ref());
         // The starter's allow for a sub-run does not stand in for its allow for the parent.
-        for name in &entry.required {
-            ensure!(
-                allows.iter().any(|(level, by)| by == name && starter(*level) != Some(name)),
-                "it has no clearance from the guardrail {name:?}"
-            );
+        let is_cleared =
+            |name| allows.iter().any(|(level, by)| by == name && starter(*level) != Some(name));
+        // A sub-run always has an allow of its own. Each withheld one may stand for one guardrail.
+        let excused = if allows.is_empty() { 0 } else { withheld.len() };
+        if let Some(name) = entry.required.iter().filter(|name| !is_cleared(*name)).nth(excused) {
+            bail!("it has no clearance from the guardrail {name:?}");
         }
         // Only a held answer can be released with nothing required, after a change of policy.
         if entry.required.is_empty() {

@@ -65,7 +65,7 @@ impl RecordSource {
         }
     }
 
-    pub(super) async fn next(&mut self) -> Result<Option<ExportLine>> {
+    pub(crate) async fn next(&mut self) -> Result<Option<ExportLine>> {
         match &mut self.input {
             _ if self.put_back.is_some() => Ok(self.put_back.take()),
             Input::Store(export) => {

@@ -1,6 +1,7 @@
 //! `holdshort ledger`: reads, verifies and archives a ledger, while its sidecar runs or after.
 
 mod archive;
+mod archives;
 mod export;
 mod line;
 mod show;

@@ -4,10 +4,11 @@ use std::io::{BufWriter, Write as _, stdout};
 
 use anyhow::{Result, ensure};
 
+use super::archives::ArchiveArgs;
 use super::store::StoreArgs;
 use super::timeline;
 use holdshort_ledger::evidence::filter::Filter;
-use holdshort_ledger::evidence::timeline::TimelineQuery;
+use holdshort_ledger::evidence::timeline::{Cursor, TimelineQuery};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,6 +18,8 @@ pub struct Args {
     id: Option<String>,
     #[command(flatten)]
     store: StoreArgs,
+    #[command(flatten)]
+    archives: ArchiveArgs,
     /// Print the records as JSON Lines
     #[arg(long)]
     json: bool,
@@ -25,7 +28,8 @@ pub struct Args {
 }
 
 pub async fn run(args: &Args) -> Result<()> {
-    let logs = args.store.logs().await?;
+    let searchable = args.archives.open(&args.store, &args.filter).await?;
+    searchable.report_gaps()?;
     let rest = || args.filter.clone();
     let candidates = match &args.id {
         None => vec![rest()],
@@ -38,7 +42,8 @@ pub async fn run(args: &Args) -> Result<()> {
     let mut rows = Vec::new();
     for filter in candidates {
         if rows.is_empty() {
-            rows = TimelineQuery::new(filter)?.run(&logs).await?;
+            let query = TimelineQuery::new(filter)?;
+            rows = query.page(&searchable.logs, &mut Cursor::new(), usize::MAX).await?.rows;
         }
     }
     ensure!(!rows.is_empty(), "no record matches; `holdshort ledger tail` shows the latest");

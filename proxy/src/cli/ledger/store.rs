@@ -8,7 +8,7 @@ use crate::config::settings::DEFAULT_STATE;
 use crate::config::state;
 use crate::keyfile;
 use holdshort_ledger::database::Location;
-use holdshort_ledger::{LedgerKey, Reader};
+use holdshort_ledger::{Checkpoint, Head, LedgerKey, Reader};
 
 #[derive(clap::Args)]
 pub struct StoreArgs {
@@ -59,6 +59,31 @@ impl StoreArgs {
             Some(_) => store.logs().await?.into_iter().map(|(key, _)| key).collect(),
             None => vec![self.own_key()?],
         })
+    }
+
+    /// Every log in the store, with its public key.
+    pub async fn keyed_logs(&self) -> Result<Vec<(LedgerKey, Reader)>> {
+        match self.database {
+            Some(_) => self.open()?.logs().await,
+            None => Ok(vec![(self.own_key()?, self.open()?)]),
+        }
+    }
+
+    /// Fails if the state folder shows that its own log once had more records.
+    pub async fn check_head(&self) -> Result<()> {
+        let Ok(own) = self.own_key() else { return Ok(()) };
+        // The head is read first, so that a running sidecar cannot move it past the store's end.
+        let Some(head) = Head::read(&self.state.join(state::LEDGER_HEAD), &own) else {
+            return Ok(());
+        };
+        for (_, reader) in self.keyed_logs().await?.iter().filter(|(key, _)| *key == own) {
+            let Some(last) = reader.last_group().await? else {
+                return head.check(Checkpoint::empty());
+            };
+            // The audit itself reports a checkpoint that is not valid.
+            own.open(&last.checkpoint).map_or(Ok(()), |stored| head.check(stored))?;
+        }
+        Ok(())
     }
 
     fn own_key(&self) -> Result<LedgerKey> {

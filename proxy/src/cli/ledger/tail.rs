@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::archives::ArchiveArgs;
 use super::line;
 use super::store::StoreArgs;
 use holdshort_ledger::evidence::filter::Filter;
@@ -17,6 +18,8 @@ const POLL: Duration = Duration::from_millis(100);
 pub struct Args {
     #[command(flatten)]
     store: StoreArgs,
+    #[command(flatten)]
+    archives: ArchiveArgs,
     /// How many records
     #[arg(short = 'n', long, value_name = "N", default_value_t = 20)]
     lines: usize,
@@ -35,18 +38,23 @@ pub async fn run(args: &Args) -> Result<()> {
         let text = if args.json { entry.text } else { line::describe(&entry)? };
         Ok(writeln!(stdout(), "{text}")?)
     };
-    let store = args.store.open()?;
-    let logs = args.store.choose(&store).await?;
+    let searchable = args.archives.open(&args.store, &args.filter).await?;
     let (mut matches, mut printed) = (Vec::new(), HashMap::new());
-    for reader in &logs {
+    for reader in &searchable.logs {
         let size = reader.size().await?;
         matches.push(search::backwards(reader, &args.filter, size, args.lines, usize::MAX).await?);
         printed.insert(reader.log, size);
     }
-    search::take_latest(&mut matches, args.lines).into_iter().rev().try_for_each(print)?;
+    let latest = search::take_latest(&mut matches, args.lines);
+    if latest.len() < args.lines {
+        searchable.report_gaps()?;
+    }
+    latest.into_iter().rev().try_for_each(print)?;
     if !args.follow {
         return Ok(());
     }
+    drop(searchable);
+    let store = args.store.open()?;
     loop {
         tokio::time::sleep(POLL).await;
         // A replica may have joined.

@@ -67,6 +67,9 @@ fn sentence(entry: &Entry) -> Result<String> {
         "allow" => ("allowed", rule),
         "release" => ("released", phrase(", cleared by {}", &required) + &held),
         "replay" => ("replayed", ", and not sent again".into()),
+        "drop" if entry.code.as_deref() == Some("interrupted") => {
+            ("dropped", format!(": interrupted, and never sent, as the sidecar stopped{rule}"))
+        }
         "drop" => ("dropped", phrase(": {}", &entry.code) + &held + &rule),
         "outcome" => {
             let status = phrase(" {}", &entry.status.map(|status| status.to_string()));

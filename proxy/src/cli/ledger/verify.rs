@@ -86,14 +86,25 @@ pub async fn run(args: &Args) -> Result<()> {
         .await
         .map_err(sanitized)
         .context("the ledger does not verify")?;
+    if args.files.is_empty() {
+        args.store.check_head().await.context("the ledger does not verify")?;
+    }
     print(&report, &trust)
 }
 
 async fn verify_receipt(text: &str, trust: &Trust) -> Result<()> {
-    let verify = async { serde_json::from_str::<Receipt>(text)?.verify(trust).await };
-    let records = verify.await.map_err(sanitized).context("the receipt does not verify")?;
+    let verify = async {
+        let receipt: Receipt = serde_json::from_str(text)?;
+        Ok((receipt.verify(trust).await?, receipt.withheld.len()))
+    };
+    let (records, withheld) =
+        verify.await.map_err(sanitized).context("the receipt does not verify")?;
     let mut out = stdout();
     writeln!(out, "Verified a receipt of {} records. {}", records.len(), whose_keys(trust))?;
+    if withheld > 0 {
+        let why = "they show the ids of parent runs. An operator can fetch the full receipt.";
+        writeln!(out, "Clearances that were left out and not checked: {withheld}, as {why}")?;
+    }
     records.iter().try_for_each(|record| Ok(writeln!(out, "{}", line::describe(record)?)?))
 }
 

@@ -1,0 +1,63 @@
+//! `ledger.head`: how far the ledger had got, kept outside the store so that a loss there shows.
+//!
+//! It is rewritten after each commit, and never synced. So it may lag behind the store, but it is
+//! ahead only if the store has lost records.
+
+use std::fs::{File, OpenOptions};
+use std::os::unix::fs::FileExt as _;
+use std::path::Path;
+
+use anyhow::{Context as _, Result, ensure};
+
+use crate::checkpoint::{Checkpoint, LedgerKey, LedgerSigner};
+
+pub struct Head {
+    /// Every hold before this record had ended.
+    pub(crate) holds_from: u64,
+    pub checkpoint: Checkpoint,
+}
+
+impl Head {
+    /// Returns `None` if the file is missing, as after release 0.1.0, or was torn by a power cut.
+    pub fn read(path: &Path, key: &LedgerKey) -> Option<Self> {
+        let text = std::fs::read_to_string(path).ok()?;
+        let (holds_from, note) = text.split_once('\n')?;
+        Some(Self { holds_from: holds_from.parse().ok()?, checkpoint: key.open(note).ok()? })
+    }
+
+    /// The file's text for a new ledger, which alone may have no records.
+    pub fn of_new_ledger(signer: &LedgerSigner) -> String {
+        text(0, &signer.sign(Checkpoint::empty()))
+    }
+
+    /// Fails if a store whose last checkpoint is `stored` has lost records.
+    pub fn check(&self, stored: Checkpoint) -> Result<()> {
+        let (had, has) = (self.checkpoint.size, stored.size);
+        ensure!(
+            had < has || self.checkpoint == stored,
+            "the ledger has lost records: ledger.head shows that it had {had}, and it now has {}. \
+             If you restored an older copy on purpose, delete ledger.head, and post again every \
+             deny that came after that copy",
+            if had == has { "others".into() } else { has.to_string() }
+        );
+        Ok(())
+    }
+}
+
+fn text(holds_from: u64, note: &str) -> String {
+    format!("{holds_from:020}\n{note}")
+}
+
+pub(crate) struct HeadWriter(File);
+
+impl HeadWriter {
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = OpenOptions::new().write(true).create(true).truncate(false).open(path);
+        file.map(Self).with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// The text never gets shorter, so it covers the last. A failure only leaves the file behind.
+    pub fn write(&self, holds_from: u64, note: &str) {
+        let _ = self.0.write_all_at(text(holds_from, note).as_bytes(), 0);
+    }
+}
