@@ -559,6 +559,7 @@ components:
             properties:
               id: { type: string }
               name: { type: string }
+              namespace: { type: string }
               arguments: {}
 
     Hold:

@@ -36,6 +36,10 @@ pub struct RequestFields {
     pub rule: Option<Arc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub policy: Option<Digest>,
+    /// For a tool call in a model's answer, the receipt of that answer's request. For an adapter's
+    /// report of such a call, the receipt under which the call was charged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent_receipt: Option<Arc<str>>,
     /// Which window of a screened answer this is about. Then `request` is that window's digest.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub window: Option<u64>,

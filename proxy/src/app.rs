@@ -18,6 +18,7 @@ use crate::control::{self, Control, LedgerApi, OperatorAuth};
 use crate::exporters::Exporters;
 use crate::gate::GateHandle;
 use crate::guardrails::checks::Checks;
+use crate::guardrails::screening::DeliveredCalls;
 use crate::guardrails::{PendingApprovals, People, Services, run_start};
 use crate::inbound::{Proxy, Server};
 use crate::keyfile;
@@ -172,6 +173,7 @@ impl Sidecar {
             limits,
             budget: ByteBudget::new(limits.max_held_bytes),
             breakers: Breakers::default(),
+            delivered: DeliveredCalls::default(),
             metrics,
             tasks: Tasks::default(),
             password: password.map(Digest::of),

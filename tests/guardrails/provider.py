@@ -15,24 +15,35 @@ def encode(event):
     return f"{name}data: {json.dumps(event)}\n\n".encode()
 
 
+def stream_to(sidecar, origin, **options):
+    return sidecar.send("POST", origin.url("/v1/chat/completions"), {"stream": True}, **options)
+
+
+def read_until(connection, marker):
+    """Reads chunks up to the one that has `marker`."""
+    received = b""
+    while marker not in received:
+        received += connection.read_line()
+    return received
+
+
 class Vendor:
     """`text` and `arguments` are lists of fragments. The tool, if there is one, is `pay`."""
 
     def serve(self, origin, text, arguments=(), pauses=None):
         """`pauses` maps a fragment of text to a function that is called before it is sent."""
+        origin.handler = lambda exchange: self.answer(exchange, text, arguments, pauses)
 
-        def answer(exchange):
-            if not exchange.json().get("stream"):
-                return exchange.respond(200, self.whole("".join(text), "".join(arguments)))
-            exchange.start_stream()
-            for event in self.events(text, arguments):
-                for fragment, pause in (pauses or {}).items():
-                    if json.dumps(fragment) in json.dumps(event):
-                        pause()
-                exchange.chunk(encode(event))
-            return exchange.end_stream()
-
-        origin.handler = answer
+    def answer(self, exchange, text, arguments=(), pauses=None):
+        if not exchange.json().get("stream"):
+            return exchange.respond(200, self.whole("".join(text), "".join(arguments)))
+        exchange.start_stream()
+        for event in self.events(text, arguments):
+            for fragment, pause in (pauses or {}).items():
+                if json.dumps(fragment) in json.dumps(event):
+                    pause()
+            exchange.chunk(encode(event))
+        return exchange.end_stream()
 
     def client(self, proxy_url, origin, **transport):
         http_client = self.sdk.DefaultHttpxClient(proxy=proxy_url, **transport)

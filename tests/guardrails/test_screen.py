@@ -6,7 +6,7 @@ import json
 import pytest
 
 from guardrails.helpers import hold, policy, screen
-from guardrails.provider import VENDORS, encode
+from guardrails.provider import VENDORS, encode, read_until, stream_to
 from harness import TIMEOUT, background
 
 PHRASE = "the code is 4417"
@@ -122,18 +122,6 @@ def test_the_first_window_arrives_while_the_model_is_still_talking(vendor, clien
 
     model.end_stream()
     assert "upstream_failed" in str(until_error(vendor, stream)[1].body)
-
-
-def stream_to(sidecar, origin, **options):
-    return sidecar.send("POST", origin.url("/v1/chat/completions"), {"stream": True}, **options)
-
-
-def read_until(connection, marker):
-    """Reads chunks up to the one that has `marker`."""
-    received = b""
-    while marker not in received:
-        received += connection.read_line()
-    return received
 
 
 def test_a_denied_stream_is_not_whole_to_a_client_that_ignores_events(sidecar, origin):

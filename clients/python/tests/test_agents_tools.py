@@ -8,6 +8,7 @@ import pytest
 from agents.tracing import TracingProcessor
 
 from experiments.provider import call, item
+from holdshort import Refused
 
 from .sdk import agent, answered, each_way, guard, http_tool, local_tool, plain
 
@@ -173,6 +174,48 @@ async def test_a_built_in_tool_is_judged_by_its_arguments(world, go, name):
     assert recorder.done == ["harmless"]
     assert hooks.calls == ["start", "end"]
     assert json.dumps(world.provider.last_input("actor")).count("That would do harm") == 1
+
+
+JUDGES_CALLS = """
+    - name: calls
+      match: { host: 127.0.0.1, path: /v1/responses }
+      action: allow
+      judge_tool_calls: true
+"""
+EVERY_TOOL = '- { name: tools, match: { tool: "*" }, action: allow }'
+
+
+@pytest.mark.parametrize("name", ["act", *BUILT_IN])
+async def test_a_call_that_the_sidecar_has_judged_is_not_charged_again(world, name):
+    budget = {"name": "calls-a-run", "match": {"tool": name}, "per": "run", "limit": 2}
+    world.add_rules(JUDGES_CALLS, EVERY_TOOL, budgets=[budget])
+    recorder = Recorder()
+    function = (lambda it: local_tool(it.done), lambda _: call("act"), None)
+    make_tool, make_call, _ = BUILT_IN.get(name, function)
+    turns = [make_call("harmless") for _ in range(3)]
+
+    with pytest.raises(Refused, match="budget_exceeded"):
+        await plain(agent(world, "actor", *turns, tools=[make_tool(recorder)]))
+
+    assert len(recorder.done) == 2
+    assert ["charges" in it for it in world.sidecar.records("allow", tool=name)] == [
+        True,
+        False,
+    ] * 2
+
+
+@pytest.mark.parametrize("denied", ["erase", "files.erase"])
+async def test_a_tool_in_a_namespace_is_denied_by_either_name(world, denied):
+    world.add_rules(EVERY_TOOL, f"- {{ name: keep, match: {{ tool: {denied} }}, action: deny }}")
+    effects, names = [], ["erase", "read"]
+    tools = [local_tool(effects, name) for name in names]
+    tools = agents.tool_namespace(name="files", description="Works on files.", tools=tools)
+    turns = [call(name) | {"namespace": "files"} for name in names]
+
+    await plain(agent(world, "actor", *turns, tools=tools))
+
+    assert effects == ["read"]
+    assert "policy_denied" in world.provider.tool_results("actor")[0]
 
 
 class Counting(agents.RunHooks):

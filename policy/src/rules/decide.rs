@@ -21,6 +21,8 @@ pub struct RuleResult<'r> {
     pub rule: &'r Rule,
     /// It denies, holds, screens or charges under some reading.
     pub restricts: bool,
+    /// It screens the answer as text, which is not waived for MCP's housekeeping.
+    pub screens: bool,
     /// The positions of the readings that it grants.
     pub grants: Vec<usize>,
     pub error: Option<Rejection>,
@@ -41,7 +43,8 @@ impl RuleResult<'_> {
 pub fn results<'r>(rules: &[&'r Rule], set: &ReadingSet<'_>) -> Vec<RuleResult<'r>> {
     let readings: Vec<_> = set.all().map(|it| (it, set.is_housekeeping(&it))).collect();
     let result = |rule: &&'r Rule| {
-        let mut result = RuleResult { rule, restricts: false, grants: Vec::new(), error: None };
+        let mut result =
+            RuleResult { rule, restricts: false, screens: false, grants: Vec::new(), error: None };
         let mut tester = RuleTester::new(rule);
         for (at, (reading, is_housekeeping)) in readings.iter().enumerate() {
             let (applies, error) = match (&rule.effect, rule.selector.reads_tool()) {
@@ -52,6 +55,9 @@ pub fn results<'r>(rules: &[&'r Rule], set: &ReadingSet<'_>) -> Vec<RuleResult<'
                 (_, false) => tester.test(reading),
             };
             let is_waived = *is_housekeeping && !matches!(rule.effect, Effect::Deny);
+            result.screens |= applies != Tristate::No
+                && rule.screen.as_ref().is_some_and(|screen| screen.reads_text)
+                && (!rule.selector.reads_tool() || reading.may_fetch_result());
             result.restricts |= applies != Tristate::No && rule.can_restrict() && !is_waived;
             if applies == Tristate::Yes
                 && rule.can_grant()
@@ -61,7 +67,8 @@ pub fn results<'r>(rules: &[&'r Rule], set: &ReadingSet<'_>) -> Vec<RuleResult<'
             }
             result.error = result.error.or(error);
         }
-        (result.restricts || !result.grants.is_empty() || result.error.is_some()).then_some(result)
+        (result.restricts || result.screens || !result.grants.is_empty() || result.error.is_some())
+            .then_some(result)
     };
     rules.iter().filter_map(result).collect()
 }
@@ -80,6 +87,10 @@ fn add_restrictions(
         Effect::Charge(budget) => terms.charges.extend(charges(rule, budget, readings)?),
         Effect::Allow | Effect::Deny => {}
     }
+    Ok(())
+}
+
+fn add_screen(terms: &mut Terms, rule: &Rule, readings: &ReadingSet<'_>) -> Result<(), Rejection> {
     if let Some(screen) = &rule.screen {
         if readings.input.http().is_none_or(|request| request.upgrade.is_some()) {
             let reason = "Its answers are screened, which a tunnel or a WebSocket cannot be.";
@@ -184,8 +195,11 @@ impl Policy {
             terms.inject.retain(|kept| offered.clone().any(|it| inject::is_same(all, *kept, it)));
         }
         terms.inject = inject::distinct(&self.injections, terms.inject)?;
-        for result in results.iter().filter(|result| result.restricts) {
-            add_restrictions(&mut terms, result.rule, &readings)?;
+        for result in results.iter().filter(|result| result.restricts || result.screens) {
+            if result.restricts {
+                add_restrictions(&mut terms, result.rule, &readings)?;
+            }
+            add_screen(&mut terms, result.rule, &readings)?;
         }
         if let Some(hold) = terms.request.as_ref().or(terms.response.as_ref()) {
             terms.rule = hold.rule.clone();

@@ -114,6 +114,14 @@ fn spellings(condition: &Condition, path: &str) -> Vec<Option<String>> {
     spellings
 }
 
+/// The tool's name, and its name without a namespace if the condition spells only that one.
+fn tool_names<'r>(condition: &Condition, reading: &Reading<'r>) -> Vec<Option<&'r str>> {
+    let is_spelt = |name: &&str| condition.words.iter().any(|word| word == name);
+    let (name, unqualified) = (reading.message.tool(), reading.input.unqualified_tool());
+    let unqualified = unqualified.filter(|it| is_spelt(it) && !name.as_ref().is_some_and(is_spelt));
+    [name].into_iter().chain(unqualified.map(Some)).collect()
+}
+
 /// The readings of a part of the request, or one that leaves it unbound.
 fn or_unbound<'d>(part: Option<Result<&'d [Document], &Rejection>>) -> Vec<Option<&'d Document>> {
     part.and_then(Result::ok).map_or(vec![None], |documents| documents.iter().map(Some).collect())
@@ -141,14 +149,16 @@ pub fn evaluate_all<T>(
     let headers = wants(Variable::Headers).then(|| input.headers()).flatten();
     let path = reading.path.filter(|_| wants(Variable::Path));
     let paths = path.map_or(vec![None], |path| spellings(condition, path));
+    let tools = tool_names(condition, reading);
 
     let mut results = Vec::new();
     let mut run = |document: Option<&Document>, parameters: Option<&Document>| {
         let spent = input.steps.spend(document.map_or(0, |it| it.size) / SEARCHED_BYTES_A_STEP);
         let hosted = document.filter(|_| spent.is_ok() && wants(Variable::HostedTools));
         let hosted = hosted.map(|it| hosted_tools(&it.json).into_iter().map(Value::from).collect());
-        for (path, graphql_reading) in
-            paths.iter().flat_map(|path| or_unbound(graphql).into_iter().map(move |it| (path, it)))
+        let names = paths.iter().flat_map(|path| tools.iter().map(move |tool| (path, tool)));
+        for ((path, tool), graphql_reading) in
+            names.flat_map(|names| or_unbound(graphql).into_iter().map(move |it| (names, it)))
         {
             let bindings = Bindings::default()
                 .with(Variable::Method, reading.method)
@@ -157,7 +167,7 @@ pub fn evaluate_all<T>(
                 .with(Variable::Run, Some(input.caller.run.unwrap_or_default()))
                 .with(Variable::Agent, reading.agent)
                 .with(Variable::User, input.caller.user())
-                .with(Variable::Tool, reading.message.tool())
+                .with(Variable::Tool, *tool)
                 .with(Variable::Args, args.map(value))
                 .with(Variable::Headers, headers.map(|json| Value::from_json(json, true)))
                 .with(Variable::Body, document.map(value))

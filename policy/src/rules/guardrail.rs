@@ -28,6 +28,12 @@ pub struct Screen {
     pub window: usize,
     /// The time allowed for one window.
     pub timeout: Duration,
+    /// Whether a successful answer must be in one of the model providers' formats.
+    pub reads_model: bool,
+    /// Whether an answer that is not read as a model's is screened as text.
+    pub reads_text: bool,
+    /// Whether each tool call in the answer must meet the rules. `require` may then be empty.
+    pub judges_tool_calls: bool,
 }
 
 fn union(left: &[Arc<str>], right: &[Arc<str>]) -> Vec<Arc<str>> {
@@ -59,12 +65,28 @@ impl Hold {
 }
 
 impl Screen {
+    /// Reads a model's answer only for its tool calls.
+    pub fn for_tool_calls(rule: Arc<str>) -> Self {
+        Self {
+            rule,
+            require: Vec::new(),
+            window: usize::MAX,
+            timeout: Duration::MAX,
+            reads_model: true,
+            reads_text: false,
+            judges_tool_calls: true,
+        }
+    }
+
     pub(super) fn and(&self, other: &Self) -> Self {
         Self {
-            rule: self.rule.clone(),
+            rule: if self.require.is_empty() { other } else { self }.rule.clone(),
             require: union(&self.require, &other.require),
             window: self.window.min(other.window),
             timeout: self.timeout.min(other.timeout),
+            reads_model: self.reads_model || other.reads_model,
+            reads_text: self.reads_text || other.reads_text,
+            judges_tool_calls: self.judges_tool_calls || other.judges_tool_calls,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::slice::from_ref;
 
 use http::HeaderValue;
 use serde_json::Value;
@@ -131,7 +132,30 @@ pub struct Reading<'a> {
     pub agent: Option<&'a str>,
 }
 
+impl Input<'_> {
+    /// The name of a tool without its namespace, if an authorize call gives it one.
+    pub fn unqualified_tool(&self) -> Option<&str> {
+        let Action::Tool { tool, .. } = self.action else { return None };
+        tool.rsplit_once('.').map(|(_, name)| name)
+    }
+}
+
 impl Reading<'_> {
+    /// Whether an MCP server could answer this with the result of an earlier call. It does so on
+    /// the session's event stream, and when it is asked about a task.
+    pub fn may_fetch_result(&self) -> bool {
+        let is_about_task = |message: &Document| {
+            let batch = message.json.as_array().map_or(from_ref(&message.json), Vec::as_slice);
+            batch
+                .iter()
+                .filter_map(|it| it.get("method")?.as_str())
+                .any(|method| method.starts_with("tasks/") || method == "subscriptions/listen")
+        };
+        matches!(self.message, Message::Housekeeping)
+            && (self.method == Some("GET")
+                || self.input.body().is_ok_and(|messages| messages.iter().any(is_about_task)))
+    }
+
     pub fn is_call(&self) -> Tristate {
         match (self.message.tool(), self.method) {
             (Some(_), None | Some("POST")) => Tristate::Yes,

@@ -42,6 +42,6 @@ pub use self::guardrail::{Hold, Screen};
 pub use self::handoff::Handoff;
 pub use self::policy::{Guardrail, Policy, ReadFile};
 pub use self::problems::{Problem, Problems};
-pub use self::reading::{McpRequest, decodes_within, parse_json, shown_body};
+pub use self::reading::{McpRequest, decode_content, decodes_within, parse_json, shown_body};
 pub use self::rule::{About, Breaker, Counts};
 use self::{input::Input, input::Reading, reading_set::ReadingSet, rule::Rule, tristate::Tristate};

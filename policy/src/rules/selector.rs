@@ -43,7 +43,13 @@ impl Matcher {
     }
 
     fn tool(&self, reading: &Reading<'_>) -> Tristate {
-        any_of(&self.tools, |it| reading.is_call().and(|| it.test(reading.message.tool())))
+        // A name without its namespace is enough to restrict a tool, but not to allow it.
+        let unqualified = |pattern: &NamePattern| match reading.input.unqualified_tool() {
+            None => Tristate::No,
+            name => pattern.test(name).min(Tristate::Maybe),
+        };
+        let test = |it: &NamePattern| it.test(reading.message.tool()).max(unqualified(it));
+        any_of(&self.tools, |it| reading.is_call().and(|| test(it)))
     }
 
     /// Tests the keys that need neither the body nor the caller.

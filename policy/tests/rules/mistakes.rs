@@ -62,6 +62,8 @@ fn in_a_rule() {
         ("action: allow, screen: { require: filter, window: »0 }", "1 to 100000"),
         ("action: allow, tunnel: true, screen: »{ require: filter }", "cannot read a tunnel"),
         ("action: deny, screen: »{ require: filter }", "nothing on a deny"),
+        ("action: deny, judge_tool_calls: »true", "nothing on a deny"),
+        ("action: allow, tunnel: true, judge_tool_calls: »true", "cannot read a tunnel"),
         ("action: deny, private: »true", "nothing on a deny"),
         ("action: allow, inject: { header: »Host, env: K }", "cannot go in `Host`"),
         ("action: allow, inject: { header: K, env: »$K }", "bare name"),

@@ -37,6 +37,7 @@ pub struct GateHandle {
 }
 
 /// What the rules need to judge a request of one run. The gate notices when it is out of date.
+#[derive(Clone)]
 pub struct Snapshot {
     pub policy: Arc<LoadedPolicy>,
     pub lineage: Vec<Arc<Profile>>,

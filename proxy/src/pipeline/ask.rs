@@ -120,7 +120,11 @@ fn check_call(ctx: &RequestContext, guardrail: &str, check: &Arc<Check>) -> Chec
     CheckCall {
         check: check.clone(),
         credential: ctx.snapshot.policy.check_credential(guardrail),
-        author: matches!(ctx.payload, Payload::Window(_)).then_some(Role::Assistant),
+        author: match &ctx.payload {
+            Payload::Window(window) if window.is_tool_result => Some(Role::Tool),
+            Payload::Window(_) => Some(Role::Assistant),
+            _ => None,
+        },
         hold_timeout: ctx.hold.iter().chain(&ctx.terms.response).map(|hold| hold.timeout).sum(),
     }
 }

@@ -18,7 +18,7 @@ use tokio::time::Instant;
 use super::request::HttpRequest;
 use crate::config::settings::Limits;
 use crate::gate::{GateHandle, RequestGuard, Snapshot};
-use crate::guardrails::screening::Window;
+use crate::guardrails::screening::{DeliveredCall, DeliveredCalls, Window};
 use crate::guardrails::{Content, Failure, Listing, People, Services};
 use crate::http::refusal::Refusal;
 use crate::http::target::Target;
@@ -40,6 +40,7 @@ pub struct Pipeline {
     pub limits: Limits,
     pub budget: ByteBudget,
     pub breakers: Breakers,
+    pub delivered: DeliveredCalls,
     pub metrics: Arc<Metrics>,
     pub tasks: Tasks,
     /// The digest of the password that callers must give, if there is one.
@@ -103,6 +104,8 @@ pub(super) struct RequestContext {
     pub mcp: Option<Box<McpRequest>>,
     /// The status that its caller gets in place of a 403.
     pub forbidden_status: Option<StatusCode>,
+    /// Set if this authorize call reports a tool call that was judged in a model's answer.
+    pub delivered: Option<Box<DeliveredCall>>,
     /// The host under which its idempotency key is kept, and what a retry must have in common with it.
     pub idempotency: Option<(Arc<str>, Digest)>,
 
@@ -135,6 +138,7 @@ impl RequestContext {
             clearance_commits: Vec::new(),
             mcp: None,
             forbidden_status: None,
+            delivered: None,
             idempotency: None,
             terms: Terms::default(),
             rejection: None,

@@ -4,7 +4,7 @@
 use std::mem::take;
 
 use holdshort_policy::clearance::Stage;
-use holdshort_policy::rules::{Action, Decision, Hold, Terms};
+use holdshort_policy::rules::{Action, Charge, Decision, Hold, Terms};
 
 use super::breakers;
 use super::context::{Payload, RequestContext};
@@ -62,6 +62,18 @@ fn accept(ctx: &mut RequestContext, mut terms: Terms) -> Result<(), Refusal> {
     if !is_request || !matches!(ctx.payload, Payload::Http(_)) {
         let holds = terms.response.take().into_iter().chain(ctx.hold.take());
         ctx.hold = holds.reduce(|one: Hold, other| one.and(&other));
+    }
+    // The rules and the gate still judge a delivered call, but what it has already paid is not due.
+    if let Some(delivered) = &ctx.delivered {
+        let is_paid = |due: &Charge| {
+            let mut paid = delivered.charges.iter().filter(|paid| paid.amount >= due.amount);
+            paid.any(|paid| (&paid.budget, &paid.subject) == (&due.budget, &due.subject))
+        };
+        terms.charges.retain(|due| !is_paid(due));
+        ctx.hold
+            .iter_mut()
+            .for_each(|it| it.require.retain(|it| !delivered.cleared_by.contains(it)));
+        ctx.hold.take_if(|hold| hold.require.is_empty());
     }
     if is_request {
         ctx.fields.charges =

@@ -80,6 +80,13 @@ pub(super) fn of_tool_call(run: Option<&str>, tool: &str, args: &Value) -> Diges
     Digest::of_fields(fields.map(str::as_bytes))
 }
 
+/// Matches a delivered call with an adapter's report of it. SDKs fill in missing fields with null.
+pub(super) fn of_delivered_call(run: Option<&str>, tool: &str, args: &Value) -> Digest {
+    let mut args = args.clone();
+    args.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, it| !it.is_null()));
+    of_tool_call(run, tool, &args)
+}
+
 pub(super) fn of_tunnel(run: Option<&str>, target: &Target) -> Digest {
     let fields = ["holdshort-tunnel-v1", run.unwrap_or_default(), &target.host];
     let port = target.port.to_string();

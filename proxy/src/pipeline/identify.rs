@@ -102,15 +102,36 @@ pub(super) async fn tool_call(
     let AuthorizeBody { run, tool, args } = serde_json::from_value(json).map_err(|error| {
         Refusal::bad_request(format!("The body must be {{run, tool, args}}: {error}."))
     })?;
+    name_tool(ctx, &tool)?;
+    run.map_or(Ok(()), |run| name_run(ctx, &run))?;
+    let args = args.unwrap_or_else(|| json!({}));
+    if !ctx.pipeline.delivered.is_empty() {
+        let digest = || digest::of_delivered_call(ctx.fields.scope.run.as_deref(), &tool, &args);
+        ctx.delivered =
+            ctx.pipeline.delivered.take(cpu::run_if(is_heavy, digest).await).map(Box::new);
+        ctx.fields.parent_receipt = ctx.delivered.as_ref().map(|call| call.receipt.clone());
+    }
+    set_tool_call(ctx, tool, args, bytes.len()).await
+}
+
+pub(super) fn name_tool(ctx: &mut RequestContext, tool: &str) -> Result<(), Refusal> {
     if !(1..=MAX_NAME).contains(&tool.len()) {
         return Err(Refusal::bad_request(format!("`tool` must have 1 to {MAX_NAME} bytes.")));
     }
-    ctx.fields.tool = Some(tool.as_str().into());
-    run.map_or(Ok(()), |run| name_run(ctx, &run))?;
-    let (args, run) = (args.unwrap_or_else(|| json!({})), ctx.fields.scope.run.as_deref());
-    let digest = cpu::run_if(is_heavy, || digest::of_tool_call(run, &tool, &args)).await;
+    ctx.fields.tool = Some(tool.into());
+    Ok(())
+}
+
+pub(super) async fn set_tool_call(
+    ctx: &mut RequestContext,
+    name: String,
+    args: Value,
+    size: usize,
+) -> Result<(), Refusal> {
+    let run = ctx.fields.scope.run.as_deref();
+    let digest = cpu::run_if(size > LIGHT_BYTES, || digest::of_tool_call(run, &name, &args)).await;
     ctx.fields.scope.request = Some(digest);
-    ctx.payload = Payload::Tool { name: tool, args, size: bytes.len() };
+    ctx.payload = Payload::Tool { name, args, size };
     load_caller(ctx).await
 }
 

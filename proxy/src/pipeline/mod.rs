@@ -17,6 +17,7 @@ mod record;
 mod request;
 mod respond;
 mod screening;
+mod tool_calls;
 mod tunnel;
 
 use std::sync::Arc;

@@ -8,7 +8,7 @@ use http::{HeaderValue, Response, StatusCode};
 use super::context::{Decision, RequestContext};
 use super::{breakers, hold, record, screening, tunnel};
 use crate::http::body::Body;
-use crate::http::refusal::{Code, Refusal};
+use crate::http::refusal::Refusal;
 
 pub(super) async fn release_answer(
     ctx: &mut RequestContext,
@@ -73,7 +73,7 @@ async fn refuse(ctx: &mut RequestContext, refusal: Refusal) -> Refusal {
         breakers::count(ctx, Counts::Failures);
         tracing::warn!(host, code = code.name(), "{}", refusal.detail);
     } else {
-        if matches!(code, Code::PolicyDenied | Code::GuardrailDenied | Code::BudgetExceeded) {
+        if code.is_denial() {
             breakers::count(ctx, Counts::Denials);
         }
         ctx.decision = Decision::Dropped;

@@ -49,6 +49,8 @@ class ToolCall:
     id: str
     name: str
     arguments: Any
+    #: The namespace or toolset that the tool is in, if any. `name` does not include it.
+    namespace: str | None = None
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -179,7 +181,7 @@ class Service:
             known = (field.name for field in dataclasses.fields(Question))
             fields = {field: asked[field] for field in known if asked.get(field) is not None}
             fields["tool_calls"] = tuple(
-                ToolCall(call["id"], call["name"], call["arguments"])
+                ToolCall(call["id"], call["name"], call["arguments"], call.get("namespace"))
                 for call in fields.get("tool_calls", ())
             )
         except (ValueError, TypeError, KeyError, RecursionError) as error:

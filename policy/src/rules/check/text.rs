@@ -74,7 +74,9 @@ impl<'a> Text<'a> {
             text.push(role, &[tail(before.unwrap_or_default(), overlap), new].concat());
         }
         for call in member(question, "tool_calls").as_array().into_iter().flatten() {
-            for value in ["name", "arguments"].into_iter().filter_map(|it| call.get(it)) {
+            for value in
+                ["namespace", "name", "arguments"].into_iter().filter_map(|it| call.get(it))
+            {
                 text.strings(role, value);
             }
         }

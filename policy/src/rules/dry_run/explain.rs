@@ -158,7 +158,14 @@ fn write_terms(out: &mut fmt::Formatter<'_>, terms: &Terms) -> fmt::Result {
     }
     if let Some(screen) = &terms.screen {
         let (require, window) = (screen.require.join(" and "), screen.window);
-        writeln!(out, "  the answer goes to {require}, {window} characters at a time")?;
+        if !screen.reads_model {
+            writeln!(out, "  the answer goes to {require}, as text")?;
+        } else if !require.is_empty() {
+            writeln!(out, "  the answer goes to {require}, {window} characters at a time")?;
+        }
+        if screen.judges_tool_calls {
+            writeln!(out, "  each tool call in the answer must meet the rules that have no host")?;
+        }
     }
     for it in &terms.charges {
         writeln!(out, "  it takes {} of the {} in `{}`", it.amount, it.limit, it.budget)?;

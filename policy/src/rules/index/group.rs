@@ -65,7 +65,9 @@ impl Group {
             if is_handshake || readings.input.hidden() == Tristate::Maybe {
                 return found.extend(self.0.values().flat_map(HashMap::values).flatten());
             }
-            for by_agent in entries_for(&self.0, message.tool()) {
+            let unqualified = readings.input.unqualified_tool();
+            let unqualified = unqualified.and_then(|name| self.0.get(&Some(folded(name.trim()))));
+            for by_agent in entries_for(&self.0, message.tool()).chain(unqualified) {
                 for agent in &readings.agents {
                     match agent {
                         None if first.can_restrict() => found.extend(by_agent.values().flatten()),

@@ -80,18 +80,30 @@ impl Loader<'_, '_> {
         fallbacks
     }
 
+    /// Loads `screen` and `judge_tool_calls`, which both read the answer.
     pub(super) fn screen(&mut self, given: &schema::Rule) -> Option<Screen> {
-        let schema::Screen { require, window, timeout } = given.screen.value()?;
-        let screen = [("screen", given.screen.place())];
+        let judges = given.judge_tool_calls.set();
+        let keys = [("screen", given.screen.place()), ("judge_tool_calls", judges)];
         if given.action.value == schema::Action::Deny {
-            self.forbid(&screen, "would do nothing on a deny");
+            self.forbid(&keys, "would do nothing on a deny");
         } else if given.matches.value.host.is_none() {
-            self.forbid(&screen, "needs a `host`: an authorize call has no answer");
+            self.forbid(&keys, "needs a `host`: an authorize call has no answer");
         } else if given.tunnel.set().is_some() || given.upgrade.is_some() {
-            self.forbid(&screen, "cannot read a tunnel or a WebSocket");
-        } else if require.is_none() {
+            self.forbid(&keys, "cannot read a tunnel or a WebSocket");
+        } else if given.screen.value().is_some_and(|screen| screen.require.is_none()) {
+            let screen = [("screen", given.screen.place())];
             self.forbid(&screen, "needs `require`: the services that judge each window");
         }
+        let for_calls = judges.map(|_| Screen::for_tool_calls(given.name.value.as_str().into()));
+        self.guardrail_screen(given)
+            .into_iter()
+            .chain(for_calls)
+            .reduce(|one, other| one.and(&other))
+    }
+
+    fn guardrail_screen(&mut self, given: &schema::Rule) -> Option<Screen> {
+        let schema::Screen { require, window, timeout, format } = given.screen.value()?;
+        let reads_text = format.value() == Some(&schema::ScreenFormat::Text);
         for name in require.items().iter() {
             if self.is_not_service(&name.value) {
                 let message = format!("`{}` is not a service", name.value);
@@ -119,6 +131,9 @@ impl Loader<'_, '_> {
             require: self.required(require),
             window: window.value().copied().unwrap_or(DEFAULT_WINDOW),
             timeout: self.timeout(timeout),
+            reads_model: !reads_text,
+            reads_text,
+            judges_tool_calls: false,
         })
     }
 }

@@ -12,6 +12,7 @@ pub(super) fn lint(rules: &[LocatedRule]) -> Vec<Problem> {
     let tunnels: Vec<_> = enforced().filter(|rule| rule.grant.tunnel).collect();
     let grants_tools =
         enforced().any(|it| it.can_grant() && (!it.names_host() || it.selector.reads_tool()));
+    let grants_local_tools = enforced().any(|it| it.can_grant() && !it.names_host());
     let is_unconditional =
         |rule: &&Rule| rule.selector.when.is_none() && rule.selector.except.is_none();
     let denies = enforced().filter(|rule| matches!(rule.effect, Effect::Deny));
@@ -43,6 +44,11 @@ pub(super) fn lint(rules: &[LocatedRule]) -> Vec<Problem> {
             let help =
                 "every tool call will be dropped; allow the rest with `match: { tool: \"*\" }`";
             problem("restricts tools, and no rule allows any", help)
+        } else if rule.screen.as_ref().is_some_and(|it| it.judges_tool_calls) && !grants_local_tools
+        {
+            let help = "every answer with a tool call will be dropped; add a rule with no `host` \
+                        and `match: { tool: \"*\" }`";
+            problem("judges tool calls, and no rule allows any", help)
         } else {
             return None;
         };

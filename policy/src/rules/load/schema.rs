@@ -128,6 +128,8 @@ pub struct Rule {
     #[serde(default)]
     pub screen: Given<Screen>,
     #[serde(default)]
+    pub judge_tool_calls: Given<bool>,
+    #[serde(default)]
     pub private: Given<bool>,
     #[serde(default)]
     pub tunnel: Given<bool>,
@@ -153,6 +155,14 @@ pub struct Screen {
     pub require: Given<List>,
     pub window: Given<usize>,
     pub timeout: Given<String>,
+    pub format: Given<ScreenFormat>,
+}
+
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum ScreenFormat {
+    Model,
+    Text,
 }
 
 #[derive(Deserialize)]

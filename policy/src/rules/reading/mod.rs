@@ -15,4 +15,5 @@ mod multipart;
 pub mod path;
 
 pub use self::body::shown_body;
+pub use self::encoding::decode as decode_content;
 pub use self::{document::Document, encoding::decodes_within, json::parse_json, mcp::McpRequest};

@@ -16,7 +16,7 @@ const WINDOWS_AHEAD: usize = 16;
 
 pub struct EventBuffer {
     pub parser: SseParser,
-    format: Format,
+    pub format: Format,
     transcript: Transcript,
     held: Vec<u8>,
     /// The length of the start of `held` that has no part of an unfinished tool call.
@@ -25,15 +25,15 @@ pub struct EventBuffer {
 }
 
 impl EventBuffer {
-    pub fn new(window: usize, transcript: Transcript) -> Self {
-        let (parser, format, held) = Default::default();
+    pub fn new(window: usize, format: Format, transcript: Transcript) -> Self {
+        let (parser, held) = Default::default();
         Self { parser, format, transcript, held, deliverable: 0, window }
     }
 
     /// Reads one event. Returns false if the parser needs more input first.
     pub fn advance(&mut self) -> Result<bool> {
-        let event = self.parser.next()?;
-        event.iter().try_for_each(|event| self.hold(event))?;
+        let mut event = self.parser.next()?;
+        event.iter_mut().try_for_each(|event| self.hold(event))?;
         let (size, max_bytes) = (self.parser.size() + self.held.len(), self.max_bytes());
         if size + self.transcript.size() > max_bytes {
             return Err(too_large(max_bytes));
@@ -46,7 +46,7 @@ impl EventBuffer {
         self.format.may_end().then(|| self.transcript.progress = Progress::Ended).ok_or_else(broken)
     }
 
-    fn hold(&mut self, event: &SseEvent) -> Result {
+    fn hold(&mut self, event: &mut SseEvent) -> Result {
         self.format.read_event(event, &mut self.transcript)?;
         let has_open_call = self.transcript.calls.any_open();
         match self.transcript.progress {
@@ -89,6 +89,12 @@ impl EventBuffer {
         let rest = self.held.split_off(take(&mut self.deliverable));
         let events = replace(&mut self.held, rest);
         let events = self.transcript.budget.reserve(events.len())?.attach(events.into());
-        Ok((events, self.transcript.take_windows(self.has_ended())))
+        // The events of a text stream stand alone, so its end needs no window of its own.
+        let is_text = matches!(self.format, Format::Text);
+        let windows = self.transcript.take_windows(self.has_ended() && !is_text);
+        if is_text {
+            self.transcript.forget_old_text();
+        }
+        Ok((events, windows))
     }
 }

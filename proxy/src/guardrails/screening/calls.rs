@@ -1,6 +1,8 @@
 //! Assembles tool calls from their fragments, so that each call is judged whole.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashSet};
+
+use holdshort_policy::digest::Digest;
 
 use super::errors::{Result, unreadable};
 use super::window::ToolCall;
@@ -21,7 +23,9 @@ pub struct PartialCall {
 #[derive(Default)]
 pub struct ToolCalls {
     pub open: BTreeMap<Position, PartialCall>,
-    pub ended: HashMap<Position, ToolCall>,
+    pub ended: HashSet<Position>,
+    /// The digest of each call that has ended, so that its copies are not judged again.
+    pub seen: HashSet<Digest>,
     /// The calls that have ended and are not yet in a window.
     pub finished: Vec<ToolCall>,
 }
@@ -29,7 +33,7 @@ pub struct ToolCalls {
 impl ToolCalls {
     /// Returns the call at `position`, and begins it if it is new.
     pub fn at(&mut self, position: Position) -> Result<&mut PartialCall> {
-        if self.ended.contains_key(&position) {
+        if self.ended.contains(&position) {
             return Err(unreadable("it adds to a tool call that has ended"));
         }
         Ok(self.open.entry(position).or_default())

@@ -2,10 +2,10 @@
 
 use crate::http::refusal::{Code, Refusal};
 
-pub type Result<T = ()> = std::result::Result<T, Refusal>;
+pub type Result<T = (), E = Refusal> = std::result::Result<T, E>;
 
 pub fn unreadable(why: &str) -> Refusal {
-    let detail = format!("The answer was withheld. It cannot be screened, because {why}.");
+    let detail = format!("The answer was withheld. It cannot be judged, because {why}.");
     Refusal::new(Code::UnreadableAnswer, detail)
 }
 
@@ -14,7 +14,7 @@ pub fn too_large(max_bytes: usize) -> Refusal {
 }
 
 pub fn not_text() -> Refusal {
-    unreadable("it has audio or images")
+    unreadable("it has audio, images or other content that is not text")
 }
 
 pub fn wrong_type(field: &str) -> Refusal {

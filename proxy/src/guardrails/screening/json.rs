@@ -1,6 +1,8 @@
 //! Reads the fields of an answer. A field that is missing or null reads as empty, and a field of
 //! the wrong type makes the answer unreadable.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use super::errors::{Result, wrong_type};
@@ -23,6 +25,26 @@ pub fn text<'a>(value: &'a Value, name: &str) -> Result<&'a str> {
     match field(value, name) {
         Value::Null => Ok(""),
         other => other.as_str().ok_or_else(|| wrong_type(name)),
+    }
+}
+
+/// A string as it is, nothing for null, and any other value as JSON.
+pub fn to_text(value: &Value) -> Cow<'_, str> {
+    match value {
+        Value::Null => "".into(),
+        Value::String(text) => text.into(),
+        other => other.to_string().into(),
+    }
+}
+
+/// Servers write an absent field as null, as false, or as an empty string, list or object.
+pub fn has_content(value: &Value) -> bool {
+    match value {
+        Value::Null | Value::Bool(false) => false,
+        Value::String(text) => !text.is_empty(),
+        Value::Array(items) => !items.is_empty(),
+        Value::Object(fields) => !fields.is_empty(),
+        _ => true,
     }
 }
 

@@ -11,6 +11,8 @@ use super::errors::{Result, unreadable};
 pub struct SseEvent {
     pub is_error: bool,
     pub data: String,
+    /// The values of its other fields, such as its name and its id.
+    pub labels: Vec<String>,
     /// The event as it is delivered.
     pub wire: String,
 }
@@ -27,7 +29,7 @@ pub struct SseParser {
 impl SseParser {
     /// The size of the event that is not yet complete.
     pub fn size(&self) -> usize {
-        self.line.len() + self.event.wire.len()
+        self.line.len() + self.event.wire.len() + self.event.labels.len() * size_of::<String>()
     }
 
     pub fn next(&mut self) -> Result<Option<SseEvent>> {
@@ -44,6 +46,10 @@ impl SseParser {
             if line.is_empty() && !self.event.wire.is_empty() {
                 self.event.wire.push('\n');
                 return Ok(Some(take(&mut self.event)));
+            }
+            // Some servers keep a connection alive with comments that no blank line follows.
+            if line.starts_with(':') && self.event.wire.is_empty() {
+                return Ok(Some(SseEvent { wire: ":\n\n".into(), ..SseEvent::default() }));
             }
             self.event.add(line);
         }
@@ -64,6 +70,7 @@ impl SseEvent {
             "" if !line.is_empty() => return self.wire.push_str(":\n"),
             _ => return,
         }
+        self.labels.extend((field != "data").then(|| value.to_owned()));
         self.wire.extend([field, ": ", value, "\n"]);
     }
 }

@@ -7,13 +7,15 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::mem::take;
 use std::ops::Range;
 
-use holdshort_policy::rules::{BodyLimits, parse_json};
-use serde_json::Value;
+use holdshort_policy::digest::Digest;
+use holdshort_policy::rules::{BodyLimits, Screen, parse_json};
+use serde_json::{Value, json};
 
 use super::calls::{Position, ToolCalls};
-use super::errors::{Result, unreadable};
-use super::json::{list, others, parsed_size, strings, text};
-use super::window::{ToolCall, Window};
+use super::errors::{Result, not_text, unreadable};
+use super::json::{list, others, parsed_size, strings, text, to_text};
+use super::text::decode_unicode_escapes;
+use super::window::{CallKind, ToolCall, Window};
 use crate::limits::bytes::{ByteBudget, Reservation};
 
 /// Sending all earlier text with every window would cost the square of the answer's length.
@@ -52,6 +54,10 @@ pub struct Transcript {
     pub budget: ByteBudget,
     pub progress: Progress,
     pub calls: ToolCalls,
+    pub judges_tool_calls: bool,
+    is_tool_result: bool,
+    /// Whether any guardrail reads the text. If none does, the text is not kept.
+    judges_text: bool,
     channels: BTreeMap<(u64, String), Channel>,
     extras: HashSet<String>,
     windows: u64,
@@ -62,21 +68,22 @@ pub struct Transcript {
 }
 
 impl Transcript {
-    pub fn new(limits: BodyLimits, budget: &ByteBudget) -> Result<Self> {
-        let (calls, channels, extras, windows, size, parsed) = Default::default();
-        let (memory, budget, progress) = (budget.reserve(0)?, budget.clone(), Progress::Continues);
-        Ok(Self {
+    pub fn new(screen: &Screen, limits: BodyLimits, budget: &ByteBudget) -> Self {
+        Self {
             limits,
-            budget,
-            progress,
-            calls,
-            channels,
-            extras,
-            windows,
-            size,
-            parsed,
-            memory,
-        })
+            budget: budget.clone(),
+            progress: Progress::Continues,
+            calls: ToolCalls::default(),
+            judges_tool_calls: screen.judges_tool_calls,
+            is_tool_result: !screen.reads_model,
+            judges_text: !screen.require.is_empty(),
+            channels: BTreeMap::new(),
+            extras: HashSet::new(),
+            windows: 0,
+            size: 0,
+            parsed: 0,
+            memory: budget.empty(),
+        }
     }
 
     /// The fragments of open calls are left out, because the held events have the same bytes.
@@ -97,7 +104,7 @@ impl Transcript {
     }
 
     pub fn append(&mut self, (choice, kind): ChannelId, position: Position, text: &str) -> Result {
-        if text.is_empty() {
+        if text.is_empty() || !self.judges_text {
             return Ok(());
         }
         let channel = self.channels.entry((choice, kind.to_owned())).or_default();
@@ -149,11 +156,16 @@ impl Transcript {
     }
 
     pub fn add_extra(&mut self, text: &str) -> Result {
-        if text.is_empty() || !self.extras.insert(text.to_owned()) {
+        if text.is_empty() || !self.judges_text || !self.extras.insert(text.to_owned()) {
             return Ok(());
         }
         self.size += text.len() + ENTRY_BYTES;
         self.append((0, "notes"), (0, 0), &format!("{text}\n"))
+    }
+
+    /// A guardrail that reads text cannot judge audio or images.
+    pub fn refuse_media(&self) -> Result {
+        if self.judges_text { Err(not_text()) } else { Ok(()) }
     }
 
     /// Log probabilities repeat the text that was `said`, and list tokens that were not chosen.
@@ -173,20 +185,38 @@ impl Transcript {
 
     /// Queues a call to be judged, unless it only repeats the one that ended at `position`.
     pub fn finish_call(&mut self, position: Position, mut call: ToolCall) -> Result {
-        let json = call.arguments.as_str().map_or_else(|| call.arguments.to_string(), Into::into);
+        let json = to_text(&call.arguments).into_owned();
         let memory = parsed_size(json.as_bytes());
         self.reserve(memory)?;
         if call.arguments.is_string() {
-            let parsed = parse_json(json.as_bytes(), self.limits.max_nesting);
-            call.arguments = parsed.unwrap_or(call.arguments);
+            match parse_json(json.as_bytes(), self.limits.max_nesting) {
+                Ok(parsed) => call.arguments = parsed,
+                // Clients repair arguments that were cut short, and decode their escapes.
+                Err(_) if json.contains("\\u") => self.add_extra(&decode_unicode_escapes(&json))?,
+                Err(_) => {}
+            }
         }
-        if self.calls.ended.get(&position) != Some(&call) {
+        self.calls.ended.insert(position);
+        if self.calls.seen.insert(Digest::of(json!([position, call]).to_string())) {
             self.size += call.id.len() + call.name.len() + json.len() + ENTRY_BYTES;
             self.parsed += memory;
-            self.calls.ended.insert(position, call.clone());
+            if let CallKind::Custom(input) = &mut call.kind {
+                *input = json;
+            }
             self.calls.finished.push(call);
         }
         Ok(())
+    }
+
+    /// Forgets the text that no later window needs, so that a stream may go on for ever. It must
+    /// all be in windows already, and the format must never restate it.
+    pub fn forget_old_text(&mut self) {
+        self.size = 0;
+        for channel in self.channels.values_mut() {
+            let text = channel.take().before;
+            self.size += text.len();
+            *channel = Channel { taken: text.len(), text, ..Channel::default() };
+        }
     }
 
     /// The most characters that any one channel has waiting for a window.
@@ -206,7 +236,7 @@ impl Transcript {
             (window.tool_calls, window.last) = (take(&mut self.calls.finished), is_end);
         }
         for window in &mut windows {
-            window.index = self.windows;
+            (window.index, window.is_tool_result) = (self.windows, self.is_tool_result);
             self.windows += 1;
         }
         windows

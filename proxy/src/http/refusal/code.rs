@@ -125,6 +125,11 @@ impl Code {
             )
     }
 
+    /// Whether a breaker that counts denials counts this.
+    pub fn is_denial(self) -> bool {
+        matches!(self, Self::PolicyDenied | Self::GuardrailDenied | Self::BudgetExceeded)
+    }
+
     /// Whether it follows a release, and is recorded as that request's outcome.
     pub fn is_upstreams(self) -> bool {
         matches!(self, Self::UpstreamUnreachable { .. } | Self::UpstreamFailed { .. })

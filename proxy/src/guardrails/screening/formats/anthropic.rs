@@ -3,9 +3,10 @@
 use serde_json::Value;
 
 use super::super::calls::Position;
-use super::super::errors::{Result, not_text, unreadable};
+use super::super::errors::{Result, unreadable};
 use super::super::json::{field, list, number, text};
 use super::super::transcript::{Progress, TEXT, Transcript};
+use super::super::window::CallKind;
 
 const THINKING: &str = "thinking";
 
@@ -19,7 +20,15 @@ pub fn read_event(kind: &str, event: &Value, out: &mut Transcript) -> Result {
         "content_block_start" => start_block(position, field(event, "content_block"), out),
         "content_block_delta" => read_delta(position, field(event, "delta"), out),
         "content_block_stop" => stop_block(position, out),
-        "message_delta" => out.add_extras(field(event, "delta"), ENVELOPE),
+        "message_delta" => {
+            let delta = field(event, "delta");
+            // A block that `max_tokens` cuts short gets no stop event. Clients still assemble it.
+            if !text(delta, "stop_reason")?.is_empty() {
+                let open: Vec<_> = out.calls.open.keys().copied().collect();
+                open.into_iter().try_for_each(|position| stop_block(position, out))?;
+            }
+            out.add_extras(delta, ENVELOPE)
+        }
         "message_stop" => {
             out.progress = Progress::Ended;
             Ok(())
@@ -44,12 +53,14 @@ fn start_block(position: Position, block: &Value, out: &mut Transcript) -> Resul
             out.add_extras(block, &[kind])
         }
         "redacted_thinking" => Ok(()),
-        "image" => Err(not_text()),
+        "image" => out.refuse_media(),
         kind if kind.ends_with("tool_use") => {
             let call = &mut out.calls.at(position)?.call;
             (call.id, call.name) = (text(block, "id")?.into(), text(block, "name")?.into());
             call.arguments = field(block, "input").clone();
-            out.add_extras(block, &["name", "input"])
+            call.namespace = text(block, "toolset_name")?.into();
+            call.kind = if kind == "tool_use" { CallKind::Function } else { CallKind::Hosted };
+            out.add_extras(block, &["name", "input", "toolset_name"])
         }
         _ => out.add_extras(block, &[]),
     }

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::super::calls::PartialCall;
-use super::super::errors::{Result, not_text, unreadable, wrong_type};
-use super::super::json::{field, list, number, others, text};
+use super::super::errors::{Result, unreadable, wrong_type};
+use super::super::json::{field, has_content, list, number, others, text};
 use super::super::transcript::{Progress, TEXT, Transcript};
+use super::chat_calls::{ChoiceCalls, read_copies, read_function_call};
 
 /// The fields in which the provider describes the answer or echoes the request.
 const ENVELOPE: &[&str] =
@@ -15,111 +15,140 @@ const ENVELOPE: &[&str] =
 
 const MAX_CHOICES: u64 = 128;
 
-/// The index among a choice's calls that stands for the older `function_call` field.
-const FUNCTION_CALL: u64 = u64::MAX;
-
 #[derive(Default)]
 pub struct Chat {
-    /// Whether each choice has finished.
-    choices: BTreeMap<u64, bool>,
-    unnumbered_calls: u64,
+    choices: BTreeMap<u64, Choice>,
+}
+
+#[derive(Default)]
+struct Choice {
+    is_finished: bool,
+    has_deltas: bool,
+    calls: ChoiceCalls,
 }
 
 impl Chat {
-    /// Reads a chunk, or a whole completion.
-    pub fn read(&mut self, chunk: &Value, out: &mut Transcript) -> Result {
+    /// Reads a chunk, or a whole completion. Returns whether its tool calls were rewritten.
+    pub fn read(
+        &mut self,
+        chunk: &mut Value,
+        is_whole: bool,
+        out: &mut Transcript,
+    ) -> Result<bool> {
         out.add_extras(chunk, &[ENVELOPE, &["choices"]].concat())?;
-        list(chunk, "choices")?.iter().try_for_each(|choice| self.read_choice(choice, out))
+        let mut is_rewritten = false;
+        for choice in list_mut(chunk, "choices")? {
+            let index = number(choice, "index")?;
+            if index >= MAX_CHOICES {
+                return Err(unreadable("it has too many choices"));
+            }
+            let state = self.choices.entry(index).or_default();
+            // In a stream of deltas, a message only repeats the answer so far.
+            state.has_deltas |= has_content(field(choice, "delta"));
+            let source = if state.has_deltas { "delta" } else { "message" };
+            read_text(index, choice, source, out)?;
+            if let Some(message) = choice.get_mut(source) {
+                for entry in list_mut(message, "tool_calls")? {
+                    is_rewritten |= state.calls.read(index, entry, is_whole, out)?;
+                }
+            }
+            if text(choice, "finish_reason")?.is_empty() {
+                state.is_finished &= out.calls.open_in(index).is_empty();
+            } else {
+                state.is_finished = true;
+                state.calls.finish(index, out)?;
+            }
+        }
+        Ok(is_rewritten)
     }
 
-    pub fn finish(&self, out: &mut Transcript) -> Result {
+    pub fn finish(&mut self, out: &mut Transcript) -> Result {
         out.progress = Progress::Ended;
-        self.choices.keys().try_for_each(|choice| finish_calls(*choice, out))
+        self.choices.iter_mut().try_for_each(|(index, choice)| choice.calls.finish(*index, out))
     }
 
     pub fn is_finished(&self) -> bool {
-        !self.choices.is_empty() && self.choices.values().all(|finished| *finished)
-    }
-
-    fn read_choice(&mut self, choice: &Value, out: &mut Transcript) -> Result {
-        let index = number(choice, "index")?;
-        if index >= MAX_CHOICES {
-            return Err(unreadable("it has too many choices"));
-        }
-        for name in ["delta", "message"] {
-            match field(choice, name) {
-                message @ (Value::Object(_) | Value::Null) => {
-                    self.read_message(index, message, out)
-                }
-                _ => Err(wrong_type(name)),
-            }?;
-        }
-        out.append((index, TEXT), (0, 0), text(choice, "text")?)?;
-        let message = choice.get("delta").unwrap_or_else(|| field(choice, "message"));
-        let logprobs = field(choice, "logprobs");
-        for name in ["content", "refusal"] {
-            let said = field(message, name).as_str().unwrap_or_default();
-            out.add_logprobs(index, list(logprobs, name)?, said)?;
-        }
-        out.add_extras(logprobs, &["content", "refusal"])?;
-        out.add_extras(choice, &["delta", "message", "text", "logprobs", "finish_reason"])?;
-
-        let is_finishing = !text(choice, "finish_reason")?.is_empty();
-        let finished = self.choices.entry(index).or_default();
-        *finished = is_finishing || (*finished && out.calls.open_in(index).is_empty());
-        if is_finishing { finish_calls(index, out) } else { Ok(()) }
-    }
-
-    fn read_message(&mut self, choice: u64, message: &Value, out: &mut Transcript) -> Result {
-        for (name, value) in others(message, &["tool_calls"]) {
-            match name {
-                _ if value.is_null() => Ok(()),
-                "audio" => Err(not_text()),
-                "images" if value.get(0).is_some() => Err(not_text()),
-                "annotations" => out.add_extras(value, &[]),
-                "function_call" => extend(out.calls.at((choice, FUNCTION_CALL))?, value),
-                "content" => out.append_by_path((choice, TEXT), value),
-                _ => out.append_by_path((choice, name), value),
-            }?;
-        }
-        for call in list(message, "tool_calls")? {
-            // A call that has no index arrives whole.
-            let index = if field(call, "index").is_null() {
-                self.unnumbered_calls += 1;
-                FUNCTION_CALL - self.unnumbered_calls
-            } else {
-                number(call, "index")?
-            };
-            out.add_extras(call, &["function", "custom"])?;
-            let open = out.calls.at((choice, index))?;
-            if open.call.id.is_empty() {
-                open.call.id = text(call, "id")?.into();
-            }
-            extend(open, field(call, "function"))?;
-            extend(open, field(call, "custom"))?;
-        }
-        Ok(())
+        !self.choices.is_empty() && self.choices.values().all(|choice| choice.is_finished)
     }
 }
 
-fn extend(open: &mut PartialCall, function: &Value) -> Result {
-    match text(function, "name")? {
-        name if open.call.name.is_empty() => open.call.name = name.into(),
-        name if name.is_empty() || name == open.call.name => {}
-        // Some clients would join the two names, and others would keep the second.
-        _ => return Err(unreadable("a tool call has two names")),
+fn list_mut<'a>(
+    value: &'a mut Value,
+    name: &str,
+) -> Result<impl Iterator<Item = &'a mut Value> + use<'a>> {
+    list(value, name)?;
+    Ok(value.get_mut(name).and_then(Value::as_array_mut).into_iter().flatten())
+}
+
+/// Reads all of a choice except for the tool calls in its `source` field.
+fn read_text(index: u64, choice: &Value, source: &str, out: &mut Transcript) -> Result {
+    for name in ["delta", "message"] {
+        if !matches!(field(choice, name), Value::Object(_) | Value::Null) {
+            return Err(wrong_type(name));
+        }
     }
-    open.append("arguments", text(function, "arguments")?);
-    open.append("arguments", text(function, "input")?);
+    let (message, logprobs) = (field(choice, source), field(choice, "logprobs"));
+    read_message(index, message, out)?;
+    if source == "delta" {
+        read_copy(index, field(choice, "message"), out)?;
+    }
+    // Some servers send the same text in the older `text` field too.
+    match (text(choice, "text")?, field(message, "content").as_str().unwrap_or_default()) {
+        (text, content) if text == content => {}
+        (text, "") => out.append((index, TEXT), (0, 0), text)?,
+        (text, _) => out.append((index, "completion"), (0, 0), text)?,
+    }
+    for name in ["content", "refusal"] {
+        let said = field(message, name).as_str().unwrap_or_default();
+        out.add_logprobs(index, list(logprobs, name)?, said)?;
+    }
+    out.add_extras(logprobs, &["content", "refusal"])?;
+    out.add_extras(choice, &["delta", "message", "text", "logprobs", "finish_reason"])
+}
+
+fn read_message(choice: u64, message: &Value, out: &mut Transcript) -> Result {
+    for (name, value) in others(message, &["tool_calls"]).filter(|(_, it)| has_content(it)) {
+        match name {
+            "audio" if value.is_object() && !has_content(field(value, "data")) => {
+                out.append_by_path((choice, name), value)
+            }
+            "audio" | "images" => out.refuse_media(),
+            "annotations" => out.add_extras(value, &[]),
+            "function_call" => read_function_call(choice, value, out),
+            "content" if let Some(parts) = value.as_array() => {
+                parts.iter().try_for_each(|part| read_part(choice, part, out))
+            }
+            "reasoning_content" if value == field(message, "reasoning") => Ok(()),
+            _ => out.append_by_path((choice, channel_of(name)), value),
+        }?;
+    }
     Ok(())
 }
 
-fn finish_calls(choice: u64, out: &mut Transcript) -> Result {
-    let mut positions = out.calls.open_in(choice);
-    // Calls that have no index are numbered downwards.
-    positions.sort_by_key(|(_, index)| (*index).min(FUNCTION_CALL - index));
-    positions.into_iter().try_for_each(|position| {
-        let open = out.calls.open.remove(&position).unwrap_or_default();
-        out.finish_call(position, open.into_call())
-    })
+/// Some servers send `content` as a list of parts in one chunk, and as a string in the next.
+fn read_part(choice: u64, part: &Value, out: &mut Transcript) -> Result {
+    if part.is_string() {
+        return out.append_by_path((choice, TEXT), part);
+    }
+    others(part, &[]).try_for_each(|(name, value)| out.append_by_path((choice, name), value))
+}
+
+fn read_copy(choice: u64, message: &Value, out: &mut Transcript) -> Result {
+    for (name, value) in others(message, &[]).filter(|(_, it)| has_content(it)) {
+        match (name, value.as_str()) {
+            ("tool_calls", _) => read_copies(choice, list(message, name)?, out),
+            ("function_call", _) => read_copies(choice, &[json!({ "function": value })], out),
+            (_, Some(text)) => out.restate((choice, channel_of(name)), (0, 0), text),
+            (_, None) => read_message(choice, &json!({ name: value }), out),
+        }?;
+    }
+    Ok(())
+}
+
+fn channel_of(field: &str) -> &str {
+    match field {
+        "content" => TEXT,
+        "reasoning_content" => "reasoning",
+        other => other,
+    }
 }

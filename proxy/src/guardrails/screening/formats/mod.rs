@@ -4,15 +4,17 @@
 
 mod anthropic;
 mod chat;
+mod chat_calls;
 mod responses;
 
 use serde_json::Value;
 
 use self::chat::Chat;
 use super::errors::{Result, broken, unreadable};
-use super::json::{field, text};
+use super::json::{field, has_content, list, text};
 use super::sse::SseEvent;
-use super::transcript::{Progress, Transcript};
+use super::text;
+use super::transcript::{Progress, TEXT, Transcript};
 
 const UNKNOWN: &str = "its format is not Chat Completions, Responses or Anthropic's Messages";
 
@@ -24,18 +26,32 @@ pub enum Format {
     Chat(Chat),
     Responses,
     Anthropic,
+    /// Each event stands alone, and all of it is judged as text.
+    Text,
 }
 
 impl Format {
-    pub fn read_event(&mut self, event: &SseEvent, out: &mut Transcript) -> Result {
-        let (data, _memory) = match (event.data.trim(), &mut *self) {
+    pub fn read_event(&mut self, event: &mut SseEvent, out: &mut Transcript) -> Result {
+        let (mut data, _memory) = match (event.data.trim(), &mut *self) {
+            (_, Self::Text) => {
+                let _memory = out.budget.reserve(event.data.len() * text::MEMORY_FACTOR)?;
+                return out.append((0, TEXT), (0, 0), &text::of_event(event)?);
+            }
             ("", _) => return Ok(()),
             ("[DONE]", Self::Chat(chat)) => return chat.finish(out),
             ("[DONE]", _) => return Err(broken()),
             _ => out.parse(event.data.as_bytes())?,
         };
         let kind = text(&data, "type")?;
-        if event.is_error || kind == "error" || !field(&data, "error").is_null() {
+        if event.is_error || kind == "error" || has_content(field(&data, "error")) {
+            let has_calls = |choice: &Value| {
+                ["tool_calls", "function_call"]
+                    .iter()
+                    .any(|it| has_content(field(field(choice, "delta"), it)))
+            };
+            if list(&data, "choices")?.iter().any(has_calls) {
+                return Err(unreadable("an error event has part of a tool call"));
+            }
             out.progress = Progress::Failed;
             return out.add_extras(&data, &[]);
         }
@@ -51,8 +67,14 @@ impl Format {
             _ => {}
         }
         match self {
-            Self::Undecided => Err(unreadable(UNKNOWN)),
-            Self::Chat(chat) => chat.read(&data, out),
+            Self::Undecided | Self::Text => Err(unreadable(UNKNOWN)),
+            Self::Chat(chat) => {
+                // The rules judge exact calls, so no client may assemble the fragments differently.
+                if chat.read(&mut data, false, out)? && out.judges_tool_calls {
+                    event.wire = format!("data: {data}\n\n");
+                }
+                Ok(())
+            }
             Self::Responses => responses::read_event(kind, &data, out),
             Self::Anthropic => anthropic::read_event(kind, &data, out),
         }
@@ -60,14 +82,14 @@ impl Format {
 
     /// Whether the stream is whole if it closes now, without a final event.
     pub fn may_end(&self) -> bool {
-        matches!(self, Self::Chat(chat) if chat.is_finished())
+        matches!(self, Self::Text) || matches!(self, Self::Chat(chat) if chat.is_finished())
     }
 }
 
-pub fn read_whole(answer: &Value, out: &mut Transcript) -> Result {
+pub fn read_whole(answer: &mut Value, out: &mut Transcript) -> Result {
     if field(answer, "choices").is_array() {
         let mut chat = Chat::default();
-        chat.read(answer, out).and_then(|()| chat.finish(out))
+        chat.read(answer, true, out).and_then(|_| chat.finish(out))
     } else if field(answer, "object") == "response" {
         responses::read_response(answer, out)
     } else if field(answer, "type") == "message" {

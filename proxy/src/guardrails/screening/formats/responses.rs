@@ -6,10 +6,10 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::super::calls::Position;
-use super::super::errors::{Result, not_text, unreadable};
+use super::super::errors::{Result, unreadable};
 use super::super::json::{field, list, number, others, strings, text};
 use super::super::transcript::{Progress, TEXT, Transcript};
-use super::super::window::ToolCall;
+use super::super::window::{CallKind, ToolCall};
 
 pub fn read_event(kind: &str, event: &Value, out: &mut Transcript) -> Result {
     let item = number(event, "output_index")?;
@@ -17,7 +17,10 @@ pub fn read_event(kind: &str, event: &Value, out: &mut Transcript) -> Result {
     let kind = kind.strip_prefix("response.").unwrap_or(kind);
     let (subject, step) = kind.rsplit_once('.').unwrap_or(("", kind));
     match (subject, step) {
-        _ if kind.starts_with("audio") || kind.starts_with("image_generation") => Err(not_text()),
+        _ if kind.starts_with("audio") && strings(event, &[]).is_empty() => Ok(()),
+        _ if kind.starts_with("audio") || kind.starts_with("image_generation") => {
+            out.refuse_media()
+        }
         ("", _) => {
             if step == "failed" {
                 // The fragments of open calls are never delivered, so they need not be checked.
@@ -27,7 +30,15 @@ pub fn read_event(kind: &str, event: &Value, out: &mut Transcript) -> Result {
                 out.progress = Progress::Ended;
             }
             out.add_extras(event, &["response"])?;
-            read_response(field(event, "response"), out)
+            read_response(field(event, "response"), out)?;
+            // A call that the token limit cuts short may be missing from the final response.
+            while step == "incomplete"
+                && let Some((position, open)) = out.calls.open.pop_first()
+            {
+                open.snapshots.iter().try_for_each(|text| out.add_extra(text))?;
+                out.finish_call(position, open.into_call())?;
+            }
+            Ok(())
         }
         ("output_item", _) => read_item(item, field(event, "item"), step == "done", out),
         ("content_part" | "reasoning_summary_part", _) => {
@@ -77,7 +88,7 @@ fn channel_of(kind: &str) -> Option<(&'static str, &'static str)> {
 
 fn read_part(position: Position, part: &Value, out: &mut Transcript) -> Result {
     match text(part, "type")? {
-        kind if kind.contains("audio") || kind.contains("image") => Err(not_text()),
+        kind if kind.contains("audio") || kind.contains("image") => out.refuse_media(),
         kind if let Some(channel) = channel_of(kind) => read_text(channel, position, part, out),
         _ => out.add_extras(part, &[]),
     }
@@ -98,16 +109,18 @@ fn read_item(index: u64, item: &Value, is_done: bool, out: &mut Transcript) -> R
             }
             out.add_extras(item, &["summary", "content", "phase"])
         }
-        "image_generation_call" => Err(not_text()),
+        "image_generation_call" => out.refuse_media(),
         _ if is_done => finish_call(index, item, out),
         _ => {
             let snapshots = strings(item, &[]).into_iter().map(String::from);
-            out.calls.at((index, 0)).map(|open| open.snapshots.extend(snapshots))
+            // Some servers give every item the same index.
+            let open = out.calls.open.entry((index, 0)).or_default();
+            open.snapshots.extend(snapshots);
+            tool_call(item).map(|call| open.call = call)
         }
     }
 }
 
-/// Every item except a message or reasoning is shown as a tool call, even if the provider ran it.
 fn finish_call(index: u64, item: &Value, out: &mut Transcript) -> Result {
     let (kind, call_id) = (text(item, "type")?, text(item, "call_id")?);
     let whole: HashSet<_> = strings(item, &[]).into_iter().collect();
@@ -120,13 +133,35 @@ fn finish_call(index: u64, item: &Value, out: &mut Transcript) -> Result {
         // The provider has already run this call, so the difference is only more text to judge.
         out.add_extra(differing)?;
     }
-    let (name, arguments) = match kind {
-        "function_call" | "custom_tool_call" => {
-            let arguments = item.get("arguments").unwrap_or_else(|| field(item, "input"));
-            (text(item, "name")?, arguments.clone())
+    let call = tool_call(item)?;
+    // The copies of a call share its id, but servers do not always give them the same index.
+    out.finish_call((if call.id.is_empty() { index } else { u64::MAX }, 0), call)
+}
+
+/// Every item except a message or reasoning is shown as a tool call, even if the provider ran it.
+fn tool_call(item: &Value) -> Result<ToolCall> {
+    let (item_type, call_id) = (text(item, "type")?, text(item, "call_id")?);
+    let is_hosted = field(item, "execution") == "server"
+        || field(field(item, "environment"), "type") == "container_reference";
+    let kind = match item_type {
+        "function_call" => CallKind::Function,
+        "custom_tool_call" => CallKind::Custom(String::new()),
+        "mcp_approval_request" => CallKind::BuiltIn,
+        _ if is_hosted || item_type == "clock_call" => CallKind::Hosted,
+        // Only a call that the agent must answer has a `call_id`.
+        _ if item_type.ends_with("_call") && !call_id.is_empty() => CallKind::BuiltIn,
+        "local_shell_call" | "shell_call" | "apply_patch_call" | "computer_call" => {
+            CallKind::BuiltIn
         }
-        _ => (kind, others(item, &[]).map(|(name, value)| (name, value.clone())).collect()),
+        _ => CallKind::Hosted,
+    };
+    let (namespace, name, arguments) = match kind {
+        CallKind::Function | CallKind::Custom(_) => {
+            let arguments = item.get("arguments").unwrap_or_else(|| field(item, "input"));
+            (text(item, "namespace")?, text(item, "name")?, arguments.clone())
+        }
+        _ => ("", item_type, others(item, &[]).map(|(name, it)| (name, it.clone())).collect()),
     };
     let id = if call_id.is_empty() { text(item, "id")? } else { call_id };
-    out.finish_call((index, 0), ToolCall { id: id.into(), name: name.into(), arguments })
+    Ok(ToolCall { id: id.into(), name: name.into(), namespace: namespace.into(), arguments, kind })
 }

@@ -33,6 +33,13 @@ fn streams_with_text(first: &str, second: &str) -> Vec<Vec<Value>> {
         in_chat(halves(&|text| chunk(0, json!({"content": [{"type": "text", "text": text}]})))),
         in_chat(halves(&|text| chunk(0, json!({"function_call": {"arguments": text}})))),
         in_chat(halves(&|text| json!({"choices": [{"text": text}]}))),
+        in_chat(halves(&|text| json!({"choices": [{"text": text, "delta": {"content": text}}]}))),
+        in_chat(halves(&|text| json!({"choices": [{"message": {"content": text}}]}))),
+        in_chat(halves(&|text| chunk(0, json!({"audio": {"transcript": text, "data": ""}})))),
+        in_chat(vec![
+            chunk(0, json!({"content": [{"type": "text", "text": first}]})),
+            chunk(0, json!({"content": second})),
+        ]),
         in_chat(vec![
             chunk(1, json!({"content": first})),
             chunk(0, json!({"content": "between"})),
@@ -82,7 +89,7 @@ async fn what_clients_could_read_in_two_ways_is_refused() {
     let mut after_its_end = chat(&[], &["{"]);
     after_its_end.insert(4, after_its_end[2].clone());
     let mut never_ended = anthropic(&[], &["{"]);
-    never_ended.remove(5);
+    never_ended.drain(5..7);
     let streams = [
         wire(&in_chat(vec![name("pay"), name("_eve")])),
         wire(&other_arguments),

@@ -42,6 +42,10 @@ impl Judge for PhraseJudge {
     fn cut(&mut self, why: Refusal) -> Refusal {
         why
     }
+
+    fn mcp_answer(&self, _: &Refusal) -> Option<Response<Body>> {
+        None
+    }
 }
 
 #[derive(Debug)]
@@ -79,7 +83,13 @@ async fn start(
     judge: PhraseJudge,
 ) -> Result<Response<Body>> {
     let limits = BodyLimits { max_bytes: MAX_BYTES, ..BodyLimits::default() };
-    screen(response, window, limits, &ByteBudget::new(0), judge).await
+    let terms = Screen {
+        require: vec!["content".into()],
+        window,
+        judges_tool_calls: false,
+        ..Screen::for_tool_calls("model".into())
+    };
+    screen(response, &terms, limits, &ByteBudget::new(0), judge).await
 }
 
 async fn run(response: Response<Body>, window: usize, delay: usize) -> Outcome {
@@ -91,6 +101,7 @@ async fn run(response: Response<Body>, window: usize, delay: usize) -> Outcome {
             while let Some(frame) = response.frame().await {
                 let bytes = frame.unwrap().into_data().unwrap();
                 let data = bytes.strip_prefix(b"event: error\ndata: ").unwrap_or_default();
+                let data = data.split(|byte| *byte == b'\n').next().unwrap();
                 let error = serde_json::from_slice::<Value>(data).unwrap_or_default();
                 if let Some(code) = error["code"].as_str() {
                     refusal = Some(code.to_owned());
