@@ -29,6 +29,16 @@ def test_git_commits_as_usual(account):
     assert account.call("git", "log", "--format=%s", "work").stdout == "one\n"
 
 
+def test_a_linked_work_tree_commits_with_writable_and_its_hooks_stay_read_only(account):
+    setup = "git init -q ../main; cd ../main; git commit -q --allow-empty -m one"
+    account.call("sh", "-ec", f"{setup}; git worktree add -q ../linked")
+    flags = ["--sandbox", "--policy", "../project/holdshort.yaml", "--writable", "../main/.git"]
+    script = "git commit -q --allow-empty -m two; echo $?; touch ../main/.git/hooks/new; echo $?"
+    assert (
+        account.run("sh", "-c", script, flags=flags, cwd=account.home / "linked").stdout == "0\n1\n"
+    )
+
+
 def test_hide_covers_files_and_folders_but_not_the_project_inside_one(account):
     account.write("~/notes", "notes ")
     account.write(".env", "env ")

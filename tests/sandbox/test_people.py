@@ -1,8 +1,11 @@
 """The person at the terminal, and the identity that `--agent` gives."""
 
+import os
+import pty
 import shlex
+import subprocess
 
-from harness import eventually
+from harness import TIMEOUT, background, eventually
 
 HELD = """
 version: 1
@@ -35,6 +38,22 @@ def test_the_person_is_told_how_to_approve_and_the_command_cannot_do_it(account,
     account.call(*approve, cwd=account.home)
     assert sidecar.finish() == '{"ok": true}'
     assert sidecar.messages.count("waits for you") == 1
+
+
+def test_plain_run_rings_the_bell_at_a_terminal(account, origin):
+    account.write("holdshort.yaml", HELD)
+    screen, terminal = pty.openpty()
+    command = [account.holdshort, "run", "curl", "--silent", origin.url("/refunds")]
+    with subprocess.Popen(command, **account.options(stderr=terminal)) as process:
+        shown = b""
+        try:
+            while b"holds approve" not in shown:
+                shown += background(os.read, screen, 4096).result(TIMEOUT)
+        finally:
+            process.terminate()
+    os.close(screen)
+    os.close(terminal)
+    assert shown.startswith(b"\a") and b"/refunds waits for you" in shown
 
 
 def test_the_command_cannot_change_its_agent_even_with_a_signed_start(account, origin):

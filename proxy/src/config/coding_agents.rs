@@ -1,7 +1,7 @@
 //! The folders in which a confined coding agent keeps its settings, its sign-in and its history.
 //!
-//! They are in the project, and apart from the agent's own folder under home. What a confined agent
-//! writes there is therefore never read by one that runs unconfined.
+//! They are in the project, because an unconfined agent obeys the hooks in its folder under home,
+//! and so that folder must stay read-only.
 
 use std::path::Path;
 
