@@ -5,6 +5,7 @@ CHECK_TRIALS is the number of runs for each verdict.
 
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from checks import servers
 from checks.helpers import hold, policy
 from experiments import provider
 from harness import binary, clean_environment, holdshort
-from manual.pages import blocks
+from manual.pages import ROOT, blocks
 from traffic.peers import splice
 
 TRIALS = int(os.environ.get("CHECK_TRIALS", "10"))
@@ -102,3 +103,17 @@ def test_the_readmes_lines_protect_an_agent(make_origin, authority, tmp_path):
     assert paid(internet) == ["good"]
     moderated = internet.wait_for_request("/v1/moderations")
     assert moderated.headers["authorization"] == "Bearer sk-made-up"
+
+
+def test_the_example_screens_a_poisoned_result_with_a_real_model(tmp_path):
+    made = shutil.ignore_patterns("holdshort-state")
+    folder = shutil.copytree(ROOT / "examples/injection", tmp_path / "example", ignore=made)
+    page, rules = folder / "README.md", folder / "holdshort.yaml"
+    (start, *steps), shown = blocks(page, "sh"), blocks(page, "text")
+    assert "python classifier.py 8080" in start
+
+    with servers.serving(lambda port: [servers.python(), "classifier.py", port], folder) as port:
+        rules.write_text(rules.read_text().replace("8080", str(port)))
+        for commands, expected in zip(steps, shown, strict=True):
+            pattern = ".*".join(map(re.escape, expected.split("...")))
+            assert re.search(pattern, shell(commands, folder), re.DOTALL)

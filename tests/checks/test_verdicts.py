@@ -221,6 +221,19 @@ def test_it_screens_a_phrase_that_spans_two_windows(start_sidecar, api, origin):
     assert {it.json()["direction"] for it in api.server.requests} == {"output"}
 
 
+def test_a_screened_tool_result_is_input_from_a_tool(start_sidecar, api, origin):
+    rule = {"name": "web", "match": {"host": "127.0.0.1"}, "action": "allow"}
+    rule["screen"] = {"require": ["words"], "format": "text"}
+    send = '{"text": text, "from": [direction, messages[0].role]}'
+    sidecar = start_sidecar(policy(rule, words=api.entry(send=send, max_chars=100)))
+
+    for ending, status in [("kind words", 200), (FORBIDDEN, 403)]:
+        origin.handler = lambda it, ending=ending: it.respond(200, ["word " * 500 + ending])
+        assert sidecar.request("GET", origin.url()).status == status
+
+    assert {tuple(it.json()["from"]) for it in api.server.requests} == {("input", "tool")}
+
+
 def test_the_secret_goes_to_the_api_and_nowhere_else(start_sidecar, api, origin):
     auth = {"header": "X-Key", "prefix": "Key ", "env": "CHECK_KEY"}
     sidecar = start_sidecar(policy(hold(), words=api.entry(auth=auth)), env={"CHECK_KEY": SECRET})
