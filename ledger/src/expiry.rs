@@ -14,10 +14,10 @@ const RATE: f64 = 1.01;
 pub struct ExpiryClock(Mutex<(SystemTime, Instant)>);
 
 impl ExpiryClock {
-    /// It starts at the ledger's last record, as the system clock may have jumped since then.
-    pub fn new(last_record: Option<SystemTime>) -> Self {
+    /// It resumes from a time before the last stop, as the system clock may have jumped since then.
+    pub fn new(before_stop: Option<SystemTime>) -> Self {
         let now = SystemTime::now();
-        Self(Mutex::new((last_record.map_or(now, |time| time.min(now)), Instant::now())))
+        Self(Mutex::new((before_stop.map_or(now, |time| time.min(now)), Instant::now())))
     }
 
     pub fn now(&self) -> Timestamp {

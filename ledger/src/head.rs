@@ -6,14 +6,18 @@
 use std::fs::{File, OpenOptions};
 use std::os::unix::fs::FileExt as _;
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context as _, Result, ensure};
+use holdshort_policy::time::Timestamp;
 
 use crate::checkpoint::{Checkpoint, LedgerKey, LedgerSigner};
 
 pub struct Head {
     /// Every hold before this record had ended.
     pub(crate) holds_from: u64,
+    /// What the clock by which keys and charges are deleted showed.
+    pub(crate) expiry: SystemTime,
     pub checkpoint: Checkpoint,
 }
 
@@ -21,13 +25,20 @@ impl Head {
     /// Returns `None` if the file is missing, as after release 0.1.0, or was torn by a power cut.
     pub fn read(path: &Path, key: &LedgerKey) -> Option<Self> {
         let text = std::fs::read_to_string(path).ok()?;
-        let (holds_from, note) = text.split_once('\n')?;
-        Some(Self { holds_from: holds_from.parse().ok()?, checkpoint: key.open(note).ok()? })
+        let (numbers, note) = text.split_once('\n')?;
+        let (holds_from, expiry) = numbers.split_once(' ')?;
+        let expiry =
+            SystemTime::UNIX_EPOCH.checked_add(Duration::from_millis(expiry.parse().ok()?))?;
+        Some(Self {
+            holds_from: holds_from.parse().ok()?,
+            expiry,
+            checkpoint: key.open(note).ok()?,
+        })
     }
 
     /// The file's text for a new ledger, which alone may have no records.
     pub fn of_new_ledger(signer: &LedgerSigner) -> String {
-        text(0, &signer.sign(Checkpoint::empty()))
+        text(0, SystemTime::now().into(), &signer.sign(Checkpoint::empty()))
     }
 
     /// Fails if a store whose last checkpoint is `stored` has lost records.
@@ -44,8 +55,8 @@ impl Head {
     }
 }
 
-fn text(holds_from: u64, note: &str) -> String {
-    format!("{holds_from:020}\n{note}")
+fn text(holds_from: u64, expiry: Timestamp, note: &str) -> String {
+    format!("{holds_from:020} {:020}\n{note}", expiry.0)
 }
 
 pub(crate) struct HeadWriter(File);
@@ -57,7 +68,7 @@ impl HeadWriter {
     }
 
     /// The text never gets shorter, so it covers the last. A failure only leaves the file behind.
-    pub fn write(&self, holds_from: u64, note: &str) {
-        let _ = self.0.write_all_at(text(holds_from, note).as_bytes(), 0);
+    pub fn write(&self, holds_from: u64, expiry: Timestamp, note: &str) {
+        let _ = self.0.write_all_at(text(holds_from, expiry, note).as_bytes(), 0);
     }
 }

@@ -31,7 +31,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use parking_lot::Mutex;
 use tokio::sync::mpsc;
 
@@ -79,6 +79,8 @@ impl Ledger {
         let Resumed { store, tree, last_record } =
             resume(&location, signer.public(), head.as_ref()).await?;
         let (log, size) = (store.log(), tree.size());
+        let resumed_from = last_record.map(|record| record.time);
+        let expiry = ExpiryClock::new(head.as_ref().map(|head| head.expiry).or(resumed_from));
         let holds_from = head.map_or(size.saturating_sub(HOLD_SEARCH), |head| head.holds_from);
         let files = match &location {
             Location::File(path) => Some(FileWatch::new(path)?),
@@ -98,7 +100,8 @@ impl Ledger {
             available: AtomicBool::new(true),
             saved: AtomicU64::new(0),
             files,
-            expiry: ExpiryClock::new(last_record.map(|record| record.time)).into(),
+            expiry,
+            resumed_from,
             unsearched_holds: AtomicU64::new(holds_from),
             checkpoint: Mutex::new(signer.sign((&tree).into())),
         });
@@ -115,7 +118,10 @@ impl Ledger {
     }
 
     async fn drop_interrupted_holds(self, range: std::ops::Range<u64>) -> Result<()> {
-        for event in open_holds::drops(&self.reader(), range).await? {
+        let drops = open_holds::drops(&self.reader(), range).await;
+        for event in drops
+            .context("cannot read the ledger's latest records; run `holdshort ledger verify`")?
+        {
             self.batch().record(event);
         }
         self.flush().await?;

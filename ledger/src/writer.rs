@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use holdshort_policy::gate::{Change, LockSet, Subject};
@@ -48,7 +48,9 @@ pub(super) struct Shared {
     pub saved: AtomicU64,
     pub checkpoint: Mutex<String>,
     pub files: Option<FileWatch>,
-    pub expiry: Arc<ExpiryClock>,
+    pub expiry: ExpiryClock,
+    /// When the last record before this start was written.
+    pub resumed_from: Option<SystemTime>,
     /// From this record on, the last process's holds have not all been recorded as dropped.
     pub unsearched_holds: AtomicU64,
 }
@@ -204,7 +206,11 @@ impl Writer {
             self.tree = sealed.tree;
             let holds_from = self.holds.oldest().unwrap_or(self.tree.size());
             let unsearched = self.shared.unsearched_holds.load(Ordering::Relaxed);
-            self.head.write(holds_from.min(unsearched), &sealed.checkpoint);
+            self.head.write(
+                holds_from.min(unsearched),
+                self.shared.expiry.now(),
+                &sealed.checkpoint,
+            );
             *self.shared.checkpoint.lock() = sealed.checkpoint;
         }
         Ok(())

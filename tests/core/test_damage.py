@@ -195,6 +195,27 @@ def test_a_clock_that_jumps_forward_erases_nothing(
     assert origin.paths == ["/before", "/during"]
 
 
+def test_keys_outlive_any_number_of_restarts_under_a_wrong_clock(
+    start_sidecar, shifted_clock, tmp_path, origin
+):
+    ahead = tmp_path / "ahead"
+    rule = "- { name: all, match: { host: 127.0.0.1 }, action: allow }"
+    env = {"LD_PRELOAD": shifted_clock, "CLOCK_AHEAD_WHILE": ahead}
+    sidecar = start_sidecar(policy(rule), env=env)
+    assert sidecar.request("POST", origin.url("/once"), key="before").status == 200
+
+    ahead.touch()
+    for _ in range(3):
+        assert sidecar.restart().request("POST", origin.url(), key=new_id()).status == 200
+    sidecar.stop()
+    ahead.unlink()
+
+    assert (
+        sidecar.start().request("POST", origin.url("/once"), key="before").code == "answer_not_kept"
+    )
+    assert origin.paths.count("/once") == 1
+
+
 def test_keys_that_have_really_expired_are_deleted(start_sidecar, origin, guardrail, run):
     sidecar = start_sidecar(None, "--idempotency-ttl", "100ms")
     sidecar.clear(guardrail.allow(run))

@@ -260,3 +260,13 @@ def test_every_page_fits_a_phone(browser, operator, origin, history, run):
         browser.one(f"#{page.split('?')[0]}-page {content}")
         assert browser.execute_script("return document.documentElement.scrollWidth") <= 360, page
     assert browser.complaints() == []
+
+
+def test_a_search_says_that_older_records_are_archived(browser, operator, history, tmp_path):
+    operator.sidecar.ledger("archive", tmp_path / "archive", "--before", "0s")
+    browser.sign_in(operator)
+
+    browser.visit("Decisions")
+
+    browser.one(".archived", "are archived")
+    assert browser.complaints() == []

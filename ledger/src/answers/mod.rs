@@ -3,7 +3,6 @@
 //!
 //! Losing one is safe: the ledger still says that its request was sent, so it is not sent again.
 
-use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context as _, Result};
@@ -81,7 +80,8 @@ impl Answers {
             }
         };
         let answers = Self { pool, log: ledger.log(), lifetime, max_bytes };
-        tokio::spawn(answers.clone().sweep(ledger.0.expiry.clone()));
+        // The ledger's own clock lags by every stop so far, which is too long to keep bodies.
+        tokio::spawn(answers.clone().sweep(ExpiryClock::new(ledger.0.resumed_from)));
         Ok(answers)
     }
 
@@ -128,7 +128,7 @@ impl Answers {
         Ok(Some(Stored { status, headers, body: body.into(), trailers }))
     }
 
-    async fn sweep(self, clock: Arc<ExpiryClock>) {
+    async fn sweep(self, clock: ExpiryClock) {
         let sql = "DELETE FROM answers WHERE expires <= $1";
         loop {
             // If this fails, as on a full disk, the next sweep deletes the same rows.

@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { empty, h, heading, notify } from "./dom.js";
-import { searchForm, recordTable } from "./records.js";
+import { archivedNote, searchForm, recordTable } from "./records.js";
 
 const PAGE = 50;
 
@@ -31,16 +31,19 @@ export async function decisionsPage(page, parameters) {
   const query = { limit: PAGE, ...(search && { search }), ...(event && { event }) };
   const table = recordTable();
   const older = h("button.older", { click: () => load().catch((error) => notify(error.message)) }, "Look further back");
+  let archivedUntil;
 
   async function load() {
     older.disabled = true;
-    const { records, next } = await get("records", query).finally(() => (older.disabled = false));
+    const { records, next, archived_until } = await get("records", query).finally(() => (older.disabled = false));
     table.add(view === "decisions" ? records.filter(isDecision) : records);
     query.cursor = next;
+    archivedUntil = archived_until;
     older.hidden = next == null;
     return records.length > 0 || next != null;
   }
 
   if (await load()) page.append(table.node, older);
   else page.append(empty("No record matches", "Bodies and query strings are not in the ledger, so they cannot be searched."));
+  page.append(archivedNote(archivedUntil));
 }

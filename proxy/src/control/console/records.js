@@ -69,6 +69,10 @@ function row(record, when) {
   return line;
 }
 
+/** Says that a search missed the records before `time`, if the answer had such a time. */
+export const archivedNote = (time) =>
+  time == null ? "" : h("p.archived", {}, `Records before ${time} are archived, and are not shown. “holdshort ledger tail --archive” searches them.`);
+
 export function recordTable(when = (record) => clock(record.time)) {
   const body = h("tbody");
   const titles = ["Time", "Event", "What", "Why", "Run", "Record"].map((title) => h("th", { scope: "col" }, title));

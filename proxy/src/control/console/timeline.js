@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { duration, empty, h, heading, svg } from "./dom.js";
-import { searchForm, label, recordTable, subject } from "./records.js";
+import { archivedNote, searchForm, label, recordTable, subject } from "./records.js";
 
 const MAX_RECORDS = 1000;
 const TICKS = 4;
@@ -85,7 +85,7 @@ export async function timelinePage(page, parameters) {
       h("button.primary", {}, "Show")));
   if (!run) return page.append(empty("Choose a run", "Enter its id, or follow its link from a hold or a decision."));
 
-  const { records, next } = await get("records", { run, timeline: true, limit: MAX_RECORDS });
+  const { records, next, archived_until: archivedUntil } = await get("records", { run, timeline: true, limit: MAX_RECORDS });
   if (records.length === 0) return page.append(empty("No record names this run", "Check its id. Its records may have been archived."));
 
   const start = Math.min(...records.map(instant));
@@ -98,5 +98,5 @@ export async function timelinePage(page, parameters) {
   const table = recordTable(scale.offset);
   table.add(records);
   if (next != null) page.append(h("p.problem", {}, `These are its first ${MAX_RECORDS} records. “holdshort ledger show” has them all.`));
-  page.append(chart(records, scale), table.node);
+  page.append(chart(records, scale), table.node, archivedNote(archivedUntil));
 }
