@@ -64,3 +64,10 @@ pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {
         .filter(|duration| *duration <= TEN_YEARS)
         .ok_or("write a time such as 500ms, 30s or 24h, of ten years at most")
 }
+
+/// Reads a moment that is written as RFC 3339 says.
+pub fn parse_timestamp(text: &str) -> Result<Timestamp, &'static str> {
+    let time = chrono::DateTime::parse_from_rfc3339(text.trim());
+    time.map(|time| Timestamp(time.timestamp_millis()))
+        .map_err(|_| "write a time with its offset, such as 2027-03-01T09:30:00+01:00")
+}

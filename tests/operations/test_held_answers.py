@@ -252,6 +252,12 @@ HOSTED = {
     "Anthropic's search": {"tools": [{"type": "web_search_20250305", "name": "web_search"}]},
     "Anthropic's MCP": {"mcp_servers": [{"type": "url", "name": "files"}]},
 }
+ACTS_AT_THE_PROVIDER = [
+    {"conversation": "conv_1"},
+    {"previous_response_id": "resp_1"},
+    {"input": [{"type": "mcp_approval_response", "approval_request_id": "a", "approve": True}]},
+    {"thread": {"type": "create"}},
+]
 LOCAL = {
     "no tools": {"tools": []},
     "a function": {"tools": [{"type": "function", "name": "web_search"}]},
@@ -287,12 +293,13 @@ def test_the_starter_policy_holds_answers_and_calls_with_hosted_tools(
     sidecar.policy_file = tmp_path / "starter" / "holdshort.yaml"
     sidecar.start()
 
+    held = [HOSTED["web search"], *ACTS_AT_THE_PROVIDER]
     stages = [
-        sidecar.hold("POST", model.url(path), body, run=run).record["stage"]
-        for body in (PROMPT | HOSTED["web search"], PROMPT)
+        sidecar.hold("POST", model.url(path), PROMPT | fields, run=run).record["stage"]
+        for fields in (*held, {})
     ]
 
-    assert stages == ["request", "response"]
+    assert stages == ["request"] * len(held) + ["response"]
     assert [request.json() for request in model.requests] == [PROMPT]
 
 

@@ -43,7 +43,7 @@ def test_check_reports_every_mistake_as_a_compiler_would(command, folder):
     (folder / "p.yaml").write_text(
         "version: 1\n"
         "rules:\n"
-        "  - name: é-limit\n"
+        "  - name: ' limit'\n"
         "    match: { host: a.test, method: POTS }\n"
         "    when: >\n"
         '      body.note == "é" &&\n'

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use http::{HeaderMap, Method};
-use serde_json::Value;
 
+use super::Document;
 use crate::clearance::Profile;
+use crate::time::Timestamp;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Action<'a> {
@@ -18,7 +19,7 @@ pub enum Action<'a> {
     /// An authorize call.
     Tool {
         tool: &'a str,
-        args: &'a Value,
+        args: &'a Document,
     },
 }
 
@@ -44,6 +45,8 @@ pub struct Caller<'a> {
     pub run: Option<&'a str>,
     /// The run's signed start and its parents', nearest first.
     pub lineage: &'a [Arc<Profile>],
+    /// When it acts. Without a time, a condition that reads `now` may or may not hold.
+    pub now: Option<Timestamp>,
 }
 
 impl<'a> Caller<'a> {

@@ -150,15 +150,15 @@ impl Policy {
             Err(rejection) => return (Decision::Refuse(rejection), true),
         };
         let (rules, shadows) = self.index.candidates(&input);
-        input.steps.0.set(steps);
+        input.steps.left.set(steps);
         let terms = self.terms(&input, &rules);
-        let left = input.steps.0.replace(steps);
+        let left = input.steps.left.replace(steps);
         let shadow = if shadows.is_empty() { Vec::new() } else { self.shadows(&input, &shadows) };
         let decision = match terms {
             Ok(terms) => Decision::Pass(Terms { shadow, ..terms }),
             Err(rejection) => Decision::Refuse(Rejection { shadow, ..rejection }),
         };
-        (decision, left.min(input.steps.0.get()) >= 0)
+        (decision, left.min(input.steps.left.get()) >= 0)
     }
 
     fn terms(&self, input: &Input<'_>, rules: &[&Rule]) -> Result<Terms, Rejection> {

@@ -1,17 +1,17 @@
 //! Evaluates a rule's expressions under every reading of the body and the query.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::condition::{Bindings, Condition, Failure, Steps, Value, Variable};
 use super::pattern::{folded, same_field, without_format};
-use super::reading::Document;
-use super::reading::hosted::hosted_tools;
 use super::reading::mcp::Message;
-use super::{Input, Reading, Rejection, Rule, Tristate};
+use super::reading::provider::{hosted_tools, provider_effects};
+use super::{Document, JsonRef, Reading, Rejection, Rule, Tristate};
 
-/// A body costs steps each time that it is searched, and more each time that it is copied.
-const SEARCHED_BYTES_A_STEP: usize = 1024;
-const COPIED_BYTES_A_STEP: usize = 16;
+/// A body costs steps each time that a condition is evaluated on it.
+const BODY_BYTES_A_STEP: usize = 1024;
 
 /// Whether a rule applies under one reading, and the error if its condition failed.
 pub type Applies = (Tristate, Option<Rejection>);
@@ -78,22 +78,11 @@ pub fn known_value<T>(result: Result<T, Failure>) -> Result<Option<T>, Rejection
 }
 
 /// Rails, Stripe and others look for a body's fields in the query too.
-fn merged(
-    when: &Condition,
-    body: &Document,
-    query: &Document,
-    input: &Input<'_>,
-) -> Option<Document> {
+fn merged<'d>(when: &Condition, body: &'d Document, query: &'d Document) -> Option<Value<'d>> {
     let is_read = |name: &str| when.words.iter().any(|word| same_field(word, name));
-    let mut fields = query.json.as_object()?.iter().filter(|(name, _)| is_read(name)).peekable();
-    fields.peek()?;
-    if input.steps.spend(body.size / COPIED_BYTES_A_STEP).is_err() {
-        // With no steps left, the evaluation fails whatever it is given.
-        return Some(Document::untyped(().into()));
-    }
-    let mut object = body.json.as_object()?.clone();
-    object.extend(fields.map(|(name, value)| (name.clone(), value.clone())));
-    Some(Document::untyped(object.into()))
+    let fields = BTreeMap::from_iter(query.root().entries().filter(|(name, _)| is_read(name)));
+    let can_merge = !fields.is_empty() && body.root().is_object();
+    can_merge.then(|| Value::Overlay(Rc::new((body.root(), fields))))
 }
 
 /// The path, and its spellings for a server that ignores case, a trailing slash or a format. Each
@@ -124,11 +113,8 @@ fn tool_names<'r>(condition: &Condition, reading: &Reading<'r>) -> Vec<Option<&'
 
 /// The readings of a part of the request, or one that leaves it unbound.
 fn or_unbound<'d>(part: Option<Result<&'d [Document], &Rejection>>) -> Vec<Option<&'d Document>> {
-    part.and_then(Result::ok).map_or(vec![None], |documents| documents.iter().map(Some).collect())
-}
-
-fn value(document: &Document) -> Value<'_> {
-    Value::from_json(&document.json, document.is_untyped)
+    let Some(Ok(documents)) = part else { return vec![None] };
+    documents.iter().flat_map(Document::surrogate_readings).map(Some).collect()
 }
 
 /// Gives a result for each reading of the body, the query and the path. There is at least one.
@@ -139,59 +125,80 @@ pub fn evaluate_all<T>(
 ) -> Vec<Result<Option<T>, Rejection>> {
     let input = reading.input;
     let wants = |variable| condition.uses(variable) && input.http().is_some();
-    let body = (wants(Variable::Body) || wants(Variable::HostedTools)).then(|| input.body());
+    let body = condition
+        .variables
+        .iter()
+        .any(|it| it.needs_document() && wants(*it))
+        .then(|| input.body());
     let has_query = input.http().is_some_and(|request| request.query.is_some());
     let query =
         (wants(Variable::Query) || (wants(Variable::Body) && has_query)).then(|| input.query());
     let git = wants(Variable::Git).then(|| input.git()).flatten();
     let graphql = wants(Variable::Graphql).then(|| input.graphql());
-    let args = if let Message::Call { args, .. } = reading.message { Some(args) } else { None };
+    let args = match reading.message {
+        Message::Call { args, .. } if condition.uses(Variable::Args) => {
+            Some(Ok(std::slice::from_ref(args)))
+        }
+        _ => None,
+    };
     let headers = wants(Variable::Headers).then(|| input.headers()).flatten();
     let path = reading.path.filter(|_| wants(Variable::Path));
     let paths = path.map_or(vec![None], |path| spellings(condition, path));
     let tools = tool_names(condition, reading);
 
+    let common = Bindings::default()
+        .with(Variable::Method, reading.method)
+        .with(Variable::Host, input.target().map(|(host, _)| host))
+        .with(Variable::Run, Some(input.caller.run.unwrap_or_default()))
+        .with(Variable::Agent, reading.agent)
+        .with(Variable::User, input.caller.user())
+        .with(Variable::Now, input.caller.now.filter(|_| condition.uses(Variable::Now)))
+        .with(Variable::Git, git.and_then(|it| it.ok()?.first()).map(Document::root))
+        .with(Variable::Headers, headers.map(Document::root));
+
     let mut results = Vec::new();
-    let mut run = |document: Option<&Document>, parameters: Option<&Document>| {
-        let spent = input.steps.spend(document.map_or(0, |it| it.size) / SEARCHED_BYTES_A_STEP);
-        let hosted = document.filter(|_| spent.is_ok() && wants(Variable::HostedTools));
-        let hosted = hosted.map(|it| hosted_tools(&it.json).into_iter().map(Value::from).collect());
+    let unreadable = [body, query, git, graphql].into_iter().find_map(|part| part?.err());
+    let operations = or_unbound(graphql);
+    let mut run = |bindings: Bindings<'_>, size: usize| {
         let names = paths.iter().flat_map(|path| tools.iter().map(move |tool| (path, tool)));
-        for ((path, tool), graphql_reading) in
-            names.flat_map(|names| or_unbound(graphql).into_iter().map(move |it| (names, it)))
+        for ((path, tool), operation) in
+            names.flat_map(|names| operations.iter().map(move |it| (names, it)))
         {
-            let bindings = Bindings::default()
-                .with(Variable::Method, reading.method)
-                .with(Variable::Host, input.target().map(|(host, _)| host))
-                .with(Variable::Path, path.as_deref())
-                .with(Variable::Run, Some(input.caller.run.unwrap_or_default()))
-                .with(Variable::Agent, reading.agent)
-                .with(Variable::User, input.caller.user())
-                .with(Variable::Tool, *tool)
-                .with(Variable::Args, args.map(value))
-                .with(Variable::Headers, headers.map(|json| Value::from_json(json, true)))
-                .with(Variable::Body, document.map(value))
-                .with(Variable::Query, parameters.map(value))
-                .with(Variable::HostedTools, hosted.clone().map(Value::List))
-                .with(Variable::Git, git.and_then(|it| it.ok()?.first()).map(value))
-                .with(Variable::Graphql, graphql_reading.map(value));
-            let unreadable = [body, query, git, graphql].into_iter().find_map(|part| part?.err());
-            results.push(
-                match (evaluate(condition, &bindings, &input.steps), unreadable, body.and(query)) {
+            let bindings =
+                bindings.clone().with(Variable::Path, path.as_deref()).with(Variable::Tool, *tool);
+            let bindings = bindings.with(Variable::Graphql, operation.map(Document::root));
+            let spent = input.steps.spend_on_body(size, size / BODY_BYTES_A_STEP);
+            let result = spent.and_then(|()| evaluate(condition, &bindings, &input.steps));
+            results.push(match (result, unreadable, body.and(query)) {
                 (Err(Failure::Unbound), Some(unreadable), _)
                 // The body's fields might have been in the query.
                 | (Ok(_), _, Some(Err(unreadable))) => Err(unreadable.clone()),
                 (result, ..) => known_value(result),
-            },
-            );
+            });
         }
     };
     for document in or_unbound(body) {
-        for parameters in or_unbound(query) {
-            run(document, parameters);
-            let both = document.zip(parameters).filter(|_| wants(Variable::Body));
-            if let Some(merged) = both.and_then(|it| merged(condition, it.0, it.1, input)) {
-                run(Some(&merged), parameters);
+        let root = document.map(Document::root);
+        let list = |variable, find: fn(JsonRef<'_>) -> BTreeSet<&str>| {
+            let root = root.filter(|_| wants(variable) && input.steps.spend(0).is_ok());
+            root.map(|root| Value::from_iter(find(root).into_iter().map(Value::from)))
+        };
+        let bindings = common
+            .clone()
+            .with(Variable::Body, root)
+            .with(Variable::HostedTools, list(Variable::HostedTools, hosted_tools))
+            .with(Variable::ProviderEffects, list(Variable::ProviderEffects, provider_effects));
+        for args in or_unbound(args).into_iter().map(|args| args.map(Document::root)) {
+            let size = root.or(args).map_or(0, JsonRef::size);
+            for parameters in or_unbound(query) {
+                let bindings = bindings.clone().with(Variable::Args, args);
+                let bindings = bindings.with(Variable::Query, parameters.map(Document::root));
+                run(bindings.clone(), size);
+                let both = document.zip(parameters).filter(|_| wants(Variable::Body));
+                if let Some(merged) = both.and_then(|(body, query)| merged(condition, body, query))
+                {
+                    run(bindings.with(Variable::Body, Some(merged)), size);
+                }
             }
         }
     }

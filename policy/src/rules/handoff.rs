@@ -151,7 +151,8 @@ impl Policy {
 fn handoffs<'a>(caller: &Caller<'a>) -> impl Iterator<Item = (&'a Profile, Caller<'a>)> {
     let lineage = caller.lineage;
     lineage.iter().enumerate().filter_map(move |(depth, target)| {
-        let source = Caller { run: target.parent.as_deref(), lineage: lineage.get(depth + 1..)? };
+        let (run, lineage) = (target.parent.as_deref(), lineage.get(depth + 1..)?);
+        let source = Caller { run, lineage, now: None };
         (source.run.is_some() || !source.lineage.is_empty()).then_some((&**target, source))
     })
 }

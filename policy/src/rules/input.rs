@@ -2,15 +2,12 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::slice::from_ref;
-
-use http::HeaderValue;
-use serde_json::Value;
 
 use super::condition::Steps;
+use super::document::{Document, Tag, Writer};
 use super::pattern::canonical_host;
-use super::reading::mcp::Message;
-use super::reading::{Document, body, form, git, graphql, path};
+use super::reading::mcp::{self, Message};
+use super::reading::{body, form, git, graphql, path};
 use super::{Action, BodyLimits, Caller, Http, Rejection, Tristate};
 
 type Readings<T> = OnceCell<Result<Vec<T>, Rejection>>;
@@ -26,7 +23,7 @@ pub struct Input<'a> {
     query: Readings<Document>,
     git: Readings<Document>,
     graphql: Readings<Document>,
-    headers: OnceCell<Value>,
+    headers: OnceCell<Document>,
 }
 
 impl<'a> Input<'a> {
@@ -93,7 +90,7 @@ impl<'a> Input<'a> {
     pub fn git(&self) -> Option<Result<&[Document], &Rejection>> {
         let (request, paths) = self.http().zip(self.paths())?;
         let read = || git::read(request, paths.map_err(Clone::clone)?, self.limits);
-        Some(self.git.get_or_init(|| read().map(|json| vec![Document::typed(json)])).as_deref())
+        Some(self.git.get_or_init(|| read().map(|document| vec![document])).as_deref())
     }
 
     pub fn graphql(&self) -> Result<&[Document], &Rejection> {
@@ -107,17 +104,23 @@ impl<'a> Input<'a> {
     }
 
     /// A header that comes twice is a list, so that no test of one string can pass on it.
-    pub fn headers(&self) -> Option<&Value> {
+    pub fn headers(&self) -> Option<&Document> {
         let headers = self.http()?.headers;
-        let text = |value: &HeaderValue| Value::from(String::from_utf8_lossy(value.as_bytes()));
-        let value = |name| match Vec::from_iter(headers.get_all(name)).as_slice() {
-            [only] => text(only),
-            several => several.iter().copied().map(text).collect(),
-        };
-        Some(
-            self.headers
-                .get_or_init(|| headers.keys().map(|it| (it.as_str(), value(it))).collect()),
-        )
+        Some(self.headers.get_or_init(|| {
+            let mut writer = Writer::default();
+            let object = writer.open(Tag::Object);
+            for name in headers.keys() {
+                writer.scalar(Tag::String, name.as_str());
+                let values = headers.get_all(name);
+                let list = values.iter().nth(1).map(|_| writer.open(Tag::List));
+                for value in values {
+                    writer.scalar(Tag::Untyped, &String::from_utf8_lossy(value.as_bytes()));
+                }
+                list.into_iter().for_each(|list| writer.close(list));
+            }
+            writer.close(object);
+            writer.into()
+        }))
     }
 }
 
@@ -145,9 +148,7 @@ impl Reading<'_> {
     /// the session's event stream, and when it is asked about a task.
     pub fn may_fetch_result(&self) -> bool {
         let is_about_task = |message: &Document| {
-            let batch = message.json.as_array().map_or(from_ref(&message.json), Vec::as_slice);
-            batch
-                .iter()
+            mcp::batch(message.root())
                 .filter_map(|it| it.get("method")?.as_str())
                 .any(|method| method.starts_with("tasks/") || method == "subscriptions/listen")
         };

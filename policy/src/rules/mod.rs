@@ -13,6 +13,7 @@ mod credential;
 mod decide;
 mod decision;
 mod deny_message;
+mod document;
 mod dry_run;
 mod evaluate;
 mod guardrail;
@@ -37,11 +38,15 @@ pub use self::credential::{Injection, SecretSource};
 pub use self::decision::{
     Charge, Decision, Per, Reach, Rejection, RejectionKind, Shadow, Terms, Would,
 };
+pub use self::document::{Document, JsonRef};
 pub use self::dry_run::{CaseResult, Explanation, Probe, TestReport};
 pub use self::guardrail::{Hold, Screen};
 pub use self::handoff::Handoff;
 pub use self::policy::{Guardrail, Policy, ReadFile};
 pub use self::problems::{Problem, Problems};
-pub use self::reading::{McpRequest, decode_content, decodes_within, parse_json, shown_body};
+pub use self::reading::{
+    MEMORY_FACTOR, McpRequest, decode_content, decodes_within, parse_document, parse_json,
+    parse_memory, shown_body,
+};
 pub use self::rule::{About, Breaker, Counts};
 use self::{input::Input, input::Reading, reading_set::ReadingSet, rule::Rule, tristate::Tristate};

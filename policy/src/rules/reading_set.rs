@@ -8,7 +8,7 @@ use http::header::CONTENT_LENGTH;
 
 use super::condition::Variable;
 use super::reading::mcp::{self, Message};
-use super::reading::{Document, body, method};
+use super::reading::{body, method};
 use super::selector::Selector;
 use super::{Action, Http, Input, Reading, Rejection, Rule};
 
@@ -30,7 +30,10 @@ impl<'a> ReadingSet<'a> {
         let any_rule = |test: fn(&Selector) -> bool| rules.iter().any(|rule| test(&rule.selector));
         let methods = match input.http() {
             Some(request) if any_rule(Selector::reads_method) => {
-                method::readings(request, input.limits)?.into_iter().map(Some).collect()
+                method::readings(request, input.limits, || input.body())?
+                    .into_iter()
+                    .map(Some)
+                    .collect()
             }
             request => vec![request.map(method::own)],
         };
@@ -56,8 +59,7 @@ impl<'a> ReadingSet<'a> {
         let mut set = Self::of_address(input, rules)?;
         match (input.action, set.mcp_rule()) {
             (Action::Tool { tool, args }, _) => {
-                let args = Document::typed(args.clone());
-                set.messages = vec![Message::Call { tool: tool.into(), args }];
+                set.messages = vec![Message::Call { tool: tool.into(), args: args.clone() }];
             }
             (Action::Http(request), Some(rule)) => {
                 let body = input.body().map_err(Clone::clone);

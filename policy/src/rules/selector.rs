@@ -121,9 +121,9 @@ impl Selector {
     }
 
     pub fn reads_body(&self) -> bool {
-        [Variable::Body, Variable::HostedTools, Variable::Git, Variable::Graphql]
-            .into_iter()
-            .any(|it| self.uses(it))
+        let is_from_body =
+            |it: &Variable| it.needs_document() || matches!(it, Variable::Git | Variable::Graphql);
+        self.variables.iter().any(is_from_body)
     }
 
     fn evaluates_call(&self) -> bool {

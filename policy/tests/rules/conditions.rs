@@ -1,24 +1,8 @@
 //! `when`: a value of the wrong type or spelling is an error, and never a quiet "no".
 
-use holdshort_policy::rules::{Decision, Policy};
+use holdshort_policy::rules::Decision;
 
-use crate::support::{Request, form, json, policy, request};
-
-const TRUE: &str = "policy_denied";
-const FALSE: &str = "allow";
-const ERROR: &str = "policy_error";
-const AMBIGUOUS: &str = "ambiguous_request";
-
-fn denying(when: &str) -> Policy {
-    let deny = format!("match: {{ host: a.test }}, action: deny, when: {when:?}");
-    policy(&["match: { host: a.test }, action: allow", &deny])
-}
-
-fn check<const N: usize>(make: fn(&str) -> Request, cases: [(&str, &str, &str); N]) {
-    for (when, input, expected) in cases {
-        assert_eq!(make(input).word(&denying(when)), expected, "{when} on {input}");
-    }
-}
+use crate::support::{AMBIGUOUS, ERROR, FALSE, TRUE, check, denying, form, json, request};
 
 #[test]
 fn json_keeps_its_types() {
@@ -102,17 +86,53 @@ fn a_header_is_found_in_any_case_and_twice_is_not_once() {
 }
 
 #[test]
-fn a_kind_of_tool_that_is_not_known_counts_as_hosted() {
-    let hosted = "size(hosted_tools) > 0";
+fn a_null_field_is_present_unless_the_condition_cannot_read_it() {
+    let null = r#"{"cc": null, "admin": null}"#;
     check(
         json,
         [
-            (hosted, r#"{"tools": [{"type": "function"}, {"name": "own"}]}"#, FALSE),
-            (hosted, r#"{"tools": [{"type": "bash_20250124"}]}"#, FALSE),
-            (hosted, r#"{"tools": [{"type": "shell", "environment": {"type": "local"}}]}"#, FALSE),
-            (hosted, r#"{"tools": [{"type": "shell", "environment": {"type": "box"}}]}"#, TRUE),
-            (hosted, r#"{"tools": [{"type": "next_year"}]}"#, TRUE),
-            ("hosted_tools == ['mcp']", r#"{"mcp_servers": [{}]}"#, TRUE),
+            ("has(body.cc) && size(body.cc) > 5", null, FALSE),
+            ("has(body.cc) && size(body.cc) > 1", r#"{"cc": ["a", "b"]}"#, TRUE),
+            ("has(body.cc) && body.cc.exists(x, x == 'eve')", null, FALSE),
+            ("!has(body.cc) || body.cc.startsWith('a')", null, TRUE),
+            ("body.?cc.orValue(0) > 5", null, FALSE),
+            ("has(body.cc)", null, TRUE),
+            ("(!has(body.cc) || size(body.cc) < 5) && has(body.admin)", null, TRUE),
+            ("size(body.cc) > 5", null, ERROR),
+            ("has(body.cc) && size(body.cc) > 5", r#"{"cc": 7}"#, ERROR),
+        ],
+    );
+}
+
+#[test]
+fn a_lone_surrogate_is_judged_as_replaced_and_as_dropped() {
+    check(
+        json,
+        [
+            ("body.n > 5", r#"{"n": 1, "note": "cut \ud83d"}"#, FALSE),
+            ("body.n > 5", r#"{"n": 6, "note": "\udc00\ud83d\ud83d"}"#, TRUE),
+            ("body.s == '😀'", r#"{"s": "\ud83d\ude00"}"#, TRUE),
+            (r"body.s == '\\ud83d'", r#"{"s": "\\ud83d"}"#, TRUE),
+            (r"body.s == 'a\ufffd'", r#"{"s": "a\ud83d"}"#, TRUE),
+            ("'admin' in body.roles", r#"{"roles": ["ad\ud800min"]}"#, TRUE),
+            ("has(body.admin)", r#"{"ad\ud800min": true}"#, AMBIGUOUS),
+        ],
+    );
+}
+
+#[test]
+fn a_condition_cannot_build_far_more_than_the_body_holds() {
+    let long = |text: &str| {
+        json(&format!(r#"{{"s": "{}", "t": "{}"}}"#, text.repeat(50_000), "y".repeat(50_000)))
+    };
+    check(
+        long,
+        [
+            ("size(body.s.replace('x', body.t)) < 0", "a", FALSE),
+            ("size(body.s.replace('x', body.t)) < 0", "x", ERROR),
+            ("size(body.s.split('x').join(body.t)) < 0", "x", ERROR),
+            ("size(body.s.split('x')) < 0", "x", FALSE),
+            ("size(body.s.split('x')) < 0", "xxxxxxxxxxxxxxxxxxxx", ERROR),
         ],
     );
 }

@@ -177,7 +177,7 @@ proptest! {
     #[test]
     fn a_file_of_test_cases(edits in damage()) {
         let cases = damaged(include_bytes!("../../../deploy/policies/mcp.test.yaml"), &edits);
-        if let Err(problems) = GUARDED.test(Path::new("cases.yaml"), &cases) {
+        if let Err(problems) = GUARDED.test(Path::new("cases.yaml"), &cases, Default::default()) {
             prop_assert!(problems.to_string().contains("cases.yaml"), "{problems}");
         }
     }

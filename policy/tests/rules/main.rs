@@ -3,6 +3,7 @@
 
 mod algebra;
 mod bundles;
+mod cel;
 mod conditions;
 mod damage;
 mod fuzz;
@@ -10,6 +11,8 @@ mod git;
 mod graphql;
 mod matching;
 mod mistakes;
+mod numbers;
 mod parsers;
+mod providers;
 mod support;
 mod terms;

@@ -1,6 +1,6 @@
 //! Each mistake in a policy is reported with its cause, at its place.
 
-use crate::support::{HEAD, load};
+use crate::support::{HEAD, load, request};
 
 /// `»` stands just before the place that must be pointed at.
 fn assert_reported(marked: &str, report: impl Fn(&str) -> String, words: &str) {
@@ -47,7 +47,7 @@ fn in_a_match() {
 #[test]
 fn in_a_rule() {
     for (keys, words) in [
-        ("action: »DENY", "did you mean `deny`?"),
+        ("action: »Denny", "did you mean `deny`?"),
         ("action: »hold", "waits for nothing"),
         ("action: hold, require: [»inptu]", "did you mean `input`?"),
         ("action: allow, require: »input", "only `action: hold` waits"),
@@ -105,6 +105,9 @@ fn in_the_file() {
         ("handoffs: [{ name: a, action: »hold }]".into(), "`allow` or `deny`"),
         ("handoffs: [{ name: a, action: deny, when: »body.n }]".into(), "unknown variable"),
         ("budgets: [{ name: a, match: {}, per: run, limit: »-1 }]".into(), "whole number"),
+        ("budgets: [{ name: a, match: {}, per: run, limit: »20.000 }]".into(), "whole number"),
+        ("budgets: [{ name: a, match: {}, per: run, limit: »'20,000' }]".into(), "whole number"),
+        (format!("rules: [{{ name: »\"a\\u202e\", {deny} }}]"), "visible text"),
         (format!("breakers: [{{ name: a, {breaker}, after: »0 }}]"), "at least 1"),
     ] {
         assert_reported(&format!("version: 1\n{text}\n"), errors, words);
@@ -148,4 +151,89 @@ fn a_rule_that_can_never_apply() {
         assert_reported(&format!("{HEAD}{others}\n- {{ name: »r, {rule} }}\n"), report, words);
     }
     assert_eq!(report(&format!("{HEAD}{others}\n")), "");
+}
+
+fn warnings(text: &str) -> String {
+    load(text, "").unwrap().warnings().iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn a_pattern_that_cannot_match_what_it_seems_to_loads_with_advice() {
+    for (matcher, words) in [
+        ("tool: »'delete_*|drop_*'", r#"write `["delete_*", "drop_*"]`"#),
+        ("tool: »'^delete'", r#"write `"delete*"`"#),
+        ("tool: [a, »'^(rm|mv)$']", r#"write `["rm", "mv"]`"#),
+        ("tool: »'delete_.*'", r#"write `"delete_*"`"#),
+        ("tool: »'.*'", r#"write `"*"`"#),
+        ("tool: »'{get,put}_file'", r#"write `["get_file", "put_file"]`"#),
+        ("agent: »'billing,support'", r#"write `["billing", "support"]`"#),
+        ("path: »'/v[12]/admin'", r#"write `["/v1/admin", "/v2/admin"]`"#),
+        ("path: »'/(admin|root)/**'", r#"write `["/admin/**", "/root/**"]`"#),
+        (r"path: »'/users/\d+$'", r#"write `"/users/*"`"#),
+        ("path: »'/users/[^/]+/keys'", r#"write `"/users/*/keys"`"#),
+        ("path: »'/users/<id>'", r#"write `"/users/*"`"#),
+    ] {
+        let text = with_rule(&format!("match: {{ host: a.test, {matcher} }}, action: deny"));
+        assert_reported(&text, warnings, words);
+    }
+}
+
+#[test]
+fn a_condition_that_can_never_hold_loads_with_advice() {
+    for (when, words) in [
+        (r#"method == "»post""#, "write `POST`"),
+        (r#"method in ["GET", "»DELTE"]"#, "did you mean `DELETE`?"),
+        (r#""»https://A.test/" == host"#, "write `a.test`"),
+        (r#"host == "»*.a.test""#, "endsWith"),
+        (r#"path.startsWith("»admin")"#, "write `/admin`"),
+        (r#"path.contains("»?all=1")"#, "test `query`"),
+        (r#"tool == "»delete_*""#, "wildcard only in `match`"),
+        (r#"body.to.lowerAscii().endsWith("»@Evil.test")"#, "write `@evil.test`"),
+        (r#"body.q.matches("»\bdrop")"#, "raw string"),
+        (r#"now - timestamp(body.t) > »duration("1mo")"#, "the units"),
+        (r#"now.»getHours("Europe/Londn") > 17"#, "a time zone is"),
+    ] {
+        let text = with_rule(&format!("match: {{ host: a.test }}, action: deny, when: '{when}'"));
+        assert_reported(&text, warnings, words);
+    }
+    assert!(warnings(&with_rule("match: {}, action: deny, when: 1 > 2")).contains("never true"));
+}
+
+#[test]
+fn names_and_paths_that_real_apis_have_draw_no_warning() {
+    let matcher = r#"tool: [files.*, a/b, "*_x", "ns:do it"], agent: "Billing (EU)", path: [/$batch, "/Users('a')/x", "/a,b", /a.json, /c++]"#;
+    let when = r#"method != "POST" && host.endsWith(".test") && path.startsWith("/a") && now.getHours("UTC") < 9"#;
+    assert_eq!(
+        warnings(&with_rule(&format!(
+            "match: {{ host: a.test, {matcher} }}, action: deny, when: '{when}'"
+        ))),
+        ""
+    );
+}
+
+#[test]
+fn words_and_numbers_mean_the_same_however_they_are_typed() {
+    let clean = "version: 1
+guardrails: { équipe: { operator: true } }
+rules: [{ name: remboursé 退款, match: { host: a.test }, action: hold, stage: response, require: équipe, private: true }]
+budgets: [{ name: b, match: {}, per: run, limit: 20000 }]
+breakers: [{ name: k, counts: denials, after: 3, window: 1s, pause: 1s }]";
+    let retyped = [
+        (": 1\n", ": '1'\n"),
+        ("hold", "HOLD"),
+        ("response", "Response"),
+        ("private: true", "private: 'True'"),
+        ("operator: true", "operator: yes"),
+        ("run", "Run"),
+        ("20000", "\"20000\""),
+        ("denials", "DENIALS"),
+        (": 3", ": '3'"),
+    ];
+    let typed = retyped.iter().fold(clean.to_owned(), |text, (old, new)| text.replace(old, new));
+    let [clean, typed] = [clean, &typed].map(|text| {
+        let policy = load(text, "").unwrap_or_else(|problems| panic!("{problems}"));
+        (request("GET", "/").terms(&policy), format!("{:?}", policy.breakers()))
+    });
+    assert_eq!(clean, typed);
+    assert_eq!((&*typed.0.rule, typed.0.charges[0].limit), ("remboursé 退款", 20000));
 }

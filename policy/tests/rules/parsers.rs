@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
-use holdshort_policy::rules::{BodyLimits, Policy, parse_json, shown_body};
+use holdshort_policy::rules::{Policy, parse_document, parse_json};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::Value;
 
-use crate::support::{Request, form, load, policy, post, request, seeded};
+use crate::support::{form, load, policy, post, request, seeded};
 
 static GUARDED: LazyLock<Policy> = LazyLock::new(|| {
     policy(&[
@@ -18,10 +18,6 @@ static GUARDED: LazyLock<Policy> = LazyLock::new(|| {
 });
 
 const MULTIPART: &str = "multipart/form-data; boundary=XX";
-
-fn shown(request: &Request) -> Option<Value> {
-    shown_body(&request.headers, &request.body, BodyLimits::default())
-}
 
 fn multipart<'a>(fields: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
     let part = |(name, text)| {
@@ -71,6 +67,34 @@ fn edits(
     prop::collection::vec((any::<Index>(), 0..3usize, select(pieces.to_vec())), 1..4)
 }
 
+/// An authorize call's digest covers this text, so it must stay as `serde_json` writes it.
+#[test]
+fn a_document_is_written_with_its_keys_in_order_and_its_numbers_unchanged() {
+    let text = r#"{"z": [1.0, -0, 1e300, 0.1, 18446744073709551615, -9223372036854775808, 1e2], "é": {"b": "\n", "a": 1}, "": null}"#;
+    let expected = serde_json::from_str::<Value>(text).unwrap().to_string();
+    assert_eq!(parse_document(text.as_bytes(), 64).unwrap().to_string(), expected);
+}
+
+#[test]
+fn a_form_keeps_the_order_of_its_lists_and_of_its_repeated_fields() {
+    let shown =
+        form("b[]=2&a=z&b[]=1&c[10]=x&c[9]=y&a=y&d[][k]=2&d[][j]=1&ab=&e[01]=p&e[1]=q").shown();
+    let expected = serde_json::json!({
+        "a": ["z", "y"], "ab": "", "b": ["2", "1"], "c": ["y", "x"],
+        "d": [{"k": "2"}, {"j": "1"}], "e": {"01": "p", "1": "q"},
+    });
+    assert_eq!(shown, Some(expected));
+}
+
+#[test]
+fn a_document_is_never_much_larger_than_its_text() {
+    for item in ["0", "[]", "{}", r#"{"a":0}"#, r#""""#, "[[[0]]]", "0.5", "1e9"] {
+        let text = format!("[{}]", vec![item; 1000].join(","));
+        let size = parse_document(text.as_bytes(), 64).unwrap().root().size();
+        assert!(size <= 3 * text.len() + 3, "{item}: {size}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(400))]
 
@@ -92,6 +116,7 @@ proptest! {
         edits in edits(&["", "\"", "{", "]", ",", "\\u00", "1e999"]),
     ) {
         prop_assert_eq!(parse_json(value.to_string().as_bytes(), 64), Ok(value.clone()));
+        prop_assert_eq!(parse_document(value.to_string().as_bytes(), 64).unwrap().to_string(), value.to_string());
         let damaged = spliced(&format!("[[[{value}]]]   "), &edits);
         if let Ok(read) = parse_json(damaged.as_bytes(), 64) {
             prop_assert_eq!(Some(read), serde_json::from_str(&damaged).ok());
@@ -115,8 +140,8 @@ proptest! {
         let encoded = form_urlencoded::Serializer::new(String::new()).extend_pairs(&fields).finish();
         let parts = multipart(fields.iter().map(|(name, text)| (&**name, &**text)));
         let expected = Some(serde_json::json!({ "top": value }));
-        prop_assert_eq!(shown(&form(&encoded)), expected.clone());
-        prop_assert_eq!(shown(&post(MULTIPART, parts)), expected);
+        prop_assert_eq!(form(&encoded).shown(), expected.clone());
+        prop_assert_eq!(post(MULTIPART, parts).shown(), expected);
     }
 
     /// The model is the most forgiving parser: it takes any line that names the field for a part.

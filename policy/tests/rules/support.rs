@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use holdshort_policy::clearance::Profile;
 use holdshort_policy::rules::{
-    Action, BodyLimits, Caller, Decision, Http, Policy, Problems, Terms,
+    Action, BodyLimits, Caller, Decision, Http, Policy, Problems, Terms, shown_body,
 };
+use holdshort_policy::time::{Timestamp, parse_timestamp};
 use http::{HeaderMap, Method, Uri};
 use proptest::test_runner::{Config, RngSeed};
 
@@ -54,6 +55,24 @@ pub fn policy(rules: &[impl AsRef<str>]) -> Policy {
     policy_with(rules, "")
 }
 
+pub const TRUE: &str = "policy_denied";
+pub const FALSE: &str = "allow";
+pub const ERROR: &str = "policy_error";
+pub const AMBIGUOUS: &str = "ambiguous_request";
+
+/// A policy that allows all but what `when` holds for.
+pub fn denying(when: &str) -> Policy {
+    let deny = format!("match: {{ host: a.test }}, action: deny, when: {when:?}");
+    policy(&["match: { host: a.test }, action: allow", &deny])
+}
+
+/// Each case is a condition, the text that `make` builds a request from, and the result.
+pub fn check<const N: usize>(make: fn(&str) -> Request, cases: [(&str, &str, &str); N]) {
+    let found = cases.map(|(when, input, _)| (when, input, make(input).word(&denying(when))));
+    let wrong: Vec<_> = found.iter().zip(&cases).filter(|(found, case)| found != case).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
 #[derive(Clone, Debug)]
 pub struct Request {
     method: Method,
@@ -61,12 +80,20 @@ pub struct Request {
     pub headers: HeaderMap,
     pub body: Vec<u8>,
     lineage: Vec<Arc<Profile>>,
+    now: Option<Timestamp>,
 }
 
 pub fn request(method: &str, url: &str) -> Request {
     let url = if url.starts_with('/') { format!("https://a.test{url}") } else { url.into() };
-    let (headers, body, lineage) = Default::default();
-    Request { method: method.parse().unwrap(), url: url.parse().unwrap(), headers, body, lineage }
+    let (headers, body, lineage, now) = Default::default();
+    Request {
+        method: method.parse().unwrap(),
+        url: url.parse().unwrap(),
+        headers,
+        body,
+        lineage,
+        now,
+    }
 }
 
 pub fn post(content_type: &str, body: impl Into<Vec<u8>>) -> Request {
@@ -101,6 +128,15 @@ impl Request {
         self
     }
 
+    pub fn at(self, time: &str) -> Self {
+        Self { now: Some(parse_timestamp(time).unwrap()), ..self }
+    }
+
+    pub fn shown(&self) -> Option<serde_json::Value> {
+        let body = shown_body(&self.headers, &self.body, BodyLimits::default())?;
+        Some(serde_json::to_value(body).unwrap())
+    }
+
     pub fn http(&self) -> Http<'_> {
         Http {
             method: &self.method,
@@ -120,7 +156,7 @@ impl Request {
     }
 
     pub fn decide(&self, policy: &Policy) -> Decision {
-        let caller = Caller { run: Some("run"), lineage: &self.lineage };
+        let caller = Caller { run: Some("run"), lineage: &self.lineage, now: self.now };
         policy.decide(&Action::Http(self.http()), &caller, BodyLimits::default())
     }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use holdshort_policy::clearance::PublicKey;
-use holdshort_policy::rules::{BodyLimits, Guardrail, shown_body};
+use holdshort_policy::rules::{BodyLimits, Guardrail};
 use serde_json::json as value;
 
 use crate::support::{KEY, Request, form, json, listed, policy, policy_with, post, request};
@@ -109,7 +109,7 @@ fn a_credential_goes_only_where_every_reading_grants_it() {
 
 #[test]
 fn a_body_is_shown_as_a_value_only_if_it_has_one() {
-    let shown = |it: Request| shown_body(&it.headers, &it.body, BodyLimits::default());
+    let shown = |request: Request| request.shown();
     assert_eq!(shown(json(r#"{"n": 1}"#)), Some(value!({"n": 1})));
     assert_eq!(shown(form("n=1&n=2&a[b]=c")), Some(value!({"n": ["1", "2"], "a": {"b": "c"}})));
     for text in [r#"{"n": 1, "n": 2}"#, r#"{"note": "&n=2"}"#, "hello"] {

@@ -25,13 +25,14 @@ rules:
     require: [input]
 
   # Hosted tools (web search, code execution, remote MCP) run at the provider as soon
-  # as the request is sent. If a request has any of them, the request itself is held.
+  # as the request is sent, and a stored conversation or a background job is changed
+  # at once. If a request has any of these, the request itself is held.
   - name: hosted-tools
     match:
       host: [api.openai.com, api.anthropic.com]
       method: POST
       path: [/v1/responses, /v1/chat/completions, /v1/messages]
-    when: size(hosted_tools) > 0
+    when: size(hosted_tools) > 0 || size(provider_effects) > 0
     action: hold
     require: [input]
 

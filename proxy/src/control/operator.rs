@@ -4,17 +4,19 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use axum::extract::{Path, Request, State};
+use axum::response::{IntoResponse as _, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use holdshort_ledger::{Attribution, Unavailable};
 use holdshort_policy::clearance::{MAX_NAME, Verdict};
 use holdshort_policy::rules::Guardrail;
 use humantime::format_rfc3339_millis;
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::guardrails::Question;
+use crate::guardrails::ShownRequest;
 use crate::http::refusal::{Code, Refusal};
 use crate::limits::body::BodyReader;
 use crate::limits::cpu;
@@ -76,11 +78,11 @@ async fn read<T: DeserializeOwned + Default>(
     json.map_err(|error| Refusal::bad_request(format!("The body cannot be read: {error}.")))
 }
 
-fn describe(pipeline: &Pipeline, question: &Question, max_bytes: usize) -> Value {
+fn describe(pipeline: &Pipeline, question: &Question, max_bytes: usize) -> ShownRequest {
     let Question { id, request, since, until, asker, people } = question;
     let truncated = request.decoded_size(pipeline.limits.body()) > max_bytes;
     let mut hold =
-        if truncated { request.summary() } else { request.whole(pipeline.limits.body()) };
+        if truncated { request.summary().into() } else { request.whole(pipeline.limits.body()) };
     let missing = asker.map_or_else(|| people.clone(), |it| pipeline.gate.missing(it));
     let policy = pipeline.gate.policy();
     let waits_for = missing.iter().map(|guardrail| {
@@ -101,8 +103,8 @@ fn describe(pipeline: &Pipeline, question: &Question, max_bytes: usize) -> Value
         ("approvable", json!(people)),
         ("truncated", json!(truncated)),
     ];
-    hold.extend(members.map(|(name, value)| (name.to_owned(), value)));
-    hold.into()
+    hold.members.extend(members.map(|(name, value)| (name.to_owned(), value)));
+    hold
 }
 
 fn find(pipeline: &Pipeline, id: &str) -> Result<Question, Refusal> {
@@ -110,17 +112,24 @@ fn find(pipeline: &Pipeline, id: &str) -> Result<Question, Refusal> {
     pipeline.people.approvals.get(id).ok_or_else(|| Refusal::new(Code::NotFound, detail))
 }
 
-async fn holds(pipeline: State<Arc<Pipeline>>) -> Json<Value> {
+#[derive(Serialize)]
+struct HoldList {
+    holds: Vec<ShownRequest>,
+    total: usize,
+}
+
+async fn holds(pipeline: State<Arc<Pipeline>>) -> Json<HoldList> {
     let (questions, total) = pipeline.people.approvals.first(MAX_LISTED);
     let holds: Vec<_> =
         questions.iter().map(|it| describe(&pipeline, it, MAX_LISTED_BYTES)).collect();
-    Json(json!({ "holds": holds, "total": total }))
+    Json(HoldList { holds, total })
 }
 
-async fn hold(pipeline: State<Arc<Pipeline>>, Path(id): Path<String>) -> JsonResult {
+async fn hold(pipeline: State<Arc<Pipeline>>, Path(id): Path<String>) -> Result<Response, Refusal> {
     let question = find(&pipeline, &id)?;
     let is_heavy = question.request.decoded_size(pipeline.limits.body()) > cpu::LIGHT_BYTES;
-    Ok(Json(cpu::run_if(is_heavy, || describe(&pipeline, &question, usize::MAX)).await))
+    let respond = || Json(describe(&pipeline, &question, usize::MAX)).into_response();
+    Ok(cpu::run_if(is_heavy, respond).await)
 }
 
 async fn answer(

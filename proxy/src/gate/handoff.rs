@@ -19,7 +19,8 @@ pub(super) struct JudgedHandoff {
 pub(super) async fn judge(start: &Clearance, source: &Snapshot) -> Option<JudgedHandoff> {
     let (run, parent, target) =
         (start.scope.run.as_ref()?, start.parent()?, start.profile.as_ref()?);
-    let (policy, source) = (&source.policy, Caller { run: Some(parent), lineage: &source.lineage });
+    let (policy, source) =
+        (&source.policy, Caller { run: Some(parent), lineage: &source.lineage, now: None });
     let decide = || policy.decide_handoff(target, &source).map_err(Refusal::from);
     let decision = cpu::run_if(policy.has_handoff_conditions(), decide).await;
     let record = Event::Handoff {

@@ -16,5 +16,5 @@ mod signature;
 pub use self::approvals::{Listing, PendingApprovals, Question};
 pub use self::failure::{Failure, NoVerdict};
 pub use self::people::People;
-pub use self::redacted::{Content, HIDDEN, RedactedRequest, hide_secret_parameters};
+pub use self::redacted::{Content, HIDDEN, RedactedRequest, ShownRequest, hide_secret_parameters};
 pub use self::services::{ServiceCall, Services};

@@ -1,14 +1,16 @@
 //! A held request as a service or a person is shown it: whole, but for its credentials.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use bytes::Bytes;
 use holdshort_policy::clearance::Stage;
-use holdshort_policy::rules::{BodyLimits, shown_body};
+use holdshort_policy::rules::{BodyLimits, Document, JsonRef, parse_memory, shown_body};
 use http::header::{CONTENT_ENCODING, CONTENT_TYPE};
 use http::{HeaderMap, HeaderName, HeaderValue};
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::screening::Window;
@@ -27,7 +29,7 @@ pub enum Content {
         is_tool_call: bool,
     },
     Tool {
-        args: Value,
+        args: Document,
     },
     Window(Window),
     /// A tunnel has nothing to show but its host.
@@ -48,6 +50,32 @@ pub struct RedactedRequest {
     pub content: Arc<Content>,
     /// The bytes that it keeps in memory.
     pub size: usize,
+}
+
+/// A request as a JSON object. Its body and arguments are kept apart, because as trees they could
+/// take a hundred times their size.
+#[derive(Serialize)]
+pub struct ShownRequest {
+    #[serde(flatten)]
+    pub members: Map<String, Value>,
+    #[serde(flatten)]
+    pub documents: BTreeMap<&'static str, Option<Document>>,
+}
+
+impl From<Map<String, Value>> for ShownRequest {
+    fn from(members: Map<String, Value>) -> Self {
+        Self { members, documents: BTreeMap::new() }
+    }
+}
+
+impl From<ShownRequest> for Document {
+    fn from(ShownRequest { members, documents }: ShownRequest) -> Self {
+        let members = Self::from(&Value::Object(members));
+        let documents = documents
+            .iter()
+            .map(|(name, it)| (*name, it.as_ref().map_or(JsonRef::NULL, Self::root)));
+        Self::object(members.root().entries().chain(documents))
+    }
 }
 
 fn object(value: Value) -> Map<String, Value> {
@@ -87,28 +115,38 @@ impl RedactedRequest {
         }
     }
 
-    pub fn whole(&self, limits: BodyLimits) -> Map<String, Value> {
-        let mut shown = self.summary();
-        shown.extend(object(match &*self.content {
+    /// The most memory that [`Self::whole`] takes.
+    pub fn parse_memory(&self, limits: BodyLimits) -> usize {
+        match &*self.content {
+            Content::Http { headers, body, .. } => {
+                parse_memory(&headers.iter().cloned().collect(), body, limits)
+            }
+            _ => self.size,
+        }
+    }
+
+    pub fn whole(&self, limits: BodyLimits) -> ShownRequest {
+        let mut shown = ShownRequest::from(self.summary());
+        match &*self.content {
             Content::Http { headers, query, body, is_tool_call } => {
                 let headers = &headers.iter().cloned().collect();
                 let value = shown_body(headers, body, limits);
-                let args = value.as_ref().and_then(|it| it.pointer("/params/arguments"));
-                let is_partial = value.is_none() || may_have_files(headers);
-                json!({
-                    "query": shown_query(query.as_deref().unwrap_or_default(), limits),
-                    "headers": shown_headers(headers),
-                    "args": args.filter(|_| *is_tool_call),
-                    "body_base64": is_partial.then(|| STANDARD.encode(body)),
-                    "body": value,
-                })
+                let call = value.as_ref().filter(|_| *is_tool_call);
+                let args =
+                    call.and_then(|it| Some(it.part(it.root().at(&["params", "arguments"])?)));
+                let base64 =
+                    (value.is_none() || may_have_files(headers)).then(|| STANDARD.encode(body));
+                let query = shown_query(query.as_deref().unwrap_or_default(), limits);
+                shown.members.insert("headers".into(), shown_headers(headers).into());
+                shown.members.insert("body_base64".into(), base64.into());
+                shown.documents.extend([("query", Some(query)), ("args", args), ("body", value)]);
             }
-            Content::Tool { args } => json!({ "args": args }),
-            Content::Window(window) => json!(window),
-            Content::Opaque => Value::Null,
-        }));
-        if matches!(*self.content, Content::Window(_)) {
-            shown.insert("stage".into(), "screen".into());
+            Content::Tool { args } => shown.documents.extend([("args", Some(args.clone()))]),
+            Content::Window(window) => {
+                shown.members.extend(object(json!(window)));
+                shown.members.insert("stage".into(), "screen".into());
+            }
+            Content::Opaque => {}
         }
         shown
     }
@@ -140,12 +178,12 @@ fn without_secret(field: &str) -> String {
 }
 
 /// Its fields or, if it does not read as a form, its text.
-fn shown_query(query: &str, limits: BodyLimits) -> Value {
+fn shown_query(query: &str, limits: BodyLimits) -> Document {
     let query = hide_secret_parameters(query);
     let form = HeaderValue::from_static("application/x-www-form-urlencoded");
     match shown_body(&HeaderMap::from_iter([(CONTENT_TYPE, form)]), query.as_bytes(), limits) {
-        Some(Value::Null) => json!({}),
-        fields => fields.unwrap_or(query.into()),
+        Some(fields) if fields.root().is_null() => Document::empty_object(),
+        fields => fields.unwrap_or_else(|| Document::from(&Value::from(query))),
     }
 }
 

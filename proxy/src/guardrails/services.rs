@@ -8,19 +8,19 @@ use ed25519_dalek::SigningKey;
 use holdshort_policy::clearance::{Clearance, Verdict, unverified_claims};
 use holdshort_policy::gate::RequestId;
 use http::{StatusCode, Uri};
-use serde_json::{Map, Value};
+use serde_json::Value;
 use tokio::time::timeout;
 
 use super::checks::{CheckCall, Checks};
 use super::failure::{Failure, NoVerdict};
 use super::signature::signed_post;
-use super::{Content, RedactedRequest};
+use super::{Content, RedactedRequest, ShownRequest};
 use crate::config::settings::Limits;
 use crate::gate::{GateHandle, Source};
 use crate::keyfile::trim_secret;
 use crate::limits::breakers::{Breakers, Circuit, Trip};
 use crate::limits::bytes::{ByteBudget, Reservation};
-use crate::limits::cpu;
+use crate::limits::cpu::{self, Thread};
 use crate::net::InternalClient;
 use holdshort_ledger::{Event, Ledger};
 
@@ -97,15 +97,31 @@ impl Services {
         Err(failure)
     }
 
-    fn question(&self, call: &ServiceCall) -> Map<String, Value> {
+    fn question(&self, call: &ServiceCall) -> ShownRequest {
         let mut question = call.request.whole(self.limits.body());
         if !call.request.content.is_tool_call() {
             // It would be the caller's own `Holdshort-Tool`, which must not earn a clearance.
-            question.insert("tool".into(), Value::Null);
+            question.members.insert("tool".into(), Value::Null);
         }
-        question.insert("guardrail".into(), (*call.guardrail).into());
-        question.insert("audience".into(), call.audience.as_str().into());
+        question.members.insert("guardrail".into(), (*call.guardrail).into());
+        question.members.insert("audience".into(), call.audience.as_str().into());
         question
+    }
+
+    /// A large question is built off the async workers, and counts against the byte budget meanwhile.
+    async fn with_question<T>(
+        &self,
+        call: &ServiceCall,
+        is_heavy: bool,
+        work: impl FnOnce(ShownRequest) -> T,
+    ) -> T {
+        if !is_heavy {
+            return work(self.question(call));
+        }
+        let thread = Thread::take().await;
+        let bytes = cpu::run_on(Some(&thread), || call.request.parse_memory(self.limits.body()));
+        let _memory = call.budget.wait_to_parse(bytes).await;
+        cpu::run_on(Some(&thread), || work(self.question(call)))
     }
 
     async fn ask_check(
@@ -114,7 +130,8 @@ impl Services {
         check: &CheckCall,
         is_heavy: bool,
     ) -> Result<(), NoVerdict> {
-        let calls = cpu::run_if(is_heavy, || check.prepare(&self.question(call))).await?;
+        let prepare = |question: ShownRequest| check.prepare(&question.into());
+        let calls = self.with_question(call, is_heavy, prepare).await?;
         let _reservation = call.reserve(calls.bodies.iter().map(String::len).sum())?;
         let (names, scope) = ((&*call.guardrail, &*call.audience), &call.request.fields.scope);
         let (token, by) = self.checks.clearance(check, calls, names, scope).await?;
@@ -124,8 +141,8 @@ impl Services {
     }
 
     async fn ask_service(&self, call: &ServiceCall, is_heavy: bool) -> Result<(), NoVerdict> {
-        let json = cpu::run_if(is_heavy, || Value::Object(self.question(call)).to_string()).await;
-        let json = Bytes::from(json.into_bytes().into_boxed_slice());
+        let write = |question| serde_json::to_vec(&question).unwrap_or_default();
+        let json = Bytes::from(self.with_question(call, is_heavy, write).await.into_boxed_slice());
         let _reservation = call.reserve(json.len())?;
         let answer = async {
             let is_large = json.len() > cpu::LIGHT_BYTES;

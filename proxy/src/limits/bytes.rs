@@ -2,11 +2,15 @@
 //!
 //! A request may reserve more while all other requests together are within the limit. So the total
 //! passes the limit by one request at most, and any legal request can be served when it is alone.
+//!
+//! Parsing needs several times a body's size, but only briefly. So that memory is waited for and not
+//! refused, and it never makes another request's reservation fail.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytes::Bytes;
+use tokio::sync::watch;
 
 use crate::http::refusal::{Code, Refusal};
 
@@ -20,6 +24,7 @@ pub struct ByteBudget {
     limit: usize,
     total: Arc<AtomicUsize>,
     own: Arc<AtomicUsize>,
+    parsing: watch::Sender<usize>,
 }
 
 /// Bytes that count against the budget until this is dropped.
@@ -28,14 +33,45 @@ pub struct Reservation {
     bytes: usize,
 }
 
+/// Memory for parsing and judging one body, which counts against the budget until this is dropped.
+pub struct ParseMemory(Option<(watch::Sender<usize>, usize)>);
+
+impl Drop for ParseMemory {
+    fn drop(&mut self) {
+        if let Some((parsing, bytes)) = &self.0 {
+            parsing.send_modify(|parsing| *parsing -= bytes);
+        }
+    }
+}
+
 impl ByteBudget {
     pub fn new(limit: usize) -> Self {
-        Self { limit, total: Arc::default(), own: Arc::default() }
+        Self { limit, total: Arc::default(), own: Arc::default(), parsing: watch::Sender::new(0) }
     }
 
     /// The same budget, as another request sees it.
     pub fn for_request(&self) -> Self {
-        Self { limit: self.limit, total: self.total.clone(), own: Arc::default() }
+        Self { own: Arc::default(), ..self.clone() }
+    }
+
+    /// Waits until `bytes` fit beside all that is reserved or being parsed, or until nothing else is
+    /// being parsed. The caller must not wait for anything while it has the result.
+    pub async fn wait_to_parse(&self, bytes: usize) -> ParseMemory {
+        let try_to_take = |parsing: &mut usize| {
+            let needed = self.total.load(Relaxed).saturating_add(*parsing).saturating_add(bytes);
+            let fits = *parsing == 0 || needed <= self.limit;
+            *parsing += if fits { bytes } else { 0 };
+            fits
+        };
+        if bytes == 0 {
+            return ParseMemory(None);
+        }
+        let mut changes = self.parsing.subscribe();
+        while !self.parsing.send_if_modified(try_to_take) {
+            // It cannot fail, because this budget has a sender.
+            let _ = changes.changed().await;
+        }
+        ParseMemory(Some((self.parsing.clone(), bytes)))
     }
 
     pub fn empty(&self) -> Reservation {
@@ -51,7 +87,7 @@ impl ByteBudget {
 impl Reservation {
     /// Shrinking always succeeds.
     pub fn resize(&mut self, bytes: usize) -> Result<(), Refusal> {
-        let ByteBudget { limit, total, own } = &self.budget;
+        let ByteBudget { limit, total, own, .. } = &self.budget;
         let bytes = if bytes <= SMALL_BUFFER { 0 } else { bytes };
         if bytes > self.bytes {
             let (more, allowed) = (bytes - self.bytes, limit.saturating_add(own.load(Relaxed)));
@@ -87,5 +123,33 @@ struct Counted(Bytes, #[expect(dead_code, reason = "it is only dropped")] Reserv
 impl AsRef<[u8]> for Counted {
     fn as_ref(&self) -> &[u8] {
         &self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::pin::pin;
+
+    use futures_util::FutureExt as _;
+
+    use super::ByteBudget;
+
+    const MIB: usize = 1 << 20;
+
+    #[test]
+    fn parsing_waits_for_room_in_the_budget_and_a_body_alone_always_has_room() {
+        let budget = ByteBudget::new(10 * MIB);
+        let parse = |size| budget.wait_to_parse(size * MIB);
+        let first = parse(4).now_or_never();
+        assert!(first.is_some() && parse(4).now_or_never().is_some());
+
+        let held = budget.for_request().reserve(3 * MIB);
+        assert!(held.is_ok() && parse(4).now_or_never().is_none());
+
+        let mut large = pin!(parse(60));
+        assert!(large.as_mut().now_or_never().is_none());
+        drop(first);
+        let large = large.now_or_never();
+        assert!(large.is_some() && budget.for_request().reserve(MIB).is_ok());
     }
 }

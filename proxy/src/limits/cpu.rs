@@ -22,7 +22,7 @@ static THREADS: LazyLock<Semaphore> =
 pub struct Thread(Option<SemaphorePermit<'static>>);
 
 impl Thread {
-    async fn take() -> Self {
+    pub async fn take() -> Self {
         QUEUED.fetch_add(1, Ordering::Relaxed);
         let mut thread = Self(None);
         thread.0 = THREADS.acquire().await.ok();

@@ -8,11 +8,10 @@ use holdshort_ledger::answers::Answers;
 use holdshort_ledger::{Commit, Ledger, RequestFields, Withheld, new_receipt};
 use holdshort_policy::clearance::Stage;
 use holdshort_policy::digest::Digest;
-use holdshort_policy::rules::{Caller, Hold, McpRequest, Terms};
+use holdshort_policy::rules::{Caller, Document, Hold, McpRequest, Terms};
 use http::StatusCode;
 use hyper::upgrade::OnUpgrade;
 use parking_lot::Mutex;
-use serde_json::Value;
 use tokio::time::Instant;
 
 use super::request::HttpRequest;
@@ -24,7 +23,7 @@ use crate::http::refusal::Refusal;
 use crate::http::target::Target;
 use crate::limits::Peer;
 use crate::limits::breakers::Breakers;
-use crate::limits::bytes::ByteBudget;
+use crate::limits::bytes::{ByteBudget, Reservation};
 use crate::limits::tasks::Tasks;
 use crate::metrics::Metrics;
 use crate::upstream::Upstream;
@@ -56,8 +55,9 @@ pub(super) enum Payload {
     Tunnel(Target, OnUpgrade),
     Tool {
         name: String,
-        args: Value,
+        args: Document,
         size: usize,
+        _reservation: Reservation,
     },
     /// A part of a screened answer, which meets the gate as a request of its own.
     Window(Window),
@@ -157,7 +157,8 @@ impl RequestContext {
     }
 
     pub fn caller(&self) -> Caller<'_> {
-        Caller { run: self.fields.scope.run.as_deref(), lineage: &self.snapshot.lineage }
+        let now = Some(SystemTime::now().into());
+        Caller { run: self.fields.scope.run.as_deref(), lineage: &self.snapshot.lineage, now }
     }
 
     /// The runs above its own, nearest first.

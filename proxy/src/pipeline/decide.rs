@@ -4,7 +4,7 @@
 use std::mem::take;
 
 use holdshort_policy::clearance::Stage;
-use holdshort_policy::rules::{Action, Charge, Decision, Hold, Terms};
+use holdshort_policy::rules::{Action, Charge, Decision, Hold, MEMORY_FACTOR, Terms};
 
 use super::breakers;
 use super::context::{Payload, RequestContext};
@@ -12,12 +12,16 @@ use crate::http::refusal::{Code, Refusal};
 use crate::limits::cpu::{self, LIGHT_BYTES, Thread};
 
 pub(super) async fn decide(ctx: &mut RequestContext) -> Result<(), Refusal> {
-    let (action, is_heavy) = match &ctx.payload {
-        Payload::Http(request) => (Action::Http(request.view()), request.is_heavy),
-        Payload::Tunnel(to, _) => (Action::Tunnel { host: &to.host, port: to.port }, false),
-        Payload::Tool { name, args, size } => {
-            (Action::Tool { tool: name, args }, *size > LIGHT_BYTES)
+    let (action, is_heavy, memory) = match &ctx.payload {
+        Payload::Http(request) => {
+            (Action::Http(request.view()), request.is_heavy, request.parse_memory)
         }
+        Payload::Tunnel(to, _) => (Action::Tunnel { host: &to.host, port: to.port }, false, 0),
+        Payload::Tool { name, args, size, .. } => (
+            Action::Tool { tool: name, args },
+            *size > LIGHT_BYTES,
+            size.saturating_mul(MEMORY_FACTOR),
+        ),
         // A window waits on the terms of the rule that screens its answer.
         Payload::Window(_) => return Ok(()),
         Payload::Unidentified => {
@@ -34,6 +38,7 @@ pub(super) async fn decide(ctx: &mut RequestContext) -> Result<(), Refusal> {
         Some(decision) => decision,
         None => {
             let thread = Thread::take_for(ctx.is_new()).await?;
+            let _memory = ctx.budget.wait_to_parse(memory).await;
             cpu::run_on(Some(&thread), || policy.decide(&action, &caller, limits))
         }
     };

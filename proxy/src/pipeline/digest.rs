@@ -2,9 +2,9 @@
 //! all are formats: `docs/clearances.md` gives the bytes.
 
 use holdshort_policy::digest::Digest;
+use holdshort_policy::rules::Document;
 use http::HeaderMap;
 use http::request::Parts;
-use serde_json::Value;
 
 use crate::guardrails::screening::Window;
 use crate::http::credentials::is_credential_header;
@@ -73,18 +73,16 @@ pub(super) fn fingerprint(head: &Parts, target: &Target, body: Digest) -> Digest
     Digest::of_fields(start.into_iter().chain(fields(&head.headers, is_credential_header)))
 }
 
-pub(super) fn of_tool_call(run: Option<&str>, tool: &str, args: &Value) -> Digest {
-    let mut args = args.clone();
-    args.sort_all_objects();
+pub(super) fn of_tool_call(run: Option<&str>, tool: &str, args: &Document) -> Digest {
     let fields = ["holdshort-authorize-v1", run.unwrap_or_default(), tool, &args.to_string()];
     Digest::of_fields(fields.map(str::as_bytes))
 }
 
 /// Matches a delivered call with an adapter's report of it. SDKs fill in missing fields with null.
-pub(super) fn of_delivered_call(run: Option<&str>, tool: &str, args: &Value) -> Digest {
-    let mut args = args.clone();
-    args.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, it| !it.is_null()));
-    of_tool_call(run, tool, &args)
+pub(super) fn of_delivered_call(run: Option<&str>, tool: &str, args: &Document) -> Digest {
+    let given = args.root().entries().filter(|(_, value)| !value.is_null());
+    let args = if args.root().is_object() { &Document::object(given) } else { args };
+    of_tool_call(run, tool, args)
 }
 
 pub(super) fn of_tunnel(run: Option<&str>, target: &Target) -> Digest {

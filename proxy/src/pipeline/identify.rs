@@ -8,13 +8,14 @@ use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use holdshort_policy::clearance::{MAX_NAME, is_name};
 use holdshort_policy::digest::Digest;
-use holdshort_policy::rules::parse_json;
+use holdshort_policy::rules::{Document, JsonRef, MEMORY_FACTOR, parse_document};
 use http::header::PROXY_AUTHORIZATION;
 use http::request::Parts;
 use http::{HeaderMap, Request};
 use hyper::body::Incoming;
 use hyper::upgrade::OnUpgrade;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use super::context::{Payload, Pipeline, RequestContext};
@@ -25,7 +26,7 @@ use crate::http::codex;
 use crate::http::refusal::{Code, Refusal};
 use crate::http::target::{Intercepted, Target};
 use crate::limits::body::BodyReader;
-use crate::limits::cpu::{self, LIGHT_BYTES};
+use crate::limits::cpu::{self, LIGHT_BYTES, Thread};
 
 /// How much of a path a record keeps.
 const MAX_RECORDED_PATH: usize = 2048;
@@ -80,7 +81,26 @@ pub(super) async fn tunnel(
 struct AuthorizeBody {
     run: Option<String>,
     tool: String,
-    args: Option<Value>,
+    #[serde(rename = "args")]
+    _args: Option<IgnoredAny>,
+}
+
+/// Reads an authorize call's `run`, `tool` and `args`.
+fn authorize_body(bytes: &[u8], max_nesting: usize) -> Result<(AuthorizeBody, Document), Refusal> {
+    // The arguments are one level down.
+    let json = parse_document(bytes, max_nesting.saturating_add(1))?;
+    if !json.root().is_object() {
+        return Err(Refusal::bad_request("The body must be an object: {run, tool, args}."));
+    }
+    // Only scalars become a tree. Among any four members, one is unknown and is reported.
+    let shallow =
+        |it: JsonRef<'_>| if it.is_array() || it.is_object() { json!({}) } else { it.to_value() };
+    let members = json.root().entries().take(4).map(|(name, value)| (name, shallow(value)));
+    let body = serde_json::from_value(Value::from_iter(members)).map_err(|error| {
+        Refusal::bad_request(format!("The body must be {{run, tool, args}}: {error}."))
+    })?;
+    let args = json.root().get("args").filter(|args| !args.is_null());
+    Ok((body, args.map_or_else(Document::empty_object, |args| json.part(args))))
 }
 
 pub(super) async fn tool_call(
@@ -91,27 +111,25 @@ pub(super) async fn tool_call(
     read_headers(ctx, &head, None).await?;
     let body = BodyReader::new(body, limits.client_timeout, &ctx.budget);
     let bytes = body.read_whole(limits.max_body, "--max-body").await?.bytes;
-    let is_heavy = bytes.len() > LIGHT_BYTES;
-    // The arguments are one level down.
-    let json =
-        cpu::run_if(is_heavy, || parse_json(&bytes, limits.max_nesting.saturating_add(1))).await?;
-    // serde would take a list for the fields in their order.
-    if !json.is_object() {
-        return Err(Refusal::bad_request("The body must be an object: {run, tool, args}."));
-    }
-    let AuthorizeBody { run, tool, args } = serde_json::from_value(json).map_err(|error| {
-        Refusal::bad_request(format!("The body must be {{run, tool, args}}: {error}."))
-    })?;
+    let (size, is_heavy) = (bytes.len(), bytes.len() > LIGHT_BYTES);
+    let thread = if is_heavy { Some(Thread::take_for(true).await?) } else { None };
+    let memory = ctx
+        .budget
+        .wait_to_parse(if is_heavy { size.saturating_mul(MEMORY_FACTOR) } else { 0 })
+        .await;
+    let (AuthorizeBody { run, tool, .. }, args) =
+        cpu::run_on(thread.as_ref(), || authorize_body(&bytes, limits.max_nesting))?;
+    drop((thread, memory));
     name_tool(ctx, &tool)?;
     run.map_or(Ok(()), |run| name_run(ctx, &run))?;
-    let args = args.unwrap_or_else(|| json!({}));
     if !ctx.pipeline.delivered.is_empty() {
         let digest = || digest::of_delivered_call(ctx.fields.scope.run.as_deref(), &tool, &args);
         ctx.delivered =
             ctx.pipeline.delivered.take(cpu::run_if(is_heavy, digest).await).map(Box::new);
         ctx.fields.parent_receipt = ctx.delivered.as_ref().map(|call| call.receipt.clone());
     }
-    set_tool_call(ctx, tool, args, bytes.len()).await
+    drop(bytes);
+    set_tool_call(ctx, tool, args, size).await
 }
 
 pub(super) fn name_tool(ctx: &mut RequestContext, tool: &str) -> Result<(), Refusal> {
@@ -125,13 +143,14 @@ pub(super) fn name_tool(ctx: &mut RequestContext, tool: &str) -> Result<(), Refu
 pub(super) async fn set_tool_call(
     ctx: &mut RequestContext,
     name: String,
-    args: Value,
+    args: Document,
     size: usize,
 ) -> Result<(), Refusal> {
+    let reservation = ctx.budget.reserve(size.max(args.root().size()))?;
     let run = ctx.fields.scope.run.as_deref();
     let digest = cpu::run_if(size > LIGHT_BYTES, || digest::of_tool_call(run, &name, &args)).await;
     ctx.fields.scope.request = Some(digest);
-    ctx.payload = Payload::Tool { name, args, size };
+    ctx.payload = Payload::Tool { name, args, size, _reservation: reservation };
     load_caller(ctx).await
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use holdshort_policy::clearance::MAX_NAME;
 use holdshort_policy::digest::Digest;
-use holdshort_policy::rules::decodes_within;
+use holdshort_policy::rules::{decodes_within, parse_memory};
 use http::Method;
 use http::header::CONTENT_TYPE;
 use tokio::time::timeout;
@@ -37,10 +37,15 @@ pub(super) async fn inspect(ctx: &mut RequestContext) -> Result<(), Refusal> {
     request.is_heavy = !decodes_within(&request.head.headers, &request.body.bytes, LIGHT_BYTES);
     let thread = if request.is_heavy { Some(Thread::take_for(is_new).await?) } else { None };
     let (policy, limits) = (&ctx.snapshot.policy, ctx.pipeline.limits.body());
+    if request.is_heavy {
+        let measure = || parse_memory(&request.head.headers, &request.body.bytes, limits);
+        request.parse_memory = cpu::run_on(thread.as_ref(), measure);
+    }
+    let memory = ctx.budget.wait_to_parse(request.parse_memory).await;
     let (body, mcp) = cpu::run_on(thread.as_ref(), || {
         (Digest::of(&request.body.bytes), policy.mcp(&request.view(), limits))
     });
-    drop(thread);
+    drop((thread, memory));
     take_digests(ctx, body);
 
     let Some(mcp) = mcp? else { return Ok(()) };

@@ -25,6 +25,8 @@ pub(super) struct HttpRequest {
     pub body: BufferedBody,
     /// Whether the body is so large, once decoded, that it is judged off the async workers.
     pub is_heavy: bool,
+    /// The memory that judging a heavy body can take. It is reserved only while that goes on.
+    pub parse_memory: usize,
     pub upgrade: Option<(HeaderValue, OnUpgrade)>,
     chunked: bool,
     takes_trailers: bool,
@@ -80,6 +82,7 @@ impl HttpRequest {
             unread: Some(body),
             body: BufferedBody::default(),
             is_heavy: false,
+            parse_memory: 0,
             upgrade,
             chunked,
             takes_trailers,

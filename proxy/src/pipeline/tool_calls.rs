@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use holdshort_ledger::RequestFields;
+use holdshort_policy::rules::Document;
 
 use super::context::{Payload, RequestContext};
 use super::{ask, decide, digest, hold, identify, record};
@@ -31,7 +32,7 @@ pub(super) async fn release(answer: &RequestContext, window: &Window) -> Result<
         for (tool, args) in local_calls(call, answer.pipeline.limits.max_nesting)? {
             let (mut call, size) = (new_context(answer), args.to_string().len());
             identify::name_tool(&mut call, &tool)?;
-            identify::set_tool_call(&mut call, tool, args, size).await?;
+            identify::set_tool_call(&mut call, tool, Document::from(&args), size).await?;
             decide::decide(&mut call).await?;
             calls.push(call);
         }
@@ -49,7 +50,7 @@ pub(super) async fn release(answer: &RequestContext, window: &Window) -> Result<
     }
     let mut delivered = Vec::new();
     for call in &released.0 {
-        if let Payload::Tool { name, args, size } = &call.payload {
+        if let Payload::Tool { name, args, size, .. } = &call.payload {
             let digest = || digest::of_delivered_call(call.caller().run, name, args);
             delivered.push((cpu::run_if(*size > LIGHT_BYTES, digest).await, delivered_call(call)));
         }

@@ -10,12 +10,12 @@ use std::time::Duration;
 
 use http::Uri;
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 pub use self::message::Role;
 use self::text::Text;
 use super::condition::Expression;
-use super::{BodyLimits, Injection, parse_json};
+use super::{BodyLimits, Document, Injection, JsonRef, parse_document};
 use crate::digest::Digest;
 
 /// The variables of `send` that hold the text of one call.
@@ -109,16 +109,15 @@ impl Check {
     /// `question` is what a service would be asked. `author` wrote it, if it is a screened window.
     ///
     /// The calls depend on nothing else, so a cache of their verdicts cannot change what is judged.
-    pub fn calls(
-        &self,
-        question: &Map<String, Value>,
-        author: Option<Role>,
-    ) -> Result<Calls, Unsendable> {
+    pub fn calls(&self, question: JsonRef<'_>, author: Option<Role>) -> Result<Calls, Unsendable> {
         let text = match author {
             _ if !self.judges_text() => Text::default(),
             Some(role) => Text::of_window(question, role, parts::overlap(self.max_chars)),
             None => Text::of_request(question, &self.skipped_roles),
         };
+        if self.cache.is_some() && text.messages.len() > MAX_CALLS {
+            return Err(Unsendable::TooLarge);
+        }
         let mut groups = parts::group(&text.messages, self.max_chars, self.cache.is_none());
         let is_about_text = |name| TEXT.contains(&name) || SETTINGS.contains(&name);
         // With no text, there is still a call if the check judges anything else about the request.
@@ -130,18 +129,20 @@ impl Check {
         }
 
         let direction = json!(if author == Some(Role::Assistant) { "output" } else { "input" });
+        let [direction, options] = [&direction, &self.options].map(Document::from);
         let (mut calls, mut bytes) = (Calls { non_text: text.non_text, ..Calls::default() }, 0);
         for messages in groups {
             let lines: Vec<_> = messages.iter().map(|message| message.content).collect();
-            let (text, messages) = (Value::from(lines.join("\n")), json!(messages));
+            let text = Document::from(&Value::from(lines.join("\n")));
+            let messages = Document::from(&json!(messages));
             let body = self.send.evaluate(|name| match name {
-                "text" => &text,
-                "messages" => &messages,
-                "options" => &self.options,
-                "direction" => &direction,
-                _ => question.get(name).unwrap_or(&Value::Null),
+                "text" => text.root(),
+                "messages" => messages.root(),
+                "options" => options.root(),
+                "direction" => direction.root(),
+                _ => question.get(name).unwrap_or(JsonRef::NULL),
             });
-            let body = body.map_err(Unsendable::Expression)?.to_string();
+            let body = body.map_err(Unsendable::Expression)?;
             bytes += body.len();
             if bytes > MAX_BYTES {
                 return Err(Unsendable::TooLarge);
@@ -153,10 +154,13 @@ impl Check {
 
     /// Whether the API's reply allows. The error says why it is no verdict, and never quotes it.
     pub fn allows(&self, reply: &[u8]) -> Result<bool, String> {
-        let reply = parse_json(reply, BodyLimits::default().max_nesting).ok();
-        let reply = reply.filter(|it| !it.is_null()).ok_or("its reply is not a JSON value")?;
-        match self.allow_if.evaluate(|name| if name == "reply" { &reply } else { &self.options }) {
-            Ok(Value::Bool(allows)) => Ok(allows),
+        let reply = parse_document(reply, BodyLimits::default().max_nesting).ok();
+        let reply =
+            reply.filter(|it| !it.root().is_null()).ok_or("its reply is not a JSON value")?;
+        let options = Document::from(&self.options);
+        match self.allow_if.evaluate(|name| if name == "reply" { &reply } else { &options }.root())
+        {
+            Ok(json) if let Ok(allows) = json.parse() => Ok(allows),
             Ok(_) => Err("`allow_if` gives neither true nor false for its reply".into()),
             Err(why) => Err(format!("`allow_if` cannot read its reply: {why}")),
         }

@@ -7,11 +7,10 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
-use serde_json::{Map, Value};
 
 use super::message::{Message, Role};
 use super::parts::tail;
-use crate::rules::{BodyLimits, parse_json};
+use crate::rules::{BodyLimits, JsonRef, parse_document};
 
 /// The last segment of the path of Chat Completions, Responses and Anthropic's Messages.
 const MODEL_PATHS: [&str; 3] = ["completions", "responses", "messages"];
@@ -61,19 +60,19 @@ fn is_token(string: &str) -> bool {
     string.bytes().all(|byte| byte.is_ascii_graphic())
 }
 
-fn member<'v>(object: &'v Map<String, Value>, name: &str) -> &'v Value {
-    object.get(name).unwrap_or(&Value::Null)
+fn member<'v>(object: JsonRef<'v>, name: &str) -> JsonRef<'v> {
+    object.get(name).unwrap_or(JsonRef::NULL)
 }
 
 impl<'a> Text<'a> {
     /// The new text of a window, after the last `overlap` characters of the text that it continues.
-    pub fn of_window(question: &Map<String, Value>, role: Role, overlap: usize) -> Self {
+    pub fn of_window(question: JsonRef<'_>, role: Role, overlap: usize) -> Self {
         let [before, new] = ["before", "text"].map(|it| member(question, it).as_str());
         let mut text = Self::default();
         if let Some(new) = new.filter(|new| !new.is_empty()) {
             text.push(role, &[tail(before.unwrap_or_default(), overlap), new].concat());
         }
-        for call in member(question, "tool_calls").as_array().into_iter().flatten() {
+        for call in member(question, "tool_calls").items() {
             for value in
                 ["namespace", "name", "arguments"].into_iter().filter_map(|it| call.get(it))
             {
@@ -83,22 +82,22 @@ impl<'a> Text<'a> {
         text
     }
 
-    pub fn of_request(question: &'a Map<String, Value>, skipped: &'a [Role]) -> Self {
+    pub fn of_request(question: JsonRef<'a>, skipped: &'a [Role]) -> Self {
         let mut text = Self { run: member(question, "run").as_str(), ..Self::default() };
-        let header = |name| member(question, "headers").get(name).and_then(Value::as_str);
+        let header = |name| member(question, "headers").get(name).and_then(JsonRef::as_str);
         let media_type = header("content-type").unwrap_or_default().to_ascii_lowercase();
         let path = member(question, "path").as_str().unwrap_or_default().trim_end_matches('/');
         let is_model_path = path.rsplit('/').next().is_some_and(|it| MODEL_PATHS.contains(&it));
 
         let Some(body) = question.get("body") else {
             // An authorize call has only arguments, and a tunnel has nothing that can be read.
-            text.non_text += usize::from(!question.contains_key("args"));
+            text.non_text += usize::from(question.get("args").is_none());
             text.strings(Role::User, member(question, "args"));
             return text;
         };
         // What a WebSocket says after its upgrade is never seen.
         text.non_text += usize::from(header("sec-websocket-version").is_some());
-        if member(question, "body_base64").is_string() {
+        if member(question, "body_base64").as_str().is_some() {
             text.non_text += if body.is_object() { count_files(body) } else { 1 };
         } else if body.as_str().is_some_and(|body| is_other_encoding(&media_type, body)) {
             text.non_text += 1;
@@ -106,10 +105,10 @@ impl<'a> Text<'a> {
         text.form(member(question, "query"));
 
         // The question has JSON as a string if its value would not be exact.
-        let exact = |json: &str| parse_json(json.as_bytes(), BodyLimits::default().max_nesting);
+        let exact = |json: &str| parse_document(json.as_bytes(), BodyLimits::default().max_nesting);
         let parsed = body.as_str().filter(|it| looks_like_json(it)).map(exact);
-        match parsed.as_ref().map_or(Ok(body), Result::as_ref) {
-            Ok(Value::Object(body)) if is_model_path && is_conversation(body) => {
+        match parsed.as_ref().map_or(Ok(body), |it| it.as_ref().map(|it| it.root())) {
+            Ok(body) if is_model_path && is_conversation(body) => {
                 text.skipped = skipped;
                 text.conversation(body);
             }
@@ -140,20 +139,17 @@ impl<'a> Text<'a> {
     }
 
     /// Every string in `value`, and every field name that could be more than a name.
-    fn strings(&mut self, role: Role, value: &Value) {
-        match value {
-            Value::String(string) if is_encoded_file(string) => self.count_non_text(role),
-            Value::String(string) => self.push(role, &unescaped(string)),
-            Value::Array(items) => items.iter().for_each(|item| self.strings(role, item)),
-            Value::Object(fields) => {
-                for (name, value) in fields {
-                    if !(name == RUN_FIELD && self.run.is_some_and(|run| value == run)) {
-                        self.name(role, name);
-                        self.strings(role, value);
-                    }
-                }
+    fn strings(&mut self, role: Role, value: JsonRef<'_>) {
+        match value.as_str() {
+            Some(string) if is_encoded_file(string) => return self.count_non_text(role),
+            Some(string) => return self.push(role, &unescaped(string)),
+            None => value.items().for_each(|item| self.strings(role, item)),
+        }
+        for (name, value) in value.sorted_entries() {
+            if !(name == RUN_FIELD && self.run.is_some_and(|run| value == run)) {
+                self.name(role, name);
+                self.strings(role, value);
             }
-            _ => {}
         }
     }
 
@@ -165,7 +161,7 @@ impl<'a> Text<'a> {
     }
 
     /// The question has a malformed form as it was sent, so it is decoded here.
-    fn form(&mut self, form: &Value) {
+    fn form(&mut self, form: JsonRef<'_>) {
         let Some(encoded) = form.as_str() else { return self.strings(Role::User, form) };
         for (name, value) in form_urlencoded::parse(encoded.as_bytes()) {
             self.name(Role::User, &name);
@@ -173,11 +169,11 @@ impl<'a> Text<'a> {
         }
     }
 
-    fn conversation(&mut self, body: &Map<String, Value>) {
+    fn conversation(&mut self, body: JsonRef<'_>) {
         let is_history = |name: &str| matches!(name, "messages" | "input");
-        for (name, value) in body.iter().filter(|(name, _)| !is_history(name)) {
+        for (name, value) in body.sorted_entries().filter(|(name, _)| !is_history(name)) {
             self.is_open = false;
-            match name.as_str() {
+            match name {
                 "system" | "instructions" => self.block(Role::System, value),
                 // In Responses this object describes the format of the answer.
                 "text" if value.is_object() => {}
@@ -185,8 +181,8 @@ impl<'a> Text<'a> {
                 _ => self.block(Role::User, value),
             }
         }
-        for (_, history) in body.iter().filter(|(name, _)| is_history(name)) {
-            for item in history.as_array().map_or(std::slice::from_ref(history), Vec::as_slice) {
+        for (_, history) in body.sorted_entries().filter(|(name, _)| is_history(name)) {
+            for item in history.items().chain(Some(history).filter(|it| !it.is_array())) {
                 self.is_open = false;
                 self.block(role_of(item), item);
             }
@@ -194,22 +190,23 @@ impl<'a> Text<'a> {
     }
 
     /// A message, or any block of content inside one.
-    fn block(&mut self, role: Role, value: &Value) {
-        let fields = match value {
-            Value::Array(items) => return items.iter().for_each(|item| self.block(role, item)),
-            Value::Object(fields) => fields,
-            _ => return self.strings(role, value),
-        };
-        let kind = member(fields, "type").as_str().unwrap_or_default();
+    fn block(&mut self, role: Role, value: JsonRef<'_>) {
+        if value.is_array() {
+            return value.items().for_each(|item| self.block(role, item));
+        }
+        if !value.is_object() {
+            return self.strings(role, value);
+        }
+        let kind = member(value, "type").as_str().unwrap_or_default();
         // Anthropic puts a tool's result inside a user's or an assistant's message.
         let role = if kind.ends_with("tool_result") { Role::Tool } else { role };
-        let source = value.pointer("/source/type").and_then(Value::as_str);
+        let source = value.at(&["source", "type"]).and_then(JsonRef::as_str);
         let is_media = is_among(kind, MEDIA_KINDS) && !matches!(source, Some("text" | "content"));
         if is_media {
             self.count_non_text(role);
         }
-        for (name, value) in fields {
-            match name.as_str() {
+        for (name, value) in value.sorted_entries() {
+            match name {
                 "input" | "arguments" => self.strings(role, value),
                 "data" if kind == "redacted_thinking" => {}
                 "cache_control" => {}
@@ -224,12 +221,12 @@ impl<'a> Text<'a> {
     }
 }
 
-fn is_conversation(body: &Map<String, Value>) -> bool {
-    member(body, "messages").is_array() || body.contains_key("model") && body.contains_key("input")
+fn is_conversation(body: JsonRef<'_>) -> bool {
+    member(body, "messages").is_array() || body.get("model").and(body.get("input")).is_some()
 }
 
-fn role_of(item: &Value) -> Role {
-    let field = |name| item.get(name).and_then(Value::as_str);
+fn role_of(item: JsonRef<'_>) -> Role {
+    let field = |name| item.get(name).and_then(JsonRef::as_str);
     match (field("role"), field("type")) {
         (Some("system" | "developer"), _) => Role::System,
         (Some("assistant"), _) => Role::Assistant,
@@ -242,15 +239,11 @@ fn role_of(item: &Value) -> Role {
 }
 
 /// The files in a multipart form, of which the question has only the name, type and size.
-fn count_files(form: &Value) -> usize {
-    match form {
-        Value::Object(fields) if fields.contains_key("filename") && fields.contains_key("size") => {
-            1
-        }
-        Value::Object(fields) => fields.values().map(count_files).sum(),
-        Value::Array(items) => items.iter().map(count_files).sum(),
-        _ => 0,
+fn count_files(form: JsonRef<'_>) -> usize {
+    if form.get("filename").and(form.get("size")).is_some() {
+        return 1;
     }
+    form.items().chain(form.entries().map(|(_, value)| value)).map(count_files).sum()
 }
 
 /// Text in UTF-16 or UTF-7 can be valid UTF-8 too, and would then be judged as other words.

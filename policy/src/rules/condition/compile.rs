@@ -7,17 +7,34 @@ use cel::common::ast::{CallExpr, EntryExpr, Expr, LiteralValue, SourceInfo, oper
 use cel::{Env, IdedExpr};
 use regex::Regex;
 
-use super::library;
+use super::arithmetic::Operator;
+use super::library::{FUNCTIONS, Function};
+use super::re2;
+use super::tree::{Builtin, Loop, Node, Operation};
 use super::variable::{NAMES, Variable};
 use crate::rules::problems::suggest;
 
 const MAX_LENGTH: usize = 16 * 1024;
+/// The specification asks for 32 levels of nesting, and the parser counts the outermost too.
+const MAX_DEPTH: u16 = 33;
 
-/// Each costs time in proportion to its input, so the step limit bounds it.
-const FUNCTIONS: &str = "bool contains double duration endsWith int lowerAscii matches size split \
-    startsWith string timestamp trim type";
-const MACROS: [&str; 7] = ["all", "exists", "exists_one", "existsOne", "filter", "has", "map"];
-const TYPES: [&str; 8] = ["bool", "double", "int", "list", "map", "null_type", "string", "uint"];
+const BUILTINS: [(&str, Builtin); 11] = [
+    ("dyn", Builtin::Dyn),
+    ("size", Builtin::Size),
+    ("split", Builtin::Split),
+    ("sum", Builtin::Sum),
+    ("optional.none", Builtin::None),
+    ("optional.of", Builtin::Of),
+    ("optional.ofNonZeroValue", Builtin::OfNonZero),
+    ("hasValue", Builtin::HasValue),
+    ("value", Builtin::Value),
+    ("or", Builtin::Or),
+    ("orValue", Builtin::OrValue),
+];
+const MACROS: [&str; 9] =
+    ["all", "exists", "exists_one", "existsOne", "filter", "has", "map", "optMap", "optFlatMap"];
+const TYPES: &str = "bool bytes double int list map null_type optional_type string type uint \
+    google.protobuf.Duration google.protobuf.Timestamp";
 
 #[derive(Debug)]
 pub struct CompileError {
@@ -39,49 +56,6 @@ pub struct Condition {
     pub variables: Vec<Variable>,
     /// The field names and string literals in its text.
     pub words: Vec<String>,
-}
-
-#[derive(Debug)]
-pub struct Node {
-    pub operation: Operation,
-    pub operands: Vec<Node>,
-    /// Its text, for messages, if it only names a value as `body.to[0]` does.
-    pub name: Option<String>,
-}
-
-#[derive(Debug)]
-pub enum Operation {
-    Literal(LiteralValue),
-    Type(String),
-    Variable(Variable),
-    /// A loop's variable, counted from the outermost loop.
-    Local(usize),
-    List,
-    /// Its operands are keys and values in turn.
-    Map,
-    Get,
-    Has,
-    In,
-    Not,
-    /// `||` stops at true, and `&&` at false.
-    Logic(bool),
-    Conditional,
-    Equals(bool),
-    Orders(fn(Ordering) -> bool),
-    Size,
-    Matches(Regex),
-    /// Its operands are the list, and then the expressions that are evaluated for each item.
-    Loop(Loop),
-    Library(IdedExpr),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Loop {
-    All,
-    Exists,
-    ExistsOne,
-    Filter,
-    Map,
 }
 
 struct Compiler<'a> {
@@ -116,11 +90,15 @@ impl Condition {
             )));
         }
         // This environment has no macros, so `has` and the loops arrive as plain calls.
-        let parser = Env::default().parser().max_recursion_depth(32).enable_optional_syntax(false);
+        let parser =
+            Env::default().parser().max_recursion_depth(MAX_DEPTH).enable_ident_escape_syntax(true);
         let (tree, source) = parser.parse_with_source_info(text).map_err(|errors| {
             let Some(error) = errors.errors.first() else {
                 return CompileError::new("this is not CEL");
             };
+            if error.msg.contains("Recursion limit") {
+                return CompileError::new("this condition is nested too deeply");
+            }
             let (line, column) = (error.pos.0.max(1) as usize, error.pos.1.max(1) as usize);
             let end =
                 text.split_inclusive('\n').take(line - 1).map(str::len).sum::<usize>() + column;
@@ -139,17 +117,17 @@ impl Condition {
     }
 }
 
-impl Operation {
-    fn on(self, operands: Vec<Node>) -> Node {
-        Node { operation: self, operands, name: None }
+/// The text of a name such as `optional` or `google.protobuf.Duration`.
+fn dotted(tree: &IdedExpr) -> Option<String> {
+    match &tree.expr {
+        Expr::Ident(name) => Some(name.clone()),
+        Expr::Select(select) => Some(format!("{}.{}", dotted(&select.operand)?, select.field)),
+        _ => None,
     }
 }
 
-impl Node {
-    fn literal(&self) -> Option<&str> {
-        let Operation::Literal(LiteralValue::String(text)) = &self.operation else { return None };
-        Some(text)
-    }
+fn is_type(name: &str) -> bool {
+    TYPES.split(' ').any(|known| known == name)
 }
 
 impl Compiler<'_> {
@@ -173,18 +151,28 @@ impl Compiler<'_> {
             Expr::Literal(LiteralValue::String(text)) => Ok(self.string(text)),
             Expr::Literal(literal) => Ok(Operation::Literal(literal.clone()).on(Vec::new())),
             Expr::Ident(name) => self.identifier(tree.id, name),
+            Expr::Select(_) if let Some(name) = dotted(tree).filter(|name| is_type(name)) => {
+                Ok(Operation::Type(name).on(Vec::new()))
+            }
             Expr::Select(select) => {
                 let (holder, key) = (self.compile(&select.operand)?, self.string(&select.field));
                 Ok(self.field(holder, key, format!(".{}", select.field)))
             }
             Expr::Call(call) => self.call(tree.id, call),
-            Expr::List(list) => Ok(Operation::List.on(self.each(&list.elements)?)),
+            Expr::List(list) => {
+                let optional =
+                    (0..list.elements.len()).map(|at| list.optional_indices.contains(&at));
+                Ok(Operation::List(optional.collect()).on(self.each(&list.elements)?))
+            }
             Expr::Map(map) => {
                 let entries = map.entries.iter().filter_map(|entry| match &entry.expr {
-                    EntryExpr::MapEntry(entry) => Some([&entry.key, &entry.value]),
+                    EntryExpr::MapEntry(entry) => {
+                        Some(([&entry.key, &entry.value], entry.optional))
+                    }
                     EntryExpr::StructField(_) => None,
                 });
-                Ok(Operation::Map.on(self.each(entries.flatten())?))
+                let (entries, optional): (Vec<_>, _) = entries.unzip();
+                Ok(Operation::Map(optional).on(self.each(entries.into_iter().flatten())?))
             }
             _ => Err(CompileError::new("a condition cannot build a message")),
         }
@@ -199,7 +187,7 @@ impl Compiler<'_> {
         let known = NAMES.into_iter().filter(|(_, variable)| self.known.contains(variable));
         let operation = if let Some(depth) = self.locals.iter().rposition(|local| local == name) {
             Operation::Local(depth)
-        } else if TYPES.contains(&name) {
+        } else if is_type(name) {
             Operation::Type(name.into())
         } else if let Some((_, variable)) = known.clone().find(|(known, _)| *known == name) {
             self.variables.push(variable);
@@ -228,14 +216,27 @@ impl Compiler<'_> {
     }
 
     fn call(&mut self, id: u64, call: &CallExpr) -> Compiled {
-        let name = call.func_name.as_str();
-        let operands: Vec<_> = call.target.as_deref().into_iter().chain(&call.args).collect();
+        // In `optional.of(x)` the part before the dot is a namespace, unless a loop has taken the name.
+        let is_namespace = |name: &String| {
+            ["optional", "strings"].contains(&&**name) && !self.locals.contains(name)
+        };
+        let namespace = call.target.as_deref().and_then(dotted).filter(is_namespace);
+        let target = call.target.as_deref().filter(|_| namespace.is_none());
+        let name =
+            &*namespace.map_or(call.func_name.clone(), |it| format!("{it}.{}", call.func_name));
+        let operands: Vec<_> = target.into_iter().chain(&call.args).collect();
+        let function = || Function::new(name, target.is_some(), operands.len());
         let operation = match (name, operands.as_slice()) {
             _ if MACROS.contains(&name) => return self.macro_call(id, call),
-            (op::INDEX, [holder, key]) => {
+            (op::INDEX | op::OPT_INDEX | op::OPT_SELECT, [holder, key]) => {
                 let (holder, key) = (self.compile(holder)?, self.compile(key)?);
-                let suffix = key.literal().map_or("[…]".into(), |key| format!("[{key:?}]"));
-                return Ok(self.field(holder, key, suffix));
+                let suffix = match key.literal() {
+                    Some(key) if name == op::OPT_SELECT => format!(".{key}"),
+                    key => key.map_or("[…]".into(), |key| format!("[{key:?}]")),
+                };
+                let operation =
+                    if name == op::INDEX { Operation::Get } else { Operation::GetOptional };
+                return Ok(Node { operation, ..self.field(holder, key, suffix) });
             }
             (op::IN, [key, holder]) => {
                 let (key, holder) = (self.compile(key)?, self.compile(holder)?);
@@ -244,7 +245,16 @@ impl Compiler<'_> {
             ("matches", [subject, pattern]) => {
                 return Ok(Operation::Matches(self.regex(id, pattern)?).on(self.each([*subject])?));
             }
-            ("size", [_]) => Operation::Size,
+            ("format", [text, ..]) if !matches!(text.expr, Expr::Literal(_)) => {
+                let help = "write the format as a string, so that no request can choose it".into();
+                return Err(self.error(id, name, "`format` needs a fixed format".into(), help));
+            }
+            _ if let Some((_, builtin)) = BUILTINS.iter().find(|(known, _)| *known == name) => {
+                Operation::Builtin(*builtin)
+            }
+            _ if let Some(operator) = Operator::named(name) => {
+                Operation::Arithmetic(operator, function())
+            }
             (op::LOGICAL_NOT, _) => Operation::Not,
             (op::LOGICAL_OR | op::LOGICAL_AND, _) => Operation::Logic(name == op::LOGICAL_OR),
             (op::CONDITIONAL, _) => Operation::Conditional,
@@ -253,17 +263,13 @@ impl Compiler<'_> {
             (op::LESS_EQUALS, _) => Operation::Orders(Ordering::is_le),
             (op::GREATER, _) => Operation::Orders(Ordering::is_gt),
             (op::GREATER_EQUALS, _) => Operation::Orders(Ordering::is_ge),
-            _ if !name.contains(char::is_alphabetic)
-                || FUNCTIONS.split(' ').any(|known| known == name) =>
-            {
-                Operation::Library(library::prepare(
-                    name.into(),
-                    call.target.is_some(),
-                    operands.len(),
-                ))
+            _ if name == op::NEGATE || FUNCTIONS.split(' ').any(|known| known == name) => {
+                Operation::Library(function())
             }
             _ => {
-                let help = suggest(name, FUNCTIONS.split(' ').chain(MACROS));
+                let own =
+                    BUILTINS.map(|(name, _)| name).into_iter().chain(MACROS).chain(["matches"]);
+                let help = suggest(name, FUNCTIONS.split(' ').chain(own));
                 return Err(self.error(id, name, format!("unknown function `{name}`"), help));
             }
         };
@@ -281,6 +287,8 @@ impl Compiler<'_> {
             ("exists_one" | "existsOne", [_, _]) => Some(Loop::ExistsOne),
             ("filter", [_, _]) => Some(Loop::Filter),
             ("map", [_, _] | [_, _, _]) => Some(Loop::Map),
+            ("optMap", [_, _]) => Some(Loop::OptMap),
+            ("optFlatMap", [_, _]) => Some(Loop::OptFlatMap),
             _ => None,
         };
         let (Some(kind), Some(list), [IdedExpr { expr: Expr::Ident(local), .. }, rest @ ..]) =
@@ -305,7 +313,10 @@ impl Compiler<'_> {
         let compiled = match &pattern.expr {
             Expr::Literal(LiteralValue::String(pattern)) => {
                 self.words.push(pattern.trim_start_matches('^').into());
-                Regex::new(pattern).map_err(|it| it.to_string().lines().last().unwrap_or("").into())
+                // A pattern that is not RE2 at all, but is in the crate's own syntax, keeps that meaning.
+                let compiled =
+                    Regex::new(&re2::translate(pattern)).or_else(|_| Regex::new(pattern));
+                compiled.map_err(|it| it.to_string().lines().last().unwrap_or("").into())
             }
             _ => Err("write the pattern as a string, so that no request can choose it".into()),
         };

@@ -2,13 +2,15 @@
 //!
 //! Its variables are not those of a rule. They are compiled and bound as a loop's variables are.
 
-use cel::common::types::{CelDouble, CelUInt};
-use serde_json::{Number, Value as Json};
+use serde::ser::{Error as _, Serialize, Serializer};
 
-use super::compile::{CompileError, Condition, Node, Operation};
+use super::compile::{CompileError, Condition};
+use super::interpret::Interpreter;
 use super::steps::{Failure, Steps};
+use super::tree::{Node, Operation};
 use super::value::Value;
 use super::variable::Bindings;
+use crate::rules::JsonRef;
 
 #[derive(Debug)]
 pub struct Expression {
@@ -39,35 +41,42 @@ impl Expression {
         self.condition.words.iter().any(|it| it == word)
     }
 
-    /// The error quotes the expression, and never a value.
-    pub fn evaluate<'a>(&'a self, value_of: impl Fn(&str) -> &'a Json) -> Result<Json, String> {
-        let locals = self.known.iter().map(|name| Value::from_json(value_of(name), false));
+    /// Gives the result as JSON text. The error quotes the expression, and never a value.
+    pub fn evaluate<'a>(
+        &'a self,
+        value_of: impl Fn(&str) -> JsonRef<'a>,
+    ) -> Result<String, String> {
+        let locals = self.known.iter().map(|name| value_of(name).into()).collect();
         let (bindings, steps) = (Bindings::default(), Steps::default());
-        match self.condition.evaluate_with(&bindings, &steps, locals.collect()) {
-            Ok(value) => to_json(&value),
-            Err(Failure::Ambiguous(why) | Failure::Error(why)) => Err(why),
-            Err(Failure::Unbound) => Err("a variable has no value".into()),
-        }
+        let size = self.names().map(|name| value_of(name).size()).sum();
+        let write = |value: Value<'_>| {
+            serde_json::to_string(&value).map_err(|it| Failure::Error(it.to_string()))
+        };
+        let run =
+            |()| self.condition.run_once(&mut Interpreter::new(&bindings, &steps, locals), write);
+        steps.spend_on_body(size, 0).and_then(run).map_err(|failure| match failure {
+            Failure::Ambiguous(why) | Failure::Error(why) => why,
+            Failure::Unbound => "a variable has no value".into(),
+        })
     }
 }
 
-fn to_json(value: &Value<'_>) -> Result<Json, String> {
-    let member = |(key, value): &(Value<'_>, Value<'_>)| {
-        Ok((key.as_str().ok_or("a key in JSON must be a string")?.to_owned(), to_json(value)?))
-    };
-    Ok(match value {
-        Value::Null => Json::Null,
-        Value::Bool(flag) => (*flag).into(),
-        Value::Int(number) => (*number).into(),
-        Value::String { text, .. } => (**text).into(),
-        Value::Json { container, .. } => Json::clone(container),
-        Value::List(items) => items.iter().map(to_json).collect::<Result<_, _>>()?,
-        Value::Map(entries) => entries.iter().map(member).collect::<Result<_, String>>()?,
-        Value::Other(other) => {
-            let unsigned = other.downcast_ref::<CelUInt>().map(|it| Number::from(**it));
-            let number =
-                unsigned.or_else(|| Number::from_f64(**other.downcast_ref::<CelDouble>()?));
-            number.ok_or_else(|| format!("JSON cannot hold {} of this kind", value.kind()))?.into()
+impl Serialize for Value<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Null => out.serialize_unit(),
+            Self::Bool(flag) => out.serialize_bool(*flag),
+            Self::Int(number) => out.serialize_i64(*number),
+            Self::UInt(number) => out.serialize_u64(*number),
+            Self::Double(number) if number.is_finite() => out.serialize_f64(*number),
+            Self::Json(json) => json.serialize(out),
+            Self::List(items) => out.collect_seq(items.iter()),
+            Self::Map(entries) if entries.iter().any(|(key, _)| key.as_str().is_none()) => {
+                Err(S::Error::custom("a key in JSON must be a string"))
+            }
+            Self::Map(entries) => out.collect_map(entries.iter().map(|(key, value)| (key, value))),
+            _ if let Some(text) = self.as_str() => out.serialize_str(text),
+            _ => Err(S::Error::custom(format!("JSON cannot hold {} of this kind", self.kind()))),
         }
-    })
+    }
 }

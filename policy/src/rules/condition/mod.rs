@@ -2,15 +2,20 @@
 //!
 //! Plain CEL is too forgiving for a policy: `"500" == 500` is false, a misspelt name compiles, and
 //! a loop may run for hours. So `compile` checks every name at load, and `interpret` does field
-//! access, comparisons and loops itself, strictly and within a step limit. The `cel` crate parses
-//! the text, and supplies arithmetic and the standard functions.
+//! access, operators and loops itself, strictly and within limits. The `cel` crate parses
+//! the text, and supplies the standard functions.
 
+mod arithmetic;
 mod compare;
 mod compile;
 mod expression;
 mod interpret;
 mod library;
+mod lint;
+mod re2;
+mod run;
 mod steps;
+mod tree;
 mod value;
 mod variable;
 

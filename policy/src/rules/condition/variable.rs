@@ -18,10 +18,12 @@ pub enum Variable {
     HostedTools,
     Git,
     Graphql,
+    ProviderEffects,
+    Now,
 }
 
 /// Each variable, under the name that a condition uses for it.
-pub const NAMES: [(&str, Variable); 14] = [
+pub const NAMES: [(&str, Variable); 16] = [
     ("body", Variable::Body),
     ("query", Variable::Query),
     ("headers", Variable::Headers),
@@ -36,6 +38,8 @@ pub const NAMES: [(&str, Variable); 14] = [
     ("hosted_tools", Variable::HostedTools),
     ("git", Variable::Git),
     ("graphql", Variable::Graphql),
+    ("provider_effects", Variable::ProviderEffects),
+    ("now", Variable::Now),
 ];
 
 impl Variable {
@@ -43,12 +47,17 @@ impl Variable {
         NAMES.map(|(_, variable)| variable)
     }
 
+    /// Whether it is read from the body as JSON or a form.
+    pub fn needs_document(self) -> bool {
+        matches!(self, Self::Body | Self::HostedTools | Self::ProviderEffects)
+    }
+
     pub fn exists_in_authorize_calls(self) -> bool {
-        matches!(self, Self::Run | Self::Agent | Self::User | Self::Tool | Self::Args)
+        matches!(self, Self::Run | Self::Agent | Self::User | Self::Now | Self::Tool | Self::Args)
     }
 
     pub fn exists_in_tunnels(self) -> bool {
-        matches!(self, Self::Run | Self::Agent | Self::User | Self::Host)
+        matches!(self, Self::Run | Self::Agent | Self::User | Self::Now | Self::Host)
     }
 }
 

@@ -13,6 +13,7 @@ use crate::clearance::Stage;
 use crate::rules::load::yaml::{Given, List, Source, Text};
 use crate::rules::problems::{Problem, Problems, suggest};
 use crate::rules::{Decision, Policy, Terms, Would};
+use crate::time::{Timestamp, parse_timestamp};
 
 const EXPECTATIONS: &str = "allow hold deny policy_error bad_request ambiguous_request \
     body_too_large unsupported_encoding";
@@ -39,6 +40,7 @@ struct TestCase {
     agent: Given<List>,
     start_args: Option<Value>,
     user: Option<String>,
+    now: Option<String>,
     expect: Text,
     #[serde(default)]
     rule: Given<String>,
@@ -73,7 +75,7 @@ fn values(list: &Given<List>) -> Vec<String> {
 }
 
 impl TestCase {
-    fn probe(&self) -> Result<Probe, String> {
+    fn probe(&self, now: Timestamp) -> Result<Probe, String> {
         if self.json.is_some() && self.body.is_some() {
             return Err("give `json` or `body`, not both".into());
         }
@@ -96,6 +98,7 @@ impl TestCase {
             agents: values(&self.agent),
             start_args: self.start_args.clone(),
             user: self.user.clone(),
+            now: Some(self.now.as_deref().map_or(Ok(now), parse_timestamp)?),
         })
     }
 
@@ -145,8 +148,9 @@ fn map(entries: impl Iterator<Item = (impl Ord + Debug, impl Debug)>) -> String 
 }
 
 impl Policy {
-    /// Runs the cases in a file. The error is about the file, not about a case that fails.
-    pub fn test(&self, name: &Path, text: &[u8]) -> Result<TestReport, Problems> {
+    /// Runs the cases in a file, at the time `now` unless a case gives its own.
+    /// The error is about the file, not about a case that fails.
+    pub fn test(&self, name: &Path, text: &[u8], now: Timestamp) -> Result<TestReport, Problems> {
         let source = Source::new(name, text)?;
         let File { cases } = source.parse()?;
         if cases.is_empty() {
@@ -156,13 +160,14 @@ impl Policy {
         let all = rules.chain(self.handoffs.iter().map(|rule| &rule.about));
         let mut untested: BTreeSet<_> = all.map(|about| about.name.clone()).collect();
         let (mut results, mut problems) = (Vec::new(), Vec::new());
-        for case in cases {
+        for mut case in cases {
+            case.expect.value = case.expect.value.trim().to_lowercase();
             if !EXPECTATIONS.split(' ').any(|known| known == case.expect.value) {
                 let message = format!("`{}` is not a decision", case.expect.value);
                 let problem = source.problem(case.expect.referenced, message);
                 problems.push(problem.help(suggest(&case.expect.value, EXPECTATIONS.split(' '))));
             }
-            match case.probe().and_then(|probe| probe.run(self)) {
+            match case.probe(now).and_then(|probe| probe.run(self)) {
                 Err(why) => problems.push(source.problem(case.name.referenced, why)),
                 Ok(explanation) => {
                     for line in explanation.lines.iter().filter(|line| line.applies) {

@@ -183,7 +183,8 @@ impl fmt::Display for Explanation {
             (_, Some(false)) => writeln!(out, "  the target may do only what both agents may"),
             (Decision::Pass(terms), None) => write_terms(out, terms),
         }?;
-        let width = self.lines.iter().map(|line| line.about.name.len()).max().unwrap_or(0);
+        let width =
+            self.lines.iter().map(|line| line.about.name.chars().count()).max().unwrap_or(0);
         let (applying, others): (Vec<_>, Vec<_>) = self.lines.iter().partition(|line| line.applies);
         for RuleLine { about, applies, text } in applying.into_iter().chain(others) {
             write!(out, "\n{:width$}  {text}", about.name)?;

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use http::header::{CONTENT_TYPE, UPGRADE};
 use http::{HeaderMap, HeaderName, HeaderValue, Method, Uri};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::Explanation;
 use crate::clearance::Profile;
-use crate::rules::{Action, BodyLimits, Caller, Decision, Http, Policy};
+use crate::rules::{Action, BodyLimits, Caller, Decision, Document, Http, Policy};
+use crate::time::Timestamp;
 
 /// One of `url`, `tool` and `handoff` says what kind of action it is.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +31,7 @@ pub struct Probe {
     /// The arguments of those starts.
     pub start_args: Option<Value>,
     pub user: Option<String>,
+    pub now: Option<Timestamp>,
 }
 
 fn run_name(depth: usize) -> Arc<str> {
@@ -107,7 +109,7 @@ impl Probe {
         for depth in 0..self.agents.len().max(self.user.iter().len()) {
             let start = self.start(depth, self.agents.get(depth), &self.start_args);
             if let Some(parent) = &start.parent {
-                let source = Caller { run: Some(parent), lineage: &lineage };
+                let source = Caller { run: Some(parent), lineage: &lineage, now: self.now };
                 let explanation = policy.explain_handoff(&start, &source);
                 if matches!(explanation.decision, Decision::Refuse(_)) {
                     return Ok(explanation);
@@ -117,7 +119,7 @@ impl Probe {
         }
         let depth = lineage.len().saturating_sub(1);
         let run = run_name(depth);
-        let caller = Caller { run: Some(&run), lineage: &lineage };
+        let caller = Caller { run: Some(&run), lineage: &lineage, now: self.now };
         let is_request = self.method.is_some() || self.body.is_some() || !self.headers.is_empty();
         match (&self.url, &self.tool, &self.handoff) {
             (Some(url), None, None) if self.args.is_none() => self.request(url, policy, &caller),
@@ -126,7 +128,7 @@ impl Probe {
                 Err("only a request has a method, headers or a body".into())
             }
             (None, Some(tool), None) => {
-                let args = self.args.clone().unwrap_or_else(|| Map::new().into());
+                let args = self.args.as_ref().map_or_else(Document::empty_object, Document::from);
                 Ok(policy.explain(&Action::Tool { tool, args: &args }, &caller))
             }
             (None, None, target @ Some(_)) => Ok(policy

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use crate::rules::condition::Variable;
-use crate::rules::pattern::{NamePattern, folded};
+use crate::rules::pattern::{NamePattern, folded, loose_name};
 use crate::rules::reading::mcp::Message;
 use crate::rules::{ReadingSet, Rule, Tristate};
 
@@ -44,7 +44,7 @@ fn keys(patterns: &[NamePattern]) -> Vec<Option<String>> {
 
 /// The entries that could match `name`.
 fn entries_for<'m, T>(map: &'m ByName<T>, name: Option<&str>) -> impl Iterator<Item = &'m T> {
-    let named = name.and_then(|name| map.get(&Some(folded(name.trim()))));
+    let named = name.and_then(|name| map.get(&Some(loose_name(name).collect())));
     named.into_iter().chain(map.get(&None))
 }
 
@@ -66,7 +66,8 @@ impl Group {
                 return found.extend(self.0.values().flat_map(HashMap::values).flatten());
             }
             let unqualified = readings.input.unqualified_tool();
-            let unqualified = unqualified.and_then(|name| self.0.get(&Some(folded(name.trim()))));
+            let unqualified =
+                unqualified.and_then(|name| self.0.get(&Some(loose_name(name).collect())));
             for by_agent in entries_for(&self.0, message.tool()).chain(unqualified) {
                 for agent in &readings.agents {
                     match agent {

@@ -6,8 +6,9 @@ use http::Uri;
 
 use super::loader::Loader;
 use super::schema::{self, File};
+use super::values::is_label;
 use super::yaml::Text;
-use crate::clearance::{PublicKey, is_name};
+use crate::clearance::PublicKey;
 use crate::rules::Guardrail;
 
 const DEFAULT_AUDIENCE: &str = "holdshort";
@@ -22,8 +23,9 @@ impl Loader<'_, '_> {
             file.audience.value().map_or(DEFAULT_AUDIENCE, |it| it).into();
         for (name, given) in file.guardrails.value().into_iter().flatten() {
             let schema::Guardrail { keys, check, operator, .. } = &given.value;
-            if !is_name(name) {
-                self.error(given.referenced, "a guardrail's name is printable ASCII");
+            if !is_label(name) {
+                let message = "a guardrail's name is visible text, with no space at either end";
+                self.error(given.referenced, message);
             }
             if keys.is_none() && check.is_none() && operator.set().is_none() {
                 let help =

@@ -8,6 +8,7 @@ mod holds;
 mod lint;
 mod loader;
 mod rules;
+mod scalar;
 mod schema;
 mod values;
 pub mod yaml;
@@ -42,8 +43,8 @@ impl Policy {
         }
 
         let Loader { mut policy, mut problems, rules, digests, .. } = loader;
-        if problems.is_empty() {
-            problems = lint::lint(&rules);
+        if !problems.iter().any(Problem::is_error) {
+            problems.extend(lint::lint(&rules));
         }
         problems.sort_by_key(Problem::place);
         if problems.iter().any(Problem::is_error) {

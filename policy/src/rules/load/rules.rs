@@ -3,7 +3,6 @@
 use super::loader::Loader;
 use super::schema::{self, Action};
 use crate::rules::handoff;
-use crate::rules::pattern::NamePattern;
 use crate::rules::rule::{Effect, HandoffRule, Rule};
 
 impl Loader<'_, '_> {
@@ -71,8 +70,8 @@ impl Loader<'_, '_> {
         }
         let rule = HandoffRule {
             about: self.about(&given.name, &given.owner, &given.intent),
-            from: self.patterns("an agent's name", &given.from, NamePattern::parse),
-            to: self.patterns("an agent's name", &given.to, NamePattern::parse),
+            from: self.names("an agent's name", &given.from),
+            to: self.names("an agent's name", &given.to),
             when: self.condition(&given.when, &handoff::VARIABLES),
             allows: given.action.value == Action::Allow,
             widens: given.widen.set().is_some(),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_saphyr::{Location, Spanned};
 
+use super::scalar::{as_typed, spanned};
 use super::yaml::{Given, List, Text};
 use crate::clearance::Stage;
 use crate::rules::NonText;
@@ -13,6 +14,7 @@ use crate::rules::{Counts, Per};
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a policy, which begins with `version: 1`")]
 pub struct File {
+    #[serde(deserialize_with = "spanned")]
     pub version: Spanned<u64>,
     #[serde(default)]
     pub owner: Given<String>,
@@ -112,6 +114,7 @@ pub struct Rule {
     pub except: Given<Match>,
     #[serde(default)]
     pub when: Given<String>,
+    #[serde(deserialize_with = "spanned")]
     pub action: Spanned<Action>,
     #[serde(default)]
     pub reason: Given<String>,
@@ -175,7 +178,7 @@ pub struct Inject {
     pub file: Given<String>,
     #[serde(default)]
     pub env: Given<String>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "as_typed")]
     pub plain_http: bool,
 }
 
@@ -193,6 +196,7 @@ pub struct Handoff {
     pub to: Given<List>,
     #[serde(default)]
     pub when: Given<String>,
+    #[serde(deserialize_with = "spanned")]
     pub action: Spanned<Action>,
     #[serde(default)]
     pub widen: Given<bool>,
@@ -214,9 +218,11 @@ pub struct Budget {
     pub except: Given<Match>,
     #[serde(default)]
     pub when: Given<String>,
+    #[serde(deserialize_with = "as_typed")]
     pub per: Per,
     #[serde(default)]
     pub sum: Given<String>,
+    #[serde(deserialize_with = "as_typed")]
     pub limit: u64,
     #[serde(default)]
     pub window: Given<String>,
@@ -228,9 +234,11 @@ pub struct Budget {
 #[serde(deny_unknown_fields)]
 pub struct Breaker {
     pub name: Text,
+    #[serde(deserialize_with = "as_typed")]
     pub counts: Counts,
     #[serde(default)]
     pub host: Given<List>,
+    #[serde(deserialize_with = "spanned")]
     pub after: Spanned<u32>,
     pub window: Text,
     pub pause: Text,

@@ -6,29 +6,17 @@ use serde_saphyr::Spanned;
 
 use super::loader::Loader;
 use super::schema::Match;
-use super::yaml::{Given, List, Text};
-use crate::clearance::{MAX_NAME, is_name};
+use super::yaml::{Given, List, Source, Text};
+use crate::clearance::MAX_NAME;
 use crate::rules::condition::{CompileError, Condition, Variable};
-use crate::rules::pattern::{HostPattern, NamePattern, PathPattern};
-use crate::rules::problems::{lookalike, suggest};
+use crate::rules::pattern::{
+    HostPattern, NamePattern, PathPattern, advice, parse_method, plain_names, plain_paths,
+};
+use crate::rules::problems::{Problem, lookalike};
 use crate::rules::rule::About;
 use crate::rules::selector::{Matcher, Selector};
 
 const MAX_DURATION: Duration = Duration::from_secs(366 * 24 * 60 * 60);
-
-/// A misspelt method in a deny would never match, so only these are taken.
-const METHODS: &str = "GET HEAD POST PUT PATCH DELETE OPTIONS TRACE QUERY PURGE SEARCH REPORT \
-    PROPFIND PROPPATCH MKCOL MKCALENDAR COPY MOVE LOCK UNLOCK MERGE LINK UNLINK LIST";
-
-fn method(text: &str) -> Result<String, String> {
-    let method = text.to_ascii_uppercase();
-    match method.as_str() {
-        "CONNECT" => Err("each request in a tunnel is judged by its own method".into()),
-        "*" => Err("leave `method` out to match every method".into()),
-        _ if METHODS.split(' ').any(|known| known == method) => Ok(method),
-        _ => Err(suggest(&method, METHODS.split(' '))),
-    }
-}
 
 /// Finds a typing mistake with which a pattern would match nothing, so that a deny never acted.
 fn typo(pattern: &str) -> Option<String> {
@@ -36,10 +24,31 @@ fn typo(pattern: &str) -> Option<String> {
     lookalike(pattern).or_else(|| is_list.then(|| "a list goes in brackets: `[a, b]`".into()))
 }
 
+/// Whether `name` can name a rule or a guardrail. Such names go in JSON, and never in a header.
+pub(super) fn is_label(name: &str) -> bool {
+    let is_visible = |it: char| it == ' ' || it.is_ascii_graphic() || it.escape_debug().len() == 1;
+    // An accent can be stored apart from its letter. Some scripts, and emoji, need the joiners.
+    let is_allowed = |it: char| {
+        is_visible(it)
+            || matches!(it, '\u{200c}' | '\u{200d}')
+            || format!("a{it}").escape_debug().count() == 2
+    };
+    (1..=MAX_NAME).contains(&name.len()) && name.trim() == name && name.chars().all(is_allowed)
+}
+
+fn problem_in(source: &Source, text: &Text, error: CompileError) -> Problem {
+    error
+        .help
+        .into_iter()
+        .fold(source.problem_within(text, error.span, &error.message), Problem::help)
+}
+
 impl Loader<'_, '_> {
     pub(super) fn name(&mut self, name: &Text) -> std::sync::Arc<str> {
-        if !is_name(&name.value) {
-            let message = format!("a name is 1 to {MAX_NAME} printable ASCII characters");
+        if !is_label(&name.value) {
+            let message = format!(
+                "a name is 1 to {MAX_NAME} bytes of visible text, with no space at either end"
+            );
             self.error(name.referenced, message);
         } else if !self.names.insert(name.value.clone()) {
             let help = "records tell rules apart by name, so give each its own";
@@ -72,13 +81,30 @@ impl Loader<'_, '_> {
         list.items().iter().filter_map(pattern).collect()
     }
 
+    /// Warns of each pattern for which `plain` finds a spelling that was more likely meant.
+    fn warn_of_syntax(&mut self, list: &Given<List>, plain: fn(&str) -> Option<Vec<String>>) {
+        for text in list.items().iter().filter(|text| typo(&text.value).is_none()) {
+            if let Some(patterns) = plain(&text.value) {
+                let message = format!("`{}` matches only this very text", text.value);
+                let problem = self.source.problem(text.referenced, message);
+                self.problems.push(problem.help(advice(&patterns)).warning());
+            }
+        }
+    }
+
+    pub(super) fn names(&mut self, what: &str, list: &Given<List>) -> Vec<NamePattern> {
+        self.warn_of_syntax(list, plain_names);
+        self.patterns(what, list, NamePattern::parse)
+    }
+
     fn matcher(&mut self, given: &Match) -> Matcher {
+        self.warn_of_syntax(&given.path, plain_paths);
         Matcher {
             hosts: self.patterns("a host", &given.host, HostPattern::parse),
-            methods: self.patterns("a method", &given.method, method),
+            methods: self.patterns("a method", &given.method, parse_method),
             paths: self.patterns("a path", &given.path, PathPattern::parse),
-            agents: self.patterns("an agent's name", &given.agent, NamePattern::parse),
-            tools: self.patterns("a tool's name", &given.tool, NamePattern::parse),
+            agents: self.names("an agent's name", &given.agent),
+            tools: self.names("a tool's name", &given.tool),
         }
     }
 
@@ -102,7 +128,12 @@ impl Loader<'_, '_> {
         text: &Given<String>,
         known: &[Variable],
     ) -> Option<Condition> {
-        self.compile(text.as_ref()?, |text| Condition::compile(text, known))
+        let text = text.as_ref()?;
+        let condition = self.compile(text, |text| Condition::compile(text, known))?;
+        for warning in condition.warnings(&text.value) {
+            self.problems.push(problem_in(&self.source, text, warning).warning());
+        }
+        Some(condition)
     }
 
     /// Compiles CEL, and reports an error at its place in the file.
@@ -115,11 +146,9 @@ impl Loader<'_, '_> {
             let help = "put quotes round the whole condition";
             self.advise(text.defined, "YAML drops the `!` before this condition", help);
         }
-        let report = |CompileError { message, help, span }| {
-            let problem = self.source.problem_within(text, span, &message);
-            self.problems.push(help.into_iter().fold(problem, |problem, help| problem.help(help)));
-        };
-        compile(&text.value).map_err(report).ok()
+        compile(&text.value)
+            .map_err(|error| self.problems.push(problem_in(&self.source, text, error)))
+            .ok()
     }
 
     pub(super) fn duration(&mut self, text: &Text) -> Duration {

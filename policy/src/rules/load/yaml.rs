@@ -66,7 +66,7 @@ impl<T> Deref for Given<T> {
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Given<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Spanned::deserialize(deserializer).map(Some).map(Self)
+        super::scalar::spanned(deserializer).map(Some).map(Self)
     }
 }
 
@@ -156,7 +156,7 @@ impl Source {
                 (format!("unknown value `{variant}`"), choices(variant, expected))
             }
             Error::InvalidScalar { ty: "u32" | "u64" | "usize", .. } => {
-                let help = "write it in digits alone, with no sign, quotes or separators";
+                let help = "write it in digits alone, with no sign or separators";
                 ("this is not a whole number, or is too large".into(), Some(help.into()))
             }
             other => (UserMessageFormatter.format_message(other).into(), None),
@@ -165,7 +165,12 @@ impl Source {
             self.text.lines().nth((place.line() as usize).saturating_sub(1)).unwrap_or_default();
         let is_unquoted = [": *", "[*", ", *", "- *", ": !"].iter().any(|it| line.contains(it));
         let quote = is_unquoted.then_some("put quotes round a value that begins with `*` or `!`");
-        let help = lookalike(line).or(help).or_else(|| quote.map(String::from));
+        let fence = line.starts_with("```").then_some("remove the Markdown fence around the file");
+        let tab = line.starts_with('\t').then_some("indent with spaces");
+        let blank = line.trim_end().ends_with(':') && message.contains("null");
+        let advice =
+            fence.or(tab).or(blank.then_some("give this key a value, or leave it out")).or(quote);
+        let help = lookalike(line).or(help).or_else(|| advice.map(String::from));
         help.into_iter().fold(self.problem(place, message), |problem, help| problem.help(help))
     }
 

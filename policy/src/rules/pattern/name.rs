@@ -1,6 +1,6 @@
 //! The name of a tool or an agent, in which `*` is any run of characters.
 
-use super::text::{fold, glob};
+use super::text::{fold, glob, loose_name};
 use crate::rules::Tristate;
 
 #[derive(Debug)]
@@ -19,7 +19,7 @@ impl NamePattern {
         let Some(name) = name else { return Tristate::Maybe };
         Tristate::graded(
             || name.trim() == name && glob(&self.0, name.chars(), char::eq),
-            glob(&self.0, name.trim().chars(), |wanted, found| fold(*wanted) == fold(*found)),
+            glob(&self.0, loose_name(name), |wanted, found| fold(*wanted) == *found),
         )
     }
 

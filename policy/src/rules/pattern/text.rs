@@ -13,6 +13,13 @@ pub fn folded(text: &str) -> String {
     text.chars().map(fold).collect()
 }
 
+/// The letters of a name for a server that ignores case, padding and lone surrogates.
+pub fn loose_name(name: &str) -> impl Iterator<Item = char> + Clone {
+    let name =
+        name.trim_matches(|it: char| it.is_whitespace() || it == char::REPLACEMENT_CHARACTER);
+    name.chars().filter(|letter| *letter != char::REPLACEMENT_CHARACTER).map(fold)
+}
+
 pub fn same_but_for_case(left: &str, right: &str) -> bool {
     left.chars().map(fold).eq(right.chars().map(fold))
 }
@@ -22,9 +29,10 @@ pub fn same_but_for_case(left: &str, right: &str) -> bool {
 pub fn same_field(left: &str, right: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = char> {
         let name = name.split('\0').next().unwrap_or_default().trim_start();
-        let kept = name
-            .char_indices()
-            .filter(|(at, letter)| *at == 0 || !matches!(letter, '_' | '-' | '.' | ' '));
+        let letters =
+            name.chars().filter(|letter| *letter != char::REPLACEMENT_CHARACTER).enumerate();
+        let kept =
+            letters.filter(|(at, letter)| *at == 0 || !matches!(letter, '_' | '-' | '.' | ' '));
         kept.map(|(_, letter)| fold(letter))
     }
     letters(left).eq(letters(right))

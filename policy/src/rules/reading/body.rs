@@ -6,11 +6,24 @@
 use http::HeaderMap;
 use http::header::CONTENT_TYPE;
 use mime::Mime;
-use serde_json::{Map, Value};
 
-use super::document::Document;
-use super::{encoding, form, multipart, parse_json};
+use super::{encoding, form, multipart, parse_document};
+use crate::rules::document::{Document, JsonRef, Tag, Writer};
 use crate::rules::{BodyLimits, Rejection, RejectionKind};
+
+/// Judging a body can take this many times its decoded length. Usually it takes one or two: the
+/// decoded text and its document. The rest is for a form with several readings, and for the
+/// strings and lists that conditions build.
+pub const MEMORY_FACTOR: usize = 6;
+
+/// The most memory that judging `body` takes, beyond the body itself.
+pub fn parse_memory(headers: &HeaderMap, body: &[u8], limits: BodyLimits) -> usize {
+    match encoding::decoded_length(headers, body, limits.max_bytes) {
+        Ok(length) => length.saturating_mul(MEMORY_FACTOR),
+        // It is decoded as far as the limit or the damage, and is not parsed.
+        Err(_) => limits.max_bytes,
+    }
+}
 
 fn type_mentions(headers: &HeaderMap, word: &str) -> bool {
     let mentions = |part: &[u8]| part.eq_ignore_ascii_case(word.as_bytes());
@@ -56,36 +69,35 @@ pub fn readings(
     body: &[u8],
     limits: BodyLimits,
 ) -> Result<Vec<Document>, Rejection> {
-    let bytes = encoding::decode(headers, body, limits.max_bytes)?;
-    let documents = parse(headers, &bytes, limits)?.into_iter();
-    Ok(documents.map(|document| Document { size: bytes.len(), ..document }).collect())
+    parse(headers, &encoding::decode(headers, body, limits.max_bytes)?, limits)
 }
 
 /// A body as a guardrail or a person is shown it: JSON or a form as its value, and other text as a
 /// string. `None` if it is not text, or cannot be decoded.
-pub fn shown_body(headers: &HeaderMap, body: &[u8], limits: BodyLimits) -> Option<Value> {
+pub fn shown_body(headers: &HeaderMap, body: &[u8], limits: BodyLimits) -> Option<Document> {
     let bytes = encoding::decode(headers, body, limits.max_bytes).ok()?;
-    if bytes.is_empty() {
-        return Some(Value::Null);
-    }
-    let mut documents = parse(headers, &bytes, limits).unwrap_or_default().into_iter();
-    match documents.next() {
+    let documents = if bytes.is_empty() { None } else { parse(headers, &bytes, limits).ok() };
+    match documents.unwrap_or_default().as_slice() {
         // A form's first reading has all its values. JSON that is a form too has no one value.
-        Some(first) if first.is_untyped || documents.len() == 0 && !may_be_rounded(&first.json) => {
-            Some(first.json)
-        }
-        _ => str::from_utf8(&bytes).ok().map(Value::from),
+        [first, ..] if first.is_form() => return Some(first.clone()),
+        [json] if !json.root().any(&may_be_rounded) => return Some(json.clone()),
+        _ => {}
     }
+    let mut writer = Writer::default();
+    writer.scalar(
+        if bytes.is_empty() { Tag::Null } else { Tag::String },
+        str::from_utf8(&bytes).ok()?,
+    );
+    Some(writer.into())
 }
 
-/// Whether it has a number so large that reading it may have changed its last digits.
-fn may_be_rounded(json: &Value) -> bool {
+/// Whether it is a number so large that reading it may have changed its last digits.
+fn may_be_rounded(json: JsonRef<'_>) -> bool {
     const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
-    match json {
-        Value::Array(items) => items.iter().any(may_be_rounded),
-        Value::Object(fields) => fields.values().any(may_be_rounded),
-        _ => json.is_f64() && json.as_f64().is_some_and(|number| number.abs() >= EXACT),
-    }
+    json.as_number()
+        .filter(|it| it.is_f64())
+        .and_then(|it| it.as_f64())
+        .is_some_and(|it| it.abs() >= EXACT)
 }
 
 fn parse(
@@ -94,7 +106,7 @@ fn parse(
     limits: BodyLimits,
 ) -> Result<Vec<Document>, Rejection> {
     if bytes.is_empty() {
-        return Ok(vec![Document::typed(Map::new().into())]);
+        return Ok(vec![Document::empty_object()]);
     }
     let media = media_type(headers)?;
     if !media.as_ref().is_none_or(|media| encoding::is_utf8(media, bytes)) {
@@ -105,7 +117,7 @@ fn parse(
     let as_form = || form::urlencoded(bytes, limits);
 
     if looks_like_json(bytes) || essence.is_some_and(|essence| essence.ends_with("json")) {
-        let mut documents = vec![Document::typed(parse_json(bytes, limits.max_nesting)?)];
+        let mut documents = vec![parse_document(bytes, limits.max_nesting)?];
         if essence.is_some_and(|essence| essence.starts_with("multipart/")) {
             let detail = "The body is JSON, but its Content-Type is multipart.";
             return Err(Rejection::ambiguous(detail));

@@ -1,7 +1,7 @@
 //! Decodes `Content-Encoding` under a limit, and checks charsets. The body is sent as it came.
 
 use std::borrow::Cow;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 
 use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 use http::HeaderMap;
@@ -17,36 +17,57 @@ const MAX_LAYERS: usize = 2;
 /// RFC 9659 has every decoder take a window of this size.
 const ZSTD_WINDOW: usize = 8 << 20;
 
-pub fn decode<'a>(
-    headers: &HeaderMap,
-    body: &'a [u8],
-    max_bytes: usize,
-) -> Result<Cow<'a, [u8]>, Rejection> {
+fn codings(headers: &HeaderMap) -> Result<Vec<Vec<u8>>, Rejection> {
     let values = headers.get_all(CONTENT_ENCODING).iter();
     let codings: Vec<_> = values
         .flat_map(|value| value.as_bytes().split(|byte| *byte == b','))
         .map(|coding| coding.trim_ascii().to_ascii_lowercase())
         .filter(|coding| !coding.is_empty() && coding != b"identity")
         .collect();
-    if codings.len() > MAX_LAYERS {
-        return Err(unsupported());
-    }
+    if codings.len() > MAX_LAYERS { Err(unsupported()) } else { Ok(codings) }
+}
+
+/// Undoes `codings`, which are in the order that they were applied.
+fn undo<'a>(
+    codings: &[Vec<u8>],
+    body: &'a [u8],
+    max_bytes: usize,
+) -> Result<Cow<'a, [u8]>, Rejection> {
     let mut body = Cow::from(body);
     for coding in codings.iter().rev() {
-        if !body.is_empty() && body.len() <= max_bytes {
-            body = decompress(coding, &body, max_bytes)?.into();
+        let mut output = Vec::new();
+        decompress(coding, &body, max_bytes, &mut output)?;
+        body = output.into();
+    }
+    if body.len() > max_bytes { Err(too_large(max_bytes)) } else { Ok(body) }
+}
+
+pub fn decode<'a>(
+    headers: &HeaderMap,
+    body: &'a [u8],
+    max_bytes: usize,
+) -> Result<Cow<'a, [u8]>, Rejection> {
+    undo(&codings(headers)?, body, max_bytes)
+}
+
+/// The length that [`decode`] would give, found without keeping the result.
+pub fn decoded_length(
+    headers: &HeaderMap,
+    body: &[u8],
+    max_bytes: usize,
+) -> Result<usize, Rejection> {
+    match codings(headers)?.split_first() {
+        Some((first, rest)) => {
+            decompress(first, &undo(rest, body, max_bytes)?, max_bytes, &mut io::sink())
         }
+        None => Ok(undo(&[], body, max_bytes)?.len()),
     }
-    if body.len() > max_bytes {
-        return Err(too_large(max_bytes));
-    }
-    Ok(body)
 }
 
 /// False if the body is too large, or grows too large as it is decoded.
 pub fn decodes_within(headers: &HeaderMap, body: &[u8], max_bytes: usize) -> bool {
     let is_too_large = |rejection: Rejection| rejection.kind == RejectionKind::BodyTooLarge;
-    body.len() <= max_bytes && !decode(headers, body, max_bytes).is_err_and(is_too_large)
+    body.len() <= max_bytes && !decoded_length(headers, body, max_bytes).is_err_and(is_too_large)
 }
 
 fn too_large(max_bytes: usize) -> Rejection {
@@ -62,12 +83,21 @@ fn unsupported() -> Rejection {
     )
 }
 
-/// Stops one byte past `max_bytes`.
-fn decompress(coding: &[u8], mut input: &[u8], max_bytes: usize) -> Result<Vec<u8>, Rejection> {
-    let mut output = Vec::new();
+/// Returns the length of the output. It stops one byte past `max_bytes`, and then fails.
+fn decompress(
+    coding: &[u8],
+    mut input: &[u8],
+    max_bytes: usize,
+    output: &mut impl Write,
+) -> Result<usize, Rejection> {
+    if input.is_empty() {
+        return Ok(0);
+    }
+    let mut length = 0;
     let mut drain = |decoder: &mut dyn Read| {
-        let room = max_bytes.saturating_add(1).saturating_sub(output.len());
-        decoder.take(room as u64).read_to_end(&mut output).map(|read| read < room)
+        let room = max_bytes.saturating_add(1).saturating_sub(length);
+        length += io::copy(&mut decoder.take(room as u64), output)? as usize;
+        io::Result::Ok(length <= max_bytes)
     };
     let ended = match coding {
         b"gzip" | b"x-gzip" => drain(&mut MultiGzDecoder::new(&mut input)),
@@ -89,8 +119,9 @@ fn decompress(coding: &[u8], mut input: &[u8], max_bytes: usize) -> Result<Vec<u
         _ => return Err(unsupported()),
     };
     match ended {
+        Ok(false) => Err(too_large(max_bytes)),
         // Bytes after the end of the stream would be sent, yet never judged.
-        Ok(ended) if !ended || input.is_empty() => Ok(output),
+        Ok(true) if input.is_empty() => Ok(length),
         _ => Err(Rejection::malformed("The body is not compressed as its Content-Encoding says.")),
     }
 }

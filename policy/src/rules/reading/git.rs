@@ -1,9 +1,10 @@
 //! The refs that a git push over HTTP would change. See `gitprotocol-pack(5)`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::encoding;
 use super::limits::{MAX_VALUES, too_many_values};
+use crate::rules::document::{Document, Tag, Writer};
 use crate::rules::{BodyLimits, Http, Rejection};
 
 const SERVICE: &[u8] = b"git-receive-pack";
@@ -13,7 +14,11 @@ const ID_DIGITS: [usize; 2] = [40, 64];
 const VALUES_A_PUSH: usize = 5;
 
 /// The value of `git`. A request that no server could take for a push has no pushes.
-pub fn read(request: &Http<'_>, paths: &[String], limits: BodyLimits) -> Result<Value, Rejection> {
+pub fn read(
+    request: &Http<'_>,
+    paths: &[String],
+    limits: BodyLimits,
+) -> Result<Document, Rejection> {
     let body =
         request.body.ok_or_else(|| Rejection::error("A rule needs a body that was not read."))?;
     let types = request.headers.get_all(http::header::CONTENT_TYPE).iter().map(|it| it.as_bytes());
@@ -23,10 +28,10 @@ pub fn read(request: &Http<'_>, paths: &[String], limits: BodyLimits) -> Result<
     let names_service =
         |place: &[u8]| place.windows(SERVICE.len()).any(|part| part.eq_ignore_ascii_case(SERVICE));
     if body.is_empty() || !places.any(names_service) {
-        return Ok(json!({ "pushes": [] }));
+        return Ok(Document::from(&json!({ "pushes": [] })));
     }
     let body = encoding::decode(request.headers, body, limits.max_bytes)?;
-    Ok(json!({ "pushes": pushes(&body)? }))
+    Ok(Document::object([("pushes", pushes(&body)?.root())]))
 }
 
 fn unreadable(why: &str) -> Rejection {
@@ -34,8 +39,9 @@ fn unreadable(why: &str) -> Rejection {
 }
 
 /// Reads the commands. They end at the first flush packet, and the objects follow.
-fn pushes(mut body: &[u8]) -> Result<Vec<Value>, Rejection> {
-    let mut pushes = Vec::new();
+fn pushes(mut body: &[u8]) -> Result<Document, Rejection> {
+    let (mut pushes, mut count) = (Writer::default(), 0);
+    let list = pushes.open(Tag::List);
     while let Some(line) = next_packet(&mut body)? {
         let line = line.strip_suffix(b"\n").unwrap_or(line);
         // The client's capabilities follow a NUL.
@@ -44,7 +50,7 @@ fn pushes(mut body: &[u8]) -> Result<Vec<Value>, Rejection> {
         match Vec::from_iter(command.splitn(3, ' ')).as_slice() {
             ["shallow", id] if is_id(id) => {}
             ["push-cert"] => return Err(unreadable("it is signed. Push with --no-signed")),
-            [old, new, name] if is_id(old) && is_id(new) && is_ref(name) => pushes.push(json!({
+            [old, new, name] if is_id(old) && is_id(new) && is_ref(name) => pushes.value(&json!({
                 "ref": name,
                 "old": old.to_ascii_lowercase(),
                 "new": new.to_ascii_lowercase(),
@@ -52,11 +58,13 @@ fn pushes(mut body: &[u8]) -> Result<Vec<Value>, Rejection> {
             })),
             _ => return Err(unreadable("a command is not two object ids and a ref under refs/")),
         }
-        if pushes.len() > MAX_VALUES / VALUES_A_PUSH {
+        count += 1;
+        if count > MAX_VALUES / VALUES_A_PUSH {
             return Err(too_many_values());
         }
     }
-    Ok(pushes)
+    pushes.close(list);
+    Ok(pushes.into())
 }
 
 /// Gives `None` for a flush packet. A packet starts with its whole length, as four hex digits.

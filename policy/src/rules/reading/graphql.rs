@@ -7,16 +7,17 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use apollo_parser::Parser;
 use apollo_parser::cst::{self, Definition, Selection};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::Document;
-use crate::rules::Rejection;
 use crate::rules::pattern::same_field;
+use crate::rules::{Document, JsonRef, Rejection};
 
 /// These limits are for the whole request.
 const MAX_TOKENS: usize = 100_000;
 const MAX_OPERATIONS: usize = 100;
 const MAX_NESTING: usize = 128;
+/// A fragment's names are copied for each operation that spreads it.
+const MAX_NAME_BYTES: usize = 4 << 20;
 /// With one of these a server may run a query that it has stored, in place of the one sent.
 const STORED_QUERY_KEYS: [&str; 4] = ["documentId", "docId", "queryId", "operationId"];
 
@@ -42,27 +43,30 @@ fn unreadable(why: &str) -> Rejection {
 pub fn readings(body: &[Document], query: &[Document]) -> Result<Vec<Document>, Rejection> {
     let mut operations = Operations::default();
     for document in body.iter().chain(query) {
-        match &document.json {
-            Value::Array(batch)
-                if batch.iter().all(|it| it.get("query").is_some_and(Value::is_string)) =>
-            {
-                batch.iter().try_for_each(|request| operations.add_request(request))?;
-            }
-            request => operations.add_request(request)?,
+        let root = document.root();
+        if root.is_array() && root.items().all(has_query_text) {
+            root.items().try_for_each(|request| operations.add_request(request))?;
+        } else {
+            operations.add_request(root)?;
         }
     }
     if operations.fields.is_empty() {
         return Err(unreadable("it has no `query` with an operation. Send the query's text"));
     }
-    let value = |(kind, fields)| Document::typed(json!({ "operation": kind, "fields": fields }));
+    let value = |(kind, fields)| Document::from(&json!({ "operation": kind, "fields": fields }));
     Ok(operations.fields.into_iter().map(value).collect())
 }
 
+fn has_query_text(request: JsonRef<'_>) -> bool {
+    request.get("query").and_then(JsonRef::as_str).is_some()
+}
+
 impl Operations {
-    fn add_request(&mut self, request: &Value) -> Result<(), Rejection> {
-        let members =
-            request.as_object().ok_or_else(|| unreadable("a part of it has no `query`"))?;
-        for (key, value) in members.iter().filter(|(_, value)| !value.is_null()) {
+    fn add_request(&mut self, request: JsonRef<'_>) -> Result<(), Rejection> {
+        if !request.is_object() {
+            return Err(unreadable("a part of it has no `query`"));
+        }
+        for (key, value) in request.entries().filter(|(_, value)| !value.is_null()) {
             if STORED_QUERY_KEYS.iter().any(|stored| same_field(stored, key)) {
                 return Err(unreadable("it names a stored query. Send only the query's text"));
             }
@@ -72,8 +76,7 @@ impl Operations {
                 )?;
             }
         }
-        let has_text = members.get("query").is_some_and(Value::is_string);
-        if !has_text && members.get("extensions").is_some_and(|it| !it.is_null()) {
+        if !has_query_text(request) && request.get("extensions").is_some_and(|it| !it.is_null()) {
             return Err(unreadable("it may name a stored query. Send the query's text"));
         }
         Ok(())
@@ -153,7 +156,13 @@ impl TopLevel {
         fields: &mut Vec<String>,
     ) -> Result<(), Rejection> {
         let (mut pending, mut seen) = (vec![self], HashSet::new());
+        let length = |names: &[String]| names.iter().map(String::len).sum::<usize>();
+        let mut bytes = length(fields);
         while let Some(top) = pending.pop() {
+            bytes += length(&top.fields);
+            if bytes > MAX_NAME_BYTES {
+                return Err(unreadable("the names of its top-level fields are too long"));
+            }
             fields.extend_from_slice(&top.fields);
             for name in top.spreads.iter().filter(|name| seen.insert(*name)) {
                 pending.push(

@@ -1,110 +1,161 @@
-//! JSON that every parser reads alike: no key twice, and within limits.
+//! Reads JSON that every parser reads alike: it has no key twice, and is within limits.
 
-use std::cell::Cell;
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
-use serde_json::{Map, Value};
+use serde_json::{Number, Value};
 
 use super::limits::{MAX_VALUES, too_deep, too_many_values};
 use crate::rules::Rejection;
+use crate::rules::document::{Document, Tag, Writer};
 
 /// Parses JSON, and refuses an object that has a key twice: parsers disagree on which counts.
-pub fn parse_json(bytes: &[u8], max_nesting: usize) -> Result<Value, Rejection> {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let (values, rejection) = &Default::default();
-    let mut parser = serde_json::Deserializer::from_slice(bytes);
-    let value = Level { max_nesting, depth: 0, values, rejection }.deserialize(&mut parser);
-    value.and_then(|value| parser.end().map(|()| value)).map_err(|error| {
-        let malformed = || Rejection::malformed(format!("The body is not valid JSON: {error}."));
-        rejection.take().unwrap_or_else(malformed)
-    })
+pub fn parse_document(bytes: &[u8], max_nesting: usize) -> Result<Document, Rejection> {
+    let bytes = replace_lone_surrogates(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
+    let writer = Writer::with_capacity(bytes.len() + bytes.len() / 8 + 16);
+    let mut reader = Reader { writer, max_nesting, depth: 0, values: 0, rejection: None };
+    let mut parser = serde_json::Deserializer::from_slice(&bytes);
+    match reader.deserialize(&mut parser).and_then(|()| parser.end()) {
+        Ok(()) => Ok(reader.writer.into()),
+        Err(error) => Err(reader.rejection.unwrap_or_else(|| {
+            Rejection::malformed(format!("The body is not valid JSON: {error}."))
+        })),
+    }
 }
 
-#[derive(Clone, Copy)]
-struct Level<'a> {
+/// The same as [`parse_document`], for JSON that is small enough to be held as a tree.
+pub fn parse_json(bytes: &[u8], max_nesting: usize) -> Result<Value, Rejection> {
+    Ok(parse_document(bytes, max_nesting)?.root().to_value())
+}
+
+/// Writes `\ufffd` for half of a surrogate pair, which is what cutting an emoji in two leaves.
+fn replace_lone_surrogates(json: &[u8]) -> Cow<'_, [u8]> {
+    let unit = |at: usize| {
+        let mut unit = [0; 2];
+        hex::decode_to_slice(json.get(at..at + 6)?.strip_prefix(b"\\u")?, &mut unit).ok()?;
+        Some(u16::from_be_bytes(unit))
+    };
+    let (mut replaced, mut escape_end) = (Cow::from(json), 0);
+    for at in memchr::memchr_iter(b'\\', json) {
+        if at < escape_end {
+            continue;
+        }
+        escape_end = at + 2;
+        match unit(at) {
+            Some(0xd800..0xdc00) if matches!(unit(at + 6), Some(0xdc00..0xe000)) => {
+                escape_end = at + 12
+            }
+            Some(0xd800..0xe000) => drop(replaced.to_mut().splice(at + 2..at + 6, *b"fffd")),
+            _ => {}
+        }
+    }
+    replaced
+}
+
+struct Reader {
+    writer: Writer,
     max_nesting: usize,
     depth: usize,
-    values: &'a Cell<usize>,
-    rejection: &'a Cell<Option<Rejection>>,
+    values: usize,
+    rejection: Option<Rejection>,
 }
 
-impl Level<'_> {
-    fn refuse<T, E: de::Error>(self, rejection: Rejection) -> Result<T, E> {
-        self.rejection.set(Some(rejection));
+impl Reader {
+    fn refuse<E: de::Error>(&mut self, rejection: Rejection) -> Result<(), E> {
+        self.rejection = Some(rejection);
         Err(E::custom("refused"))
     }
 
-    fn deeper<E: de::Error>(self) -> Result<Self, E> {
-        if self.depth >= self.max_nesting {
-            return self.refuse(too_deep(self.max_nesting));
-        }
-        Ok(Self { depth: self.depth + 1, ..self })
+    fn descend<E: de::Error>(&mut self) -> Result<(), E> {
+        self.depth += 1;
+        if self.depth > self.max_nesting { self.refuse(too_deep(self.max_nesting)) } else { Ok(()) }
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Level<'_> {
-    type Value = Value;
+impl<'de> DeserializeSeed<'de> for &mut Reader {
+    type Value = ();
 
-    fn deserialize<D: de::Deserializer<'de>>(self, parser: D) -> Result<Value, D::Error> {
-        self.values.update(|count| count + 1);
-        if self.values.get() > MAX_VALUES {
+    fn deserialize<D: de::Deserializer<'de>>(self, parser: D) -> Result<(), D::Error> {
+        self.values += 1;
+        if self.values > MAX_VALUES {
             return self.refuse(too_many_values());
         }
         parser.deserialize_any(self)
     }
 }
 
-impl<'de> Visitor<'de> for Level<'_> {
-    type Value = Value;
+/// An object's key, which does not count as a value.
+struct Key<'r>(&'r mut Reader);
+
+impl<'de> DeserializeSeed<'de> for Key<'_> {
+    type Value = ();
+
+    fn deserialize<D: de::Deserializer<'de>>(self, parser: D) -> Result<(), D::Error> {
+        parser.deserialize_str(self.0)
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Reader {
+    type Value = ();
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str("a JSON value")
     }
 
-    fn visit_unit<E>(self) -> Result<Value, E> {
-        Ok(Value::Null)
+    fn visit_unit<E>(self) -> Result<(), E> {
+        self.writer.scalar(Tag::Null, "");
+        Ok(())
     }
 
-    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
-        Ok(value.into())
+    fn visit_bool<E>(self, flag: bool) -> Result<(), E> {
+        self.writer.scalar(if flag { Tag::True } else { Tag::False }, "");
+        Ok(())
     }
 
-    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
-        Ok(value.into())
+    fn visit_i64<E>(self, number: i64) -> Result<(), E> {
+        self.writer.integer(number);
+        Ok(())
     }
 
-    fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
-        Ok(value.into())
+    fn visit_u64<E>(self, number: u64) -> Result<(), E> {
+        self.writer.integer(number);
+        Ok(())
     }
 
-    fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
-        Ok(value.into())
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<(), E> {
+        self.writer
+            .number(&Number::from_f64(number).ok_or_else(|| E::custom("a number is not finite"))?);
+        Ok(())
     }
 
-    fn visit_str<E>(self, value: &str) -> Result<Value, E> {
-        Ok(value.into())
+    fn visit_str<E>(self, text: &str) -> Result<(), E> {
+        self.writer.scalar(Tag::String, text);
+        Ok(())
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
-        let inner = self.deeper()?;
-        let mut list = Vec::new();
-        while let Some(item) = items.next_element_seed(inner)? {
-            list.push(item);
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        self.descend()?;
+        let list = self.writer.open(Tag::List);
+        while items.next_element_seed(&mut *self)?.is_some() {}
+        self.writer.close(list);
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        self.descend()?;
+        let (object, mut keys) = (self.writer.open(Tag::Object), 0);
+        while entries.next_key_seed(Key(self))?.is_some() {
+            entries.next_value_seed(&mut *self)?;
+            keys += 1;
         }
-        Ok(list.into())
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
-        let inner = self.deeper()?;
-        let mut object = Map::new();
-        while let Some(key) = entries.next_key::<String>()? {
-            if object.insert(key, entries.next_value_seed(inner)?).is_some() {
-                return self.refuse(Rejection::ambiguous(
-                    "An object in the JSON body has the same key twice. Send each key once.",
-                ));
-            }
+        if keys > 1 && self.writer.has_repeated_key(&object) {
+            let detail = "An object in the JSON body has the same key twice. Send each key once.";
+            return self.refuse(Rejection::ambiguous(detail));
         }
-        Ok(object.into())
+        self.writer.close(object);
+        self.depth -= 1;
+        Ok(())
     }
 }

@@ -6,7 +6,7 @@ use regex::bytes::Regex;
 
 use crate::rules::{Rejection, RejectionKind};
 
-/// The most values that a body may hold. Parsed, a value takes far more room than its text.
+/// The most values that a body may hold. Each costs a few bytes beyond its text, and time.
 pub const MAX_VALUES: usize = 1_000_000;
 
 /// A quick search for a word. If its pattern did not compile, it always finds the word.

@@ -8,21 +8,24 @@ use base64::engine::general_purpose::STANDARD;
 use http::header::ACCEPT;
 use http::{HeaderMap, Method};
 use regex::bytes::Regex;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::body::{is_called_json, looks_like_json};
+use super::encoding;
 use super::limits::Prefilter;
-use super::{Document, encoding};
-use crate::rules::pattern::{fold, same_field};
-use crate::rules::{BodyLimits, Http, Rejection};
+use crate::rules::pattern::{loose_name, same_field};
+use crate::rules::{BodyLimits, Document, Http, JsonRef, Rejection};
 
 const CALL: &str = "tools/call";
 
-/// The method's name, an escape that could hide one of its letters, or UTF-16 or UTF-32.
-static CALL_PREFILTER: Prefilter =
-    Prefilter(LazyLock::new(|| Regex::new(r"(?i)tools\\?/call|\\u00[2-7]|\\u017f|\x00")));
+/// The method's name, an escape that could hide or split its letters, or UTF-16 or UTF-32.
+static CALL_PREFILTER: Prefilter = Prefilter(LazyLock::new(|| {
+    Regex::new(r"(?i)tools\\?/call|\\u00[2-7]|\\u017f|[tolsca/]\\ud[89a-f]|\x00")
+}));
 
 const MAX_BATCH: usize = 100;
+/// A summary is kept while its request is held, so it takes only this much of a name or an id.
+const MAX_KEPT: usize = 1024;
 
 /// Methods that set a connection up, keep it going or list what a server has.
 const HOUSEKEEPING: [&str; 14] = [
@@ -85,42 +88,37 @@ fn too_many() -> Rejection {
     Rejection::malformed(format!("A batch that calls a tool has at most {MAX_BATCH} messages."))
 }
 
-fn field<'a>(object: &'a Value, name: &str) -> Result<Option<&'a Value>, Rejection> {
-    let mut keys = object.as_object().into_iter().flat_map(Map::keys);
-    if keys.any(|key| key != name && same_field(key, name)) {
+fn field<'a>(object: JsonRef<'a>, name: &str) -> Result<Option<JsonRef<'a>>, Rejection> {
+    if object.entries().any(|(key, _)| key != name && same_field(key, name)) {
         return Err(unclear(&format!("`{name}` is given under another spelling")));
     }
     Ok(object.get(name).filter(|value| !value.is_null()))
 }
 
 /// JSON-RPC with nothing else in it, so that no other API could take it for a request of its own.
-fn is_envelope(message: &Value, members: [&str; 2]) -> bool {
-    let mut keys = message.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
+fn is_envelope(message: JsonRef<'_>, members: [&str; 2]) -> bool {
     message.get("jsonrpc").is_some_and(|version| version == "2.0")
-        && keys.all(|key| key == "jsonrpc" || key == "id" || members.contains(&key))
+        && message
+            .entries()
+            .all(|(key, _)| key == "jsonrpc" || key == "id" || members.contains(&key))
 }
 
-fn mentions_call(method: &Value) -> bool {
-    match method {
-        Value::String(method) => method.trim().chars().map(fold).eq(CALL.chars()),
-        Value::Array(methods) => methods.iter().any(mentions_call),
-        _ => false,
-    }
+fn mentions_call(method: JsonRef<'_>) -> bool {
+    method.as_str().is_some_and(|method| loose_name(method).eq(CALL.chars()))
+        || method.items().any(mentions_call)
 }
 
-fn is_call(message: &Value) -> bool {
-    let mut fields = message.as_object().into_iter().flatten();
-    fields.any(|(key, method)| same_field(key, "method") && mentions_call(method))
-        || message.as_array().is_some_and(|nested| nested.iter().any(is_call))
+fn is_call(message: JsonRef<'_>) -> bool {
+    message.entries().any(|(key, method)| same_field(key, "method") && mentions_call(method))
+        || message.items().any(is_call)
 }
 
-fn read(message: &Value) -> Result<Message, Rejection> {
-    let method = message.get("method").and_then(Value::as_str);
+fn read(document: &Document, message: JsonRef<'_>) -> Result<Message, Rejection> {
+    let method = message.get("method").and_then(JsonRef::as_str);
     let is_request = is_envelope(message, ["method", "params"]);
     if !is_call(message) {
         let is_reply = is_envelope(message, ["result", "error"]) && message.get("id").is_some();
-        let is_housekeeping =
-            is_request && method.is_some_and(|method| HOUSEKEEPING.contains(&method));
+        let is_housekeeping = is_request && method.is_some_and(|it| HOUSEKEEPING.contains(&it));
         return Ok(if is_reply || is_housekeeping {
             Message::Housekeeping
         } else {
@@ -130,11 +128,12 @@ fn read(message: &Value) -> Result<Message, Rejection> {
     if !is_request || method != Some(CALL) {
         return Err(unclear("a tool call is JSON-RPC 2.0 with only `id`, `method` and `params`"));
     }
-    let params = field(message, "params")?.unwrap_or(&Value::Null);
-    let no_args = Value::from(Map::new());
-    match (field(params, "name")?, field(params, "arguments")?.unwrap_or(&no_args)) {
-        (Some(Value::String(tool)), args @ Value::Object(_)) => {
-            Ok(Message::Call { tool: tool.clone(), args: Document::typed(args.clone()) })
+    let params = field(message, "params")?;
+    let param = |name| params.map_or(Ok(None), |params| field(params, name));
+    match (param("name")?.and_then(JsonRef::as_str), param("arguments")?) {
+        (Some(tool), args) if args.is_none_or(JsonRef::is_object) => {
+            let args = args.map_or_else(Document::empty_object, |args| document.part(args));
+            Ok(Message::Call { tool: tool.into(), args })
         }
         _ => Err(Rejection::malformed(
             "A tool call needs a string in `params.name`, and an object in `params.arguments`.",
@@ -142,13 +141,13 @@ fn read(message: &Value) -> Result<Message, Rejection> {
     }
 }
 
-fn batch(body: &Value) -> &[Value] {
-    body.as_array().map_or(std::slice::from_ref(body), Vec::as_slice)
+pub fn batch(body: JsonRef<'_>) -> impl Iterator<Item = JsonRef<'_>> + Clone {
+    body.items().chain(Some(body).filter(|body| !body.is_array()))
 }
 
 /// Whether each value of the header `name` is `wanted`, as it is or in MCP's Base64 wrapping.
-fn agrees(headers: &HeaderMap, name: &str, wanted: Option<&Value>) -> bool {
-    let wanted = wanted.and_then(Value::as_str).map(str::as_bytes);
+fn agrees(headers: &HeaderMap, name: &str, wanted: Option<JsonRef<'_>>) -> bool {
+    let wanted = wanted.and_then(JsonRef::as_str).map(str::as_bytes);
     headers.get_all(name).iter().map(|value| value.as_bytes()).all(|value| {
         match value.strip_prefix(b"=?base64?").and_then(|value| value.strip_suffix(b"?=")) {
             Some(wrapped) => STANDARD.decode(wrapped).is_ok_and(|it| Some(it.as_slice()) == wanted),
@@ -171,15 +170,15 @@ pub fn may_hold_call(headers: &HeaderMap, body: &[u8], limits: BodyLimits) -> bo
 pub fn messages(headers: &HeaderMap, documents: &[Document]) -> Result<Vec<Message>, Rejection> {
     let mut messages = Vec::new();
     for document in documents {
-        for json in batch(&document.json) {
-            let message = read(json)?;
+        for json in batch(document.root()) {
+            let message = read(document, json)?;
             let is_call = message.tool().is_some();
             if !agrees(headers, "mcp-method", json.get("method"))
-                || (is_call && !agrees(headers, "mcp-name", json.pointer("/params/name")))
+                || (is_call && !agrees(headers, "mcp-name", json.at(&["params", "name"])))
             {
                 return Err(unclear("Mcp-Method or Mcp-Name disagrees with the body"));
             }
-            if is_call && (document.is_untyped || documents.len() > 1) {
+            if is_call && (document.is_form() || documents.len() > 1) {
                 return Err(unclear("a tool call is sent as application/json"));
             }
             let same_kind = |seen| std::mem::discriminant(seen) == std::mem::discriminant(&message);
@@ -197,10 +196,11 @@ pub fn messages(headers: &HeaderMap, documents: &[Document]) -> Result<Vec<Messa
     Ok(messages)
 }
 
-fn timeout(call: &Value) -> Result<Option<Duration>, Rejection> {
-    let given = call.pointer("/params/_meta/holdshort~1timeout").filter(|it| !it.is_null());
-    let read = |seconds: &Value| {
-        let timeout = seconds.as_f64().and_then(|it| Duration::try_from_secs_f64(it).ok());
+fn timeout(call: JsonRef<'_>) -> Result<Option<Duration>, Rejection> {
+    let given = call.at(&["params", "_meta", "holdshort/timeout"]).filter(|it| !it.is_null());
+    let read = |seconds: JsonRef<'_>| {
+        let timeout =
+            seconds.as_number().and_then(|it| Duration::try_from_secs_f64(it.as_f64()?).ok());
         timeout.ok_or_else(|| {
             Rejection::malformed("`_meta[\"holdshort/timeout\"]` must be a number of seconds.")
         })
@@ -214,27 +214,40 @@ pub fn summary(
     documents: &[Document],
 ) -> Result<Option<McpRequest>, Rejection> {
     let messages = messages(headers, documents)?;
-    let tools: Vec<_> = messages.iter().filter_map(Message::tool).map(String::from).collect();
-    let Some(Document { json: body, .. }) = documents.first().filter(|_| !tools.is_empty()) else {
+    let clip =
+        |text: &str| text.get(..text.floor_char_boundary(MAX_KEPT)).unwrap_or(text).to_owned();
+    let tools: Vec<_> = messages.iter().filter_map(Message::tool).map(clip).collect();
+    let Some(body) = documents.first().filter(|_| !tools.is_empty()).map(Document::root) else {
         return Ok(None);
     };
-    let calls = batch(body).iter().filter(|message| is_call(message));
+    let calls = batch(body).filter(|message| is_call(*message));
     let timeouts = calls.clone().map(timeout).collect::<Result<Vec<_>, _>>()?;
     let timeout = timeouts.into_iter().min().flatten();
-    let mut runs: Vec<_> = calls.map(|call| call.pointer("/params/_meta/holdshort~1run")).collect();
+    let runs =
+        calls.map(|call| call.at(&["params", "_meta", "holdshort/run"]).filter(|it| !it.is_null()));
+    let mut runs: Vec<_> = runs.map(|run| run.map(JsonRef::as_str)).collect();
     runs.dedup();
     let run = match runs.as_slice() {
-        [Some(Value::String(run))] => Some(run.clone()),
-        [None | Some(Value::Null)] => None,
-        [_] => return Err(Rejection::malformed("`_meta[\"holdshort/run\"]` must be a string.")),
+        [Some(None)] => {
+            return Err(Rejection::malformed("`_meta[\"holdshort/run\"]` must be a string."));
+        }
+        [run] => run.flatten().map(clip),
         _ => return Err(unclear("the calls of a batch name different runs")),
     };
     // A rejection answers each of them.
-    if batch(body).len() > MAX_BATCH {
+    if batch(body).count() > MAX_BATCH {
         return Err(too_many());
     }
-    let requests = batch(body).iter().filter(|message| message.get("method").is_some());
-    let ids = requests.filter_map(|request| request.get("id")).cloned().collect();
+    let requests = batch(body).filter(|message| message.get("method").is_some());
+    // As in JSON-RPC, a request whose id cannot be used is answered with null.
+    let scalar = |id: JsonRef<'_>| {
+        if id.size() > MAX_KEPT || id.is_array() || id.is_object() {
+            Value::Null
+        } else {
+            id.to_value()
+        }
+    };
+    let ids = requests.filter_map(|request| request.get("id")).map(scalar).collect();
     Ok(Some(McpRequest { run, timeout, tools, ids, batch: body.is_array() }))
 }
 

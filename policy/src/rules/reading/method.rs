@@ -1,7 +1,6 @@
 //! Every method that a server could take a request to have.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use http::Method;
@@ -9,9 +8,11 @@ use regex::bytes::Regex;
 
 use super::limits::Prefilter;
 use super::{body, encoding, form};
-use crate::rules::{BodyLimits, Http, Rejection};
+use crate::rules::{BodyLimits, Document, Http, Rejection};
 
 const MAX_READINGS: usize = 4;
+/// No method is this long, so a longer name matches none however it ends.
+const MAX_LENGTH: usize = 100;
 
 const HEADERS: [&str; 3] = ["x-http-method-override", "x-http-method", "x-method-override"];
 
@@ -28,34 +29,62 @@ fn is_override(field: &str) -> bool {
     ["_method", ".method"].iter().any(|name| field.eq_ignore_ascii_case(name))
 }
 
-fn named_in_form(text: &[u8]) -> impl Iterator<Item = String> {
-    let fields = form::every_pair(text).filter(|(field, _)| is_override(field));
-    fields.map(|(_, method)| method.into_owned())
-}
+struct Methods<'a>(Vec<Cow<'a, str>>);
 
-fn named_in_body(request: &Http<'_>, limits: BodyLimits) -> Result<Vec<String>, Rejection> {
-    let Some(raw) = request.body.filter(|_| request.method == Method::POST) else {
-        return Ok(Vec::new());
-    };
-    // What cannot be decoded here is no reason to refuse a request whose body no rule reads.
-    let bytes = encoding::decode(request.headers, raw, limits.max_bytes).unwrap_or(raw.into());
-    let mut named = Vec::new();
-    if body::may_be_form(request.headers) {
-        named.extend(named_in_form(&bytes).collect::<BTreeSet<_>>());
-    }
-    if FIELD_OR_ESCAPE.finds(&bytes) {
-        match body::readings(request.headers, raw, limits) {
-            Ok(documents) => {
-                let fields = documents.iter().filter_map(|it| it.json.as_object()).flatten();
-                let methods = fields.filter(|(field, _)| is_override(field));
-                named.extend(methods.filter_map(|(_, it)| it.as_str()).map(String::from));
+impl Methods<'_> {
+    /// Adds each method of a list that is separated by commas.
+    fn add(&mut self, list: &str) -> Result<(), Rejection> {
+        for method in list.split(',') {
+            let letters = method.trim().chars().filter(|it| *it != char::REPLACEMENT_CHARACTER);
+            let method: Cow<'_, str> =
+                letters.take(MAX_LENGTH).flat_map(char::to_uppercase).collect();
+            if !method.is_empty() && !self.0.contains(&method) {
+                self.0.push(method);
             }
-            Err(rejection) if FIELD.finds(&bytes) => return Err(rejection),
-            Err(_) => {}
+            if self.0.len() > MAX_READINGS {
+                return Err(Rejection::ambiguous("The request names several methods. Name one."));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_from_form(&mut self, text: &[u8]) -> Result<(), Rejection> {
+        let mut fields = form::every_pair(text).filter(|(field, _)| is_override(field));
+        fields.try_for_each(|(_, method)| self.add(&method))
+    }
+
+    fn add_from_body<'d>(
+        &mut self,
+        request: &Http<'_>,
+        limits: BodyLimits,
+        parse: impl FnOnce() -> Parsed<'d>,
+    ) -> Result<(), Rejection> {
+        let Some(raw) = request.body.filter(|_| request.method == Method::POST) else {
+            return Ok(());
+        };
+        // What cannot be decoded here is no reason to refuse a request whose body no rule reads.
+        let bytes = encoding::decode(request.headers, raw, limits.max_bytes).unwrap_or(raw.into());
+        if body::may_be_form(request.headers) {
+            self.add_from_form(&bytes)?;
+        }
+        if !FIELD_OR_ESCAPE.finds(&bytes) {
+            return Ok(());
+        }
+        let has_field = FIELD.finds(&bytes);
+        drop(bytes);
+        match parse() {
+            Ok(documents) => {
+                let fields = documents.iter().flat_map(|document| document.root().entries());
+                let methods = fields.filter(|(field, _)| is_override(field));
+                methods.filter_map(|(_, it)| it.as_str()).try_for_each(|method| self.add(method))
+            }
+            Err(rejection) if has_field => Err(rejection.clone()),
+            Err(_) => Ok(()),
         }
     }
-    Ok(named)
 }
+
+type Parsed<'d> = Result<&'d [Document], &'d Rejection>;
 
 pub fn own<'a>(request: &Http<'a>) -> Cow<'a, str> {
     let method = request.method.as_str();
@@ -66,28 +95,20 @@ pub fn own<'a>(request: &Http<'a>) -> Cow<'a, str> {
 }
 
 /// The request's own method and then its overrides, in upper case.
-pub fn readings<'a>(
+pub fn readings<'a, 'd>(
     request: &Http<'a>,
     limits: BodyLimits,
+    parse_body: impl FnOnce() -> Parsed<'d>,
 ) -> Result<Vec<Cow<'a, str>>, Rejection> {
-    let mut named = named_in_body(request, limits)?;
-    named.extend(named_in_form(request.query.unwrap_or_default().as_bytes()));
+    let mut methods = Methods(vec![own(request)]);
+    methods.add_from_body(request, limits, parse_body)?;
+    methods.add_from_form(request.query.unwrap_or_default().as_bytes())?;
     for (name, value) in request.headers {
         // CGI makes no difference between a hyphen and an underscore.
         let name = || name.as_str().bytes().map(|byte| if byte == b'_' { b'-' } else { byte });
         if HEADERS.iter().any(|header| name().eq(header.bytes())) {
-            named.push(String::from_utf8_lossy(value.as_bytes()).into_owned());
+            methods.add(&String::from_utf8_lossy(value.as_bytes()))?;
         }
     }
-    let mut methods = vec![own(request)];
-    for method in named.iter().flat_map(|list| list.split(',')) {
-        let method = Cow::from(method.trim().to_uppercase());
-        if !method.is_empty() && !methods.contains(&method) {
-            methods.push(method);
-        }
-        if methods.len() > MAX_READINGS {
-            return Err(Rejection::ambiguous("The request names several methods. Name one."));
-        }
-    }
-    Ok(methods)
+    Ok(methods.0)
 }

@@ -3,17 +3,17 @@
 //! Parsers differ most over what they forgive, so this one forgives nothing: it takes the form
 //! that browsers and HTTP libraries write, and calls any other ambiguous.
 
-use std::borrow::Cow;
-
 use memchr::memmem;
 use mime::Mime;
 
-use super::form::{self, Field};
-use super::{Document, encoding};
-use crate::rules::{BodyLimits, Rejection};
+use super::encoding;
+use super::form::Form;
+use crate::rules::{BodyLimits, Document, Rejection};
 
 const MAX_PARTS: usize = 10_000;
 const MAX_HEADERS: usize = 8;
+/// A file's field name is kept three times, so a long one would multiply the body's size.
+const MAX_FILE_FIELD_NAME: usize = 1024;
 
 fn unusual(what: &str) -> Rejection {
     Rejection::ambiguous(format!("Servers could read this multipart body in several ways: {what}."))
@@ -24,7 +24,7 @@ pub fn readings(media: &Mime, body: &[u8], limits: BodyLimits) -> Result<Vec<Doc
     let mentions = media.as_ref().to_ascii_lowercase().matches("boundary=").count();
     let boundary = media.get_param(mime::BOUNDARY).map(|boundary| boundary.as_str());
     match boundary.filter(|it| mentions == 1 && !it.contains([',', ';', '\\'])) {
-        Some(boundary) => form::readings(fields(body, boundary)?.into_iter(), limits),
+        Some(boundary) => fields(body, boundary, limits)?.readings(),
         _ => {
             Err(Rejection::ambiguous("A multipart Content-Type needs exactly one plain boundary."))
         }
@@ -32,26 +32,26 @@ pub fn readings(media: &Mime, body: &[u8], limits: BodyLimits) -> Result<Vec<Doc
 }
 
 /// A text part gives its text. A file `f` gives `f[filename]`, `f[content_type]` and `f[size]`.
-fn fields<'a>(body: &'a [u8], boundary: &str) -> Result<Vec<Field<'a>>, Rejection> {
+fn fields(body: &[u8], boundary: &str, limits: BodyLimits) -> Result<Form, Rejection> {
     let delimiter = format!("--{boundary}");
     let finder = memmem::Finder::new(&delimiter);
     let framing = || unusual("its boundaries are not each on a line of their own, ended by CRLF");
     let mut rest = body.strip_prefix(delimiter.as_bytes()).ok_or_else(framing)?;
-    let mut fields = Vec::new();
-    for _ in 0..=MAX_PARTS {
+    let mut form = Form::new(0, limits);
+    for number in 0..=MAX_PARTS {
         if rest.trim_ascii_end() == b"--" {
-            return Ok(fields);
+            return Ok(form);
         }
         let split = finder.find(rest).and_then(|end| rest.split_at_checked(end));
         let (part, next) = split.ok_or_else(framing)?;
         let part = part.strip_prefix(b"\r\n").and_then(|part| part.strip_suffix(b"\r\n"));
-        read_part(part.ok_or_else(framing)?, &mut fields)?;
+        read_part(part.ok_or_else(framing)?, number, &mut form)?;
         rest = next.get(delimiter.len()..).unwrap_or_default();
     }
     Err(unusual(&format!("it has more than {MAX_PARTS} parts")))
 }
 
-fn read_part<'a>(part: &'a [u8], fields: &mut Vec<Field<'a>>) -> Result<(), Rejection> {
+fn read_part(part: &[u8], number: usize, form: &mut Form) -> Result<(), Rejection> {
     let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
     let Ok(httparse::Status::Complete((length, headers))) =
         httparse::parse_headers(part, &mut headers)
@@ -83,23 +83,24 @@ fn read_part<'a>(part: &'a [u8], fields: &mut Vec<Field<'a>>) -> Result<(), Reje
 
     // To many parsers, a part with an empty file name is a text field.
     if let Some(filename) = filename.filter(|filename| !filename.is_empty()) {
-        let size = Cow::from(content.len().to_string());
-        let details =
-            [("filename", filename.into()), ("content_type", content_type.into()), ("size", size)];
-        let name = match name.strip_suffix("[]") {
-            Some(list) => format!("{list}[{}]", fields.len()),
-            None => name.to_owned(),
-        };
-        fields.extend(details.map(|(detail, value)| (format!("{name}[{detail}]").into(), value)));
-        return Ok(());
+        if name.len() > MAX_FILE_FIELD_NAME {
+            return Err(unusual(&format!(
+                "a file's field has a name of over {MAX_FILE_FIELD_NAME} bytes"
+            )));
+        }
+        let size = content.len().to_string();
+        let name = name.strip_suffix("[]").map_or(name.into(), |list| format!("{list}[{number}]"));
+        let details = [("filename", filename), ("content_type", content_type), ("size", &size)];
+        return details
+            .iter()
+            .try_for_each(|(key, value)| form.add(&format!("{name}[{key}]"), value));
     }
     let media = content_type.parse().ok();
     let is_utf8 = media.is_some_and(|media| encoding::is_utf8(&media, content));
     match str::from_utf8(content) {
-        Ok(text) if is_utf8 && name != "_charset_" => fields.push((name.into(), text.into())),
-        _ => return Err(unusual("a text part is not in UTF-8")),
+        Ok(text) if is_utf8 && name != "_charset_" => form.add(name, text),
+        _ => Err(unusual("a text part is not in UTF-8")),
     }
-    Ok(())
 }
 
 /// The `name` and `filename` of a part, provided that it has no other parameter and no escapes.

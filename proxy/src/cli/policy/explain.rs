@@ -1,9 +1,11 @@
 //! `holdshort policy explain`: judges a request given with curl's options, and sends nothing.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Error, Result};
 use holdshort_policy::rules::{BodyLimits, Probe, parse_json};
+use holdshort_policy::time::{Timestamp, parse_timestamp};
 use serde_json::Value;
 
 use super::io::{load, print, read};
@@ -42,6 +44,9 @@ pub struct Args {
     /// The user for whom the run acts
     #[arg(long, value_name = "NAME")]
     user: Option<String>,
+    /// The time that conditions see, as in 2027-03-01T09:30:00+01:00 [default: the present]
+    #[arg(long, value_name = "TIME", value_parser = parse_timestamp)]
+    now: Option<Timestamp>,
 }
 
 fn header(text: &str) -> Result<(String, String), &'static str> {
@@ -72,6 +77,7 @@ pub fn run(args: Args) -> Result<()> {
         agents: args.agent,
         start_args: args.start_args,
         user: args.user,
+        now: Some(args.now.unwrap_or_else(|| SystemTime::now().into())),
     };
     print(probe.run(&policy).map_err(Error::msg)?)
 }

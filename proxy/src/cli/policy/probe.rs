@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
 use bytes::Bytes;
-use holdshort_policy::rules::{Guardrail, NonText, Role};
-use serde_json::{Map, Value, json};
+use holdshort_policy::rules::{Document, Guardrail, NonText, Role};
+use serde_json::{Value, json};
 
 use super::io::print;
 use crate::config::Loader;
@@ -73,21 +73,21 @@ pub async fn run(args: Args) -> Result<ExitCode> {
 }
 
 /// What a check is asked about a Chat Completions request with one message.
-fn question(guardrail: &str, audience: &str, role: Role, text: &str) -> Map<String, Value> {
+fn question(guardrail: &str, audience: &str, role: Role, text: &str) -> Document {
     let question = json!({
         "guardrail": guardrail, "audience": audience, "stage": "request", "rule": "probe",
         "method": "POST", "host": "model.example", "port": 443, "path": "/v1/chat/completions",
         "query": {}, "headers": { "content-type": "application/json" },
         "body": { "model": "probe", "messages": [{ "role": role, "content": text }] },
     });
-    if let Value::Object(members) = question { members } else { Map::new() }
+    Document::from(&question)
 }
 
 /// Makes and shows the calls one at a time, until one does not allow. The outer error is the output's.
 async fn exchange(
     client: &InternalClient,
     call: &CheckCall,
-    question: &Map<String, Value>,
+    question: &Document,
 ) -> Result<Result<bool, NoVerdict>> {
     let calls = match call.prepare(question) {
         Ok(calls) => calls,

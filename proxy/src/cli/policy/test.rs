@@ -1,6 +1,7 @@
 //! `holdshort policy test`: runs the cases in NAME.test.yaml against NAME.yaml.
 
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use anyhow::Result;
 
@@ -18,7 +19,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<bool> {
     let policy = load(&args.file)?;
     let cases = args.cases.unwrap_or_else(|| args.file.with_extension("test.yaml"));
-    let report = policy.test(&cases, &read(&cases)?)?;
+    let report = policy.test(&cases, &read(&cases)?, SystemTime::now().into())?;
 
     for case in &report.cases {
         print(format!("{:4}  {}", if case.failure.is_some() { "FAIL" } else { "ok" }, case.name))?;

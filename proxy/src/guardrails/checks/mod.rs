@@ -11,9 +11,8 @@ use std::time::Duration;
 use ed25519_dalek::SigningKey;
 use holdshort_ledger::{Attribution, CheckFields};
 use holdshort_policy::clearance::{Audience, Claims, Scope, sign};
-use holdshort_policy::rules::{Calls, Check, Role, Unsendable};
+use holdshort_policy::rules::{Calls, Check, Document, Role, Unsendable};
 use http::{HeaderName, HeaderValue};
-use serde_json::{Map, Value};
 use tokio::time::Instant;
 
 pub use self::api::Api;
@@ -42,8 +41,8 @@ pub struct CheckCall {
 }
 
 impl CheckCall {
-    pub fn prepare(&self, question: &Map<String, Value>) -> Result<Calls, NoVerdict> {
-        self.check.calls(question, self.author).map_err(|error| match error {
+    pub fn prepare(&self, question: &Document) -> Result<Calls, NoVerdict> {
+        self.check.calls(question.root(), self.author).map_err(|error| match error {
             Unsendable::Expression(_) => Failure::Rejected.because(error.to_string()),
             Unsendable::TooLarge => Failure::TooLarge.because(error.to_string()),
         })
