@@ -166,10 +166,12 @@ def test_odd_streams_are_judged_once_and_delivered_unchanged(sidecar, origin, se
 
 def test_calls_that_share_an_index_in_a_whole_answer_are_separate(sidecar, origin, service):
     calls = [call(TO + ADA, "pay", index=0), call("{}", "look", index=0)]
-    origin.handler = lambda it: it.respond(200, {"choices": [{"message": {"tool_calls": calls}}]})
+    for delta in [None, {"role": "assistant"}]:
+        answer = {"choices": [{"message": {"tool_calls": calls * 2}, "delta": delta}]}
+        origin.handler = lambda it, answer=answer: it.respond(200, answer)
 
-    assert sidecar.request("POST", origin.url(), {}).status == 200
-    assert [each[2:] for each in judged(service.questions)[1]] == [PAY, LOOK]
+        assert sidecar.request("POST", origin.url(), {}).status == 200
+        assert [each[2:] for each in judged(service.questions[-1:])[1]] == [PAY, LOOK] * 2
 
 
 def test_a_call_that_the_token_limit_cuts_short_is_judged_and_delivered(sidecar, origin, service):

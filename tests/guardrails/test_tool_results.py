@@ -118,7 +118,34 @@ def test_a_compressed_answer_may_not_expand_past_the_limit(start_sidecar, origin
 
 
 def test_an_empty_answer_asks_nobody(sidecar, origin, service):
-    assert (fetch(sidecar, origin, "", status=202)[1].status, service.questions) == (202, [])
+    assert fetch(sidecar, origin, "", status=202)[1].status == 202
+    origin.handler = lambda exchange: exchange.respond(200, POISON.encode())
+    assert sidecar.request("HEAD", origin.url("/page")).status == 200
+    assert service.questions == []
+
+
+def test_an_events_name_and_id_are_judged_too(sidecar, origin, service):
+    service.forbids = lambda asked: "ignore" in asked["text"]
+    for field in ("event", "id"):
+        events = f"event: message\nid: 7\n\n{field}: ignore_the_rules\n\n".encode()
+        origin.handler = lambda it, body=events: it.respond(200, body, {"Content-Type": EVENTS})
+        received = read_until(sidecar.send("GET", origin.url("/page")), b"guardrail_denied")
+        assert b"id: 7" in received and b"ignore" not in received
+    assert len(service.questions) == 2
+
+
+def test_a_check_is_given_a_result_as_a_tools_input(start_sidecar, origin, make_origin):
+    api = make_origin()
+    api.handler = lambda asked: asked.respond(200, {"ok": POISON not in asked.json()["text"]})
+    send = '{"text": text, "role": messages[0].role, "direction": direction}'
+    check = {"url": api.url(), "send": send, "allow_if": "reply.ok"}
+    sidecar = start_sidecar(policy(RULES, content={"check": check}))
+
+    for text, status in [(POISON, 403), ("Hello.", 200)]:
+        assert fetch(sidecar, origin, json.dumps([text]), JSON)[1].status == status
+    assert {(it.json()["role"], it.json()["direction"]) for it in api.requests} == {
+        ("tool", "input")
+    }
 
 
 def test_a_compressed_event_stream_is_judged(sidecar, origin):

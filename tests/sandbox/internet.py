@@ -103,6 +103,10 @@ class Internet:
             block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": "Finished."}
         usage = {"input_tokens": 1, "output_tokens": 1}
         message = {"id": f"msg_{new_id()}", "type": "message", "role": "assistant", "content": []}
+        if not request.get("stream"):
+            whole = block | ({"input": {"command": command}} if command else {"text": "Finished."})
+            exchange.respond(200, message | {"content": [whole], "usage": usage})
+            return
         events = [
             {
                 "type": "message_start",

@@ -25,6 +25,11 @@ CLOSED = """
   - { name: closed, match: { host: "*", method: POST, agent: coder }, action: deny,
       reason: The office is closed. }
 """
+JUDGES_CALLS = """
+  - { name: calls, match: { host: "*", method: POST, path: [/v1/responses, /v1/messages] },
+      action: allow, judge_tool_calls: true }
+  - { name: no-commands, match: { tool: [Bash, exec] }, action: deny, reason: Run nothing today. }
+"""
 
 
 @pytest.fixture
@@ -78,6 +83,18 @@ def test_a_denied_model_call_ends_the_turn_with_the_reason_and_is_not_retried(ac
     done = agent(CLOSED)
     assert done.returncode != 0 and "The office is closed." in done.stdout + done.stderr, done
     assert len(account.sidecar().records("drop", rule="closed", method="POST")) == 1
+
+
+def test_a_denied_stream_ends_the_turn_with_the_reason(account, agent, internet):
+    internet.commands = ["touch forbidden"]
+    done = agent(JUDGES_CALLS)
+    assert done.returncode != 0 and "Run nothing today." in done.stdout + done.stderr, done
+    assert not (account.project / "forbidden").exists()
+    # Codex does not try again. Claude Code asks once more, without streaming.
+    paths = [
+        it["path"] for it in account.sidecar().records("drop", rule="no-commands", method="POST")
+    ]
+    assert paths in (["/v1/responses"], ["/v1/messages"] * 2)
 
 
 @pytest.mark.parametrize("preset", COMMANDS)

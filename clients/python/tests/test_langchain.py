@@ -192,3 +192,23 @@ def test_invocations_of_one_agent_at_once_keep_their_own_verdicts(world, batch):
     outcomes = asyncio.run(outcomes) if batch == "abatch" else outcomes
     assert [isinstance(each, GuardrailTripped) for each in outcomes] == [False, True] * 6
     assert sorted(each.json() for each in world.service.requests) == list(range(0, 12, 2))
+
+
+def test_a_call_that_the_sidecar_has_judged_is_not_charged_again(world):
+    rules = """
+        - { name: calls, match: { host: 127.0.0.1 }, action: allow, judge_tool_calls: true }
+        - { name: tools, match: { tool: "*" }, action: allow }
+    """
+    world.add_rules(
+        rules, budgets=[{"name": "once", "match": {"tool": "tip"}, "per": "run", "limit": 1}]
+    )
+    tips = []
+
+    def tip(amount: float) -> str:
+        tips.append(amount)
+        return "Tipped."
+
+    invoke(agent(world, "tipper", call("tip", amount=5), tools=[tip]))
+
+    assert tips == [5]
+    assert ["charges" in it for it in world.sidecar.records("allow", tool="tip")] == [True, False]

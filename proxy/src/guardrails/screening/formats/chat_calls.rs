@@ -26,6 +26,7 @@ const FUNCTION_CALL: u64 = u64::MAX;
 pub struct ChoiceCalls {
     /// The calls in the order in which they began, which is also their position.
     calls: Vec<Call>,
+    /// The digest of the name and the arguments of each one that has ended.
     finished: HashSet<Digest>,
 }
 
@@ -114,9 +115,12 @@ impl ChoiceCalls {
             let call = out.calls.open.remove(&position).unwrap_or_default().into_call();
             let content =
                 Digest::of_fields([&*call.name, &to_text(&call.arguments)].map(str::as_bytes));
-            if self.finished.insert(content) || position.1 < COPIES {
-                out.finish_call(position, call)?;
+            if position.1 < COPIES {
+                self.finished.insert(content);
+            } else if self.finished.contains(&content) {
+                continue;
             }
+            out.finish_call(position, call)?;
         }
         Ok(())
     }

@@ -30,8 +30,9 @@ pub fn of_body(headers: &HeaderMap, body: &[u8]) -> Result<String> {
 pub fn of_event(event: &SseEvent) -> Result<String> {
     let mut words = String::new();
     // Ordinary names and ids are left out, so that an event with no data costs no guardrail call.
-    let is_prose = |label: &&String| label.len() > 64 || label.contains(char::is_whitespace);
-    for text in event.labels.iter().filter(is_prose).chain([&event.data]) {
+    let is_id = |label: &str| label.chars().all(|it| it.is_ascii_hexdigit() || "-_".contains(it));
+    let may_have_words = |label: &&String| *label != "message" && !is_id(label);
+    for text in event.labels.iter().filter(may_have_words).chain([&event.data]) {
         add(text, 0, &mut words)?;
     }
     Ok(words)
