@@ -35,6 +35,7 @@ def places(text):
     document = {"type": "document", "source": {"type": "text", "data": text}}
     for target, body in [
         (CHAT, chat(text, "and then")),
+        (CHAT, chat(f"{text}, and half an emoji: \ud83d")),
         (CHAT, chat({"role": "developer", "content": text}, "hello")),
         (CHAT, chat({"role": "tool", "tool_call_id": "c", "content": f'{{"a": {escaped}}}'})),
         (CHAT, chat({"role": "assistant", "content": None, "tool_calls": [call]})),

@@ -67,6 +67,14 @@ def test_it_runs_beside_the_model_and_the_answer_waits(start_sidecar, api, origi
         assert caller.response().result == result
 
 
+def test_one_verdict_covers_both_the_request_and_its_answer(start_sidecar, api, model):
+    rules = hold(), hold(name="answer", stage="response")
+    sidecar = start_sidecar(policy(*rules, words=api.entry()))
+
+    assert sidecar.request("POST", model, chat("hello")).result == RELEASED
+    assert (api.texts, len(sidecar.records("release"))) == (["hello"], 2)
+
+
 def test_identical_requests_at_once_are_all_answered(start_sidecar, api, origin, model):
     """The second may spend the allow that was signed for the first."""
     sidecar = start_sidecar(policy(hold(stage="response"), words=api.entry()))
