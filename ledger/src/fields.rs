@@ -14,6 +14,9 @@ pub struct RequestFields {
     pub receipt: Arc<str>,
     #[serde(flatten)]
     pub scope: Scope,
+    /// Its digest without the parts that a client makes anew for a retry, if it has such parts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub action: Option<Digest>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub session: Option<Arc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]

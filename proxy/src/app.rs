@@ -153,7 +153,7 @@ impl Sidecar {
             limits,
         };
         let people = People {
-            approvals: PendingApprovals::new(limits.question_ttl, limits.max_held_bytes),
+            approvals: PendingApprovals::new(limits),
             key: operator_key,
             client,
             gate: gate.clone(),
@@ -174,6 +174,7 @@ impl Sidecar {
             budget: ByteBudget::new(limits.max_held_bytes),
             breakers: Breakers::default(),
             delivered: DeliveredCalls::default(),
+            mcp: Arc::default(),
             metrics,
             tasks: Tasks::default(),
             password: password.map(Digest::of),

@@ -129,3 +129,16 @@ def test_a_caller_that_half_closes_once_its_request_has_gone_is_answered(
     exchange.respond(201, "made")
 
     assert caller.response().body == b"made"
+
+
+def test_a_caller_that_half_closes_at_once_on_a_cleared_run_is_answered(
+    sidecar, origin, guardrail, run
+):
+    sidecar.clear(guardrail.allow(run))
+    callers = []
+    for _ in range(10):
+        callers.append(sidecar.send("POST", origin.url(), "whole", run=run))
+        callers[-1].half_close()
+
+    assert {caller.response().result for caller in callers} == {(200, "released")}
+    assert sidecar.records("drop") == []

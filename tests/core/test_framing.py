@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from harness import new_id, policy
+from harness import Journal, new_id, policy
 
 pytestmark = pytest.mark.usefixtures("each_store")
 
@@ -63,3 +63,35 @@ def test_an_mcp_call_of_a_denied_run_is_refused_however_it_is_framed(
     assert [call(run, *framing) for framing in framings] == ["dropped"] * 4
     assert origin.connections == 0
     assert [call(new_id(), *framing) for framing in framings] == ["allowed"] * 4
+
+
+@pytest.mark.parametrize("names", ["its run", "its digest"])
+def test_a_denied_body_that_is_too_slow_to_be_read_ahead_never_arrives_whole(
+    sidecar, origin, guardrail, names
+):
+    heard = Journal()
+    origin.on_head = heard.append
+
+    def send_slowly(body):
+        headers = {"Content-Type": "text/plain", "Transfer-Encoding": "chunked"}
+        caller, heads = sidecar.send("POST", origin.url("/mcp"), headers=headers), len(heard)
+        caller.send_chunk(body[:1])
+        heard.wait(count=heads + 1)
+        caller.send_chunk(body[1:])
+        caller.send_chunk("")
+        return caller.response()
+
+    def call(run):
+        params = {"name": "send", "_meta": {"holdshort/run": run}}
+        return json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
+
+    assert send_slowly(call("denied")).status == 200
+    digest = sidecar.wait_for_record("outcome")["request"]
+    sidecar.clear(
+        guardrail.deny("denied") if names == "its run" else guardrail.deny(request=digest)
+    )
+
+    assert send_slowly(call("denied")).result == DENIED
+    assert send_slowly(call("other")).status == 200
+    assert [request.body.decode() for request in origin.requests] == [call("denied"), call("other")]
+    sidecar.verify()

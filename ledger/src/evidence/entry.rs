@@ -28,6 +28,7 @@ pub struct Entry {
     pub run: Option<Arc<str>>,
     pub key: Option<Arc<str>>,
     pub request: Option<Digest>,
+    pub action: Option<Digest>,
     pub session: Option<Arc<str>>,
     pub agent: Option<Arc<str>>,
 

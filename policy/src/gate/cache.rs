@@ -13,6 +13,8 @@ use crate::time::Timestamp;
 
 /// The most parents that a run may have when it starts.
 pub const MAX_DEPTH: usize = 64;
+/// No common client follows more than this many.
+const MAX_REDIRECTS: usize = 50;
 
 /// A run, and the `start` that introduced it.
 #[derive(Clone, Debug)]
@@ -116,25 +118,68 @@ impl SubjectCache {
 
     /// A run and its parents, nearest first.
     pub fn chain(&mut self, run: Option<&Arc<str>>) -> Result<Vec<RunLink>, Load> {
-        let mut chain = Vec::new();
-        let mut next = run.cloned();
+        let (chain, load) = self.cached_chain(run);
+        load.map_or(Ok(chain), Err)
+    }
+
+    /// As much of the chain as is in memory, and the first run of it that must still be loaded.
+    pub fn cached_chain(&mut self, run: Option<&Arc<str>>) -> (Vec<RunLink>, Option<Load>) {
+        let (mut chain, mut next) = (Vec::new(), run.cloned());
         while let Some(run) = next {
-            let state = self.complete(&Subject::Run(run.clone()))?;
+            let state = match self.complete(&Subject::Run(run.clone())) {
+                Ok(state) => state,
+                Err(load) => {
+                    chain.push(RunLink { run, start: None, contested: false });
+                    return (chain, Some(load));
+                }
+            };
             let contested = state.contested || chain.len() > MAX_DEPTH;
             let start = state.start.clone();
             next = start.as_ref().and_then(|start| start.parent()).filter(|_| !contested).cloned();
             chain.push(RunLink { run, start, contested });
         }
-        Ok(chain)
+        (chain, None)
     }
 
     pub fn attempt(&self, key: &Arc<str>, host: &str, now: Timestamp) -> Option<&Attempt> {
         self.last_attempt(key, host).filter(|attempt| attempt.binds(now))
     }
 
-    /// The attempt that holds the idempotency key of `request`.
+    /// Returns the name under which the attempt of `request` is kept, and the earlier one there.
+    /// That name is its host, with a mark for each redirect that it follows. So each hop is sent
+    /// once, and a retry from the start is given the stored answer of each.
+    pub fn attempt_slot(
+        &self,
+        request: &Request,
+        now: Timestamp,
+    ) -> Option<(Arc<str>, Option<&Attempt>)> {
+        let (key, terms) = request.scope.key.as_ref().zip(request.idempotency.as_ref())?;
+        let mut slot = terms.host.clone();
+        for _ in 0..MAX_REDIRECTS {
+            if !self.attempt(key, &slot, now).is_some_and(|earlier| terms.follows(earlier)) {
+                break;
+            }
+            slot = format!("{slot} >").into();
+        }
+        let earlier = self.attempt(key, &slot, now);
+        Some((slot, earlier))
+    }
+
+    /// The attempt that `request` would repeat or replace.
     pub fn earlier_attempt(&self, request: &Request, now: Timestamp) -> Option<&Attempt> {
-        self.attempt(request.scope.key.as_ref()?, &request.idempotency.as_ref()?.host, now)
+        self.attempt_slot(request, now)?.1
+    }
+
+    /// Whether `request` is the same as the one that holds its idempotency key.
+    pub fn is_retry(&self, request: &Request, now: Timestamp) -> bool {
+        let earlier = self.earlier_attempt(request, now);
+        earlier.zip(request.idempotency.as_ref()).is_some_and(|(earlier, it)| it.repeats(earlier))
+    }
+
+    /// Whether `request` follows a redirect that a request under its idempotency key was given.
+    pub fn follows_redirect(&self, request: &Request, now: Timestamp) -> bool {
+        let slot = self.attempt_slot(request, now).zip(request.idempotency.as_ref());
+        slot.is_some_and(|((slot, _), terms)| slot != terms.host)
     }
 
     /// The latest attempt under a key, even if it has expired.
@@ -191,7 +236,7 @@ impl SubjectCache {
     /// Evicts each subject that nothing has used since the last sweep and that the store has whole.
     pub fn sweep(&mut self, saved: u64, now: Timestamp) {
         self.states.retain(|subject, state| {
-            state.forget_expired(now);
+            state.forget_expired(saved, now);
             std::mem::take(&mut state.used_since_sweep)
                 || !state.watchers.is_empty()
                 || state.last_change > saved

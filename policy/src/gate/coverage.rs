@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use super::cache::{RunLink, SubjectCache};
 use super::state::CachedClearance;
-use super::{Request, Subject};
+use super::{Request, Spend, Subject};
 use crate::clearance::{Clearance, Scope, Signer, Stage, Verdict};
 use crate::digest::Digest;
 use crate::time::Timestamp;
 
 /// The verdicts that cover one request, each with the place in its chain of runs that it names.
 pub(super) struct Coverage<'a> {
+    cache: &'a SubjectCache,
     chain: &'a [RunLink],
     verdicts: Vec<(usize, &'a CachedClearance)>,
     /// What the guardrails that were asked about it have answered.
@@ -20,9 +21,9 @@ pub(super) struct Coverage<'a> {
 
 /// Where in `chain` a clearance applies, if all that it names matches the request. One that names
 /// no run speaks for the request's own.
-fn level(clearance: &Scope, request: &Scope, chain: &[RunLink]) -> Option<usize> {
-    let key_matches = clearance.key.is_none() || clearance.key == request.key;
-    let digest_matches = clearance.request.is_none() || clearance.request == request.request;
+fn level(clearance: &Scope, request: &Request, chain: &[RunLink]) -> Option<usize> {
+    let key_matches = clearance.key.is_none() || clearance.key == request.scope.key;
+    let digest_matches = [None, request.scope.request, request.action].contains(&clearance.request);
     match &clearance.run {
         _ if !key_matches || !digest_matches => None,
         Some(run) => chain.iter().position(|link| link.run == *run),
@@ -34,7 +35,7 @@ impl<'a> Coverage<'a> {
     pub fn new(
         cache: &'a SubjectCache,
         subjects: &[Subject],
-        scope: &Scope,
+        request: &Request,
         chain: &'a [RunLink],
         answers: &'a [CachedClearance],
     ) -> Self {
@@ -44,9 +45,9 @@ impl<'a> Coverage<'a> {
             .flat_map(|state| &state.verdicts)
             // A state keeps only the longest-lived of a guardrail's allows for a whole run.
             .chain(answers.iter().filter(|answer| !answer.clearance.is_single_use()))
-            .filter_map(|cached| Some((level(&cached.clearance.scope, scope, chain)?, cached)))
+            .filter_map(|cached| Some((level(&cached.clearance.scope, request, chain)?, cached)))
             .collect();
-        Self { chain, verdicts, answers }
+        Self { cache, chain, verdicts, answers }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -64,6 +65,28 @@ impl<'a> Coverage<'a> {
         start.parent().map(|_| &start.guardrail)
     }
 
+    /// Whether `request` is the one that `allow` was spent on, sent again or redirected. That is so
+    /// only while its idempotency key keeps it from taking effect twice.
+    fn is_spent_on(
+        &self,
+        allow: &Clearance,
+        spend: &Spend,
+        request: &Request,
+        now: Timestamp,
+    ) -> bool {
+        let is_response = request.stage == Stage::Response;
+        let is_enforced = request.idempotency.is_some() || is_response;
+        let is_current = spend.until.map_or(is_response, |until| now < until)
+            || self.cache.is_retry(request, now);
+        let is_same = spend.request == request.scope.request
+            || allow.scope.request.is_none() && self.cache.follows_redirect(request, now);
+        spend.key.is_some()
+            && spend.key == request.scope.key
+            && is_enforced
+            && is_current
+            && is_same
+    }
+
     /// The allows that release `request`, or else the guardrails that it still waits for.
     ///
     /// Each sub-run in the chain needs its starter's allow for itself. That allow says nothing of
@@ -78,15 +101,10 @@ impl<'a> Coverage<'a> {
         if request.require.is_empty() {
             return Ok(Vec::new());
         }
-        // Only where its key is enforced is a retry the same request, and not a second one.
-        let may_be_retry = request.idempotency.is_some() || request.stage == Stage::Response;
         let usable = |cached: &CachedClearance| {
             let allow = &cached.clearance;
             let unspent = cached.spend.as_ref().is_none_or(|spend| {
-                let retry = may_be_retry
-                    && spend.key.is_some()
-                    && (&spend.key, spend.request) == (&request.scope.key, request.scope.request);
-                retry || spent_here.contains(&allow.id)
+                spent_here.contains(&allow.id) || self.is_spent_on(allow, spend, request, now)
             });
             let is_about_it = !request.asked.contains(&allow.guardrail)
                 || allow.scope.request.is_some()

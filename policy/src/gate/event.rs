@@ -16,7 +16,7 @@ pub struct RequestId(pub u64);
 /// What the rules knew when they judged a request. Once it is out of date they must judge again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Basis {
-    /// How many times a policy had been put in force.
+    /// How many times a policy had been put in force, or a start had been taken back.
     pub policy: u64,
     /// How many signed starts the run and its parents had.
     pub starts: usize,
@@ -33,6 +33,9 @@ pub struct Load {
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     pub scope: Scope,
+    /// A second digest by which a clearance may name it. A retry that its client has signed or
+    /// numbered anew has the same one.
+    pub action: Option<Digest>,
     pub stage: Stage,
     /// Whether the rules reject it.
     pub rejected: bool,
@@ -71,8 +74,8 @@ pub enum Event {
     Hangup(RequestId),
     /// Its release is on disk. The flag says whether the caller has closed its side meanwhile.
     Committed(RequestId, bool),
-    /// The body of a request that streams has ended, so its digest is known.
-    Digest(RequestId, Digest),
+    /// The body of a request that streams has ended, so its run, digest and action are known.
+    BodyEnded(RequestId, Scope, Option<Digest>),
     /// A commit has failed. These allows and starts will never be stored, and no locks are given.
     Retract(Vec<Arc<Clearance>>),
     /// It has been refused for a reason that is not the gate's, and never goes on.

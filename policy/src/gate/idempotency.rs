@@ -15,6 +15,8 @@ pub struct Idempotency {
     pub fingerprint: Digest,
     pub receipt: Arc<str>,
     pub upstream_honours_keys: bool,
+    /// Whether its method only reads, as that of a request that follows a 303 does.
+    pub is_safe: bool,
 }
 
 /// What became of a request that was released.
@@ -62,10 +64,29 @@ impl Attempt {
 }
 
 impl Idempotency {
+    pub(super) fn repeats(&self, earlier: &Attempt) -> bool {
+        earlier.fingerprint == self.fingerprint
+    }
+
+    /// Whether this request may be the one that follows the redirect with which `earlier` was
+    /// answered. After a 301, 302 or 303 the upstream may have acted, so only a read may follow.
+    pub(super) fn follows(&self, earlier: &Attempt) -> bool {
+        let is_redirected = match earlier.status {
+            Some(307 | 308) => true,
+            Some(301..=303) => self.is_safe,
+            _ => false,
+        };
+        is_redirected && !self.repeats(earlier)
+    }
+
     pub(super) fn action(&self, earlier: Option<&Attempt>) -> RetryAction {
         let Some(earlier) = earlier else { return RetryAction::Send };
         match earlier.status {
-            _ if earlier.fingerprint != self.fingerprint => RetryAction::Mismatch,
+            // The upstream knows whether it kept the key of a request that it found invalid.
+            Some(400 | 404 | 422) if self.upstream_honours_keys && !self.repeats(earlier) => {
+                RetryAction::Send
+            }
+            _ if !self.repeats(earlier) => RetryAction::Mismatch,
             _ if earlier.in_flight => RetryAction::Wait,
             None | Some(409 | 500..) if self.upstream_honours_keys => RetryAction::Send,
             None => RetryAction::Unknown,

@@ -65,8 +65,9 @@ impl Gate {
                 tracked.phase = Phase::Waiting;
                 self.stop(id, reason, out);
             }
-            Event::Digest(id, digest) => {
-                self.requests.get_mut(&id)?.request.scope.request = Some(digest);
+            Event::BodyEnded(id, scope, action) => {
+                let request = &mut self.requests.get_mut(&id)?.request;
+                (request.scope, request.action) = (scope, action);
                 return Some(vec![id]);
             }
             Event::Settle(id, outcome) => return self.settle(id, outcome, out),
@@ -85,7 +86,9 @@ impl Gate {
                 for clearance in clearances {
                     let subject = Subject::of(&clearance.scope);
                     self.cache.open(&subject).retract(&clearance);
-                    // Each may have counted on it, and its guardrail is not asked twice.
+                    // Whatever the rules have judged may rest on this start, so it is judged again.
+                    self.environment.policy += u64::from(clearance.profile.is_some());
+                    // The requests that it covers would wait in vain, as no guardrail is asked twice.
                     for id in self.watchers(&subject) {
                         self.drop_if_waiting(id, Reason::StoreUnavailable, out);
                     }
@@ -132,7 +135,7 @@ impl Gate {
             tracked.announced = None;
         }
         (tracked.request, tracked.phase) = (request, Phase::Waiting);
-        (tracked.rejudging, tracked.checked_under_locks) = (false, false);
+        (tracked.sent_back, tracked.checked_under_locks) = (false, false);
         Some(vec![id])
     }
 
@@ -160,9 +163,9 @@ impl Gate {
             match step {
                 NextStep::Stay => {}
                 NextStep::Load(load) => effects.push(Effect::Load(id, load)),
-                NextStep::Rejudge | NextStep::ReadBody if tracked.rejudging => {}
+                NextStep::Rejudge | NextStep::ReadBody if tracked.sent_back => {}
                 NextStep::Rejudge | NextStep::ReadBody => {
-                    tracked.rejudging = true;
+                    tracked.sent_back = true;
                     let reads = matches!(step, NextStep::ReadBody);
                     effects.push(if reads { Effect::ReadBody(id) } else { Effect::Rejudge(id) });
                 }

@@ -38,7 +38,7 @@ pub(super) fn charges<'a>(
     cache: &SubjectCache,
     now: Timestamp,
 ) -> &'a [Charge] {
-    if cache.earlier_attempt(request, now).is_some() { &[] } else { &request.charges }
+    if cache.is_retry(request, now) { &[] } else { &request.charges }
 }
 
 impl Release {
@@ -68,8 +68,12 @@ impl Reserved {
         cache: &mut SubjectCache,
         effects: &mut Vec<Effect>,
     ) -> Grant {
+        let expires = now + key_lifetime;
+        let earlier = cache.earlier_attempt(request, now).filter(|_| release.replay.is_some());
+        let until = Some(earlier.map_or(expires, |earlier| earlier.expires));
         for allow in release.single_use() {
-            let spend = Spend { request: request.scope.request, key: request.scope.key.clone() };
+            let spend =
+                Spend { request: request.scope.request, key: request.scope.key.clone(), until };
             let subject = Subject::of(&allow.scope);
             cache.change(Change::Spend { subject, clearance: allow.id, spend }, effects);
             self.allows.push(allow.id);
@@ -85,9 +89,11 @@ impl Reserved {
             cache.change(Change::Charge { account: account.clone(), returns, amount }, effects);
             self.refunds.push(Change::Charge { account, returns, amount: -amount });
         }
-        if let Some((terms, key)) = request.idempotency.clone().zip(request.scope.key.clone()) {
-            let (host, fingerprint, receipt) = (terms.host, terms.fingerprint, terms.receipt);
-            let expires = now + key_lifetime;
+        if let (Some(terms), Some(key), Some((host, displaced))) =
+            (&request.idempotency, request.scope.key.clone(), cache.attempt_slot(request, now))
+        {
+            let (fingerprint, receipt, displaced) =
+                (terms.fingerprint, terms.receipt.clone(), displaced.cloned());
             let attempt = Attempt { fingerprint, receipt, expires, status: None, in_flight: true };
             let change = Change::Attempt {
                 key: key.clone(),
@@ -95,7 +101,6 @@ impl Reserved {
                 attempt: Some(attempt.clone()),
                 replaces: cache.last_attempt(&key, &host).map(|last| last.receipt.clone()),
             };
-            let displaced = cache.earlier_attempt(request, now).cloned();
             cache.change(change, effects);
             self.key = Some(ReservedKey { key, host, attempt, displaced }.into());
         }

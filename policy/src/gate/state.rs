@@ -28,6 +28,8 @@ pub(super) struct SubjectState {
     /// Two gates that share a store each took a different start for this run.
     pub contested: bool,
     pub verdicts: Vec<CachedClearance>,
+    /// Allows that others have displaced, until the change of that number is in the store.
+    displaced: Vec<(u64, CachedClearance)>,
     pub attempts: HashMap<Arc<str>, Attempt>,
     pub account: Account,
     pub halts: Vec<Arc<Halt>>,
@@ -50,7 +52,7 @@ impl SubjectState {
 
     pub fn spend(&mut self, clearance: Digest, spend: Spend) {
         if let Some(cached) = self.verdicts.iter_mut().find(|it| it.clearance.id == clearance) {
-            cached.spend = Some(spend);
+            cached.spend.get_or_insert(spend);
         }
     }
 
@@ -69,16 +71,19 @@ impl SubjectState {
             self.start.get_or_insert(clearance);
             return;
         }
-        // A run that is cleared afresh for each request must not make each request slower.
-        let same = |cached: &&mut CachedClearance| is_equivalent(&cached.clearance, &clearance);
-        match self.verdicts.iter_mut().find(same) {
-            Some(cached) if clearance.verdict == Verdict::Allow => {
-                if clearance.expires > cached.clearance.expires {
-                    cached.clearance = clearance;
-                }
+        self.add_verdict(CachedClearance { clearance, spend });
+    }
+
+    /// Of equivalent allows only the longest-lived is kept, so that a run which is cleared afresh for
+    /// each request does not make each request slower.
+    fn add_verdict(&mut self, mut new: CachedClearance) {
+        let same = self.verdicts.iter_mut().find(|it| is_equivalent(&it.clearance, &new.clearance));
+        let Some(kept) = same else { return self.verdicts.push(new) };
+        if new.clearance.verdict == Verdict::Allow {
+            if new.clearance.expires > kept.clearance.expires {
+                std::mem::swap(kept, &mut new);
             }
-            Some(_) => {}
-            None => self.verdicts.push(CachedClearance { clearance, spend }),
+            self.displaced.push((self.last_change, new));
         }
     }
 
@@ -110,14 +115,15 @@ impl SubjectState {
         self.seen.remove(&clearance.id);
         self.verdicts.retain(|cached| cached.clearance.id != clearance.id);
         self.start.take_if(|start| start.id == clearance.id);
-        if !clearance.is_single_use() {
-            // It may have displaced a stored allow, so the run's allows are loaded again.
-            self.seen.retain(|_, expires| expires.is_none());
-            self.complete = false;
+        for (_, displaced) in std::mem::take(&mut self.displaced) {
+            if displaced.clearance.id != clearance.id {
+                self.add_verdict(displaced);
+            }
         }
     }
 
-    pub fn forget_expired(&mut self, now: Timestamp) {
+    pub fn forget_expired(&mut self, saved: u64, now: Timestamp) {
+        self.displaced.retain(|(change, _)| *change > saved);
         self.seen.retain(|_, expires| expires.is_none_or(|expires| now < expires));
         self.account.forget_returned(now);
     }

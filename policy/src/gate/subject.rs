@@ -70,6 +70,9 @@ impl FromStr for Subject {
 pub struct Spend {
     pub request: Option<Digest>,
     pub key: Option<Arc<str>>,
+    /// Until then, a retry under that key counts as the same request.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub until: Option<Timestamp>,
 }
 
 /// Everything that the store has on a subject.

@@ -57,8 +57,8 @@ pub(super) struct TrackedRequest {
     pub held_bytes: Option<usize>,
     /// The stage whose hold has been recorded.
     pub announced: Option<Stage>,
-    /// It has been sent back to the rules, and has not returned yet.
-    pub rejudging: bool,
+    /// It has been sent back to the rules, or to have its body read, and has not returned yet.
+    pub sent_back: bool,
     pub hung_up: bool,
     pub watching: Vec<Subject>,
     /// The guardrails that it waits for.
@@ -68,9 +68,9 @@ pub(super) struct TrackedRequest {
     pub reserved: Reserved,
     /// The allows that guardrails gave when they were asked about it.
     pub answers: Vec<CachedClearance>,
-    /// While its release is being committed: the uptime by which that must be done, and whether
-    /// it was held.
-    committing: (Option<Duration>, bool),
+    /// The uptime by which its release must be on disk.
+    commit_deadline: Option<Duration>,
+    was_held: bool,
 }
 
 /// An agent's halt covers the runs under it, and any unnamed caller, since that might be the agent.
@@ -81,32 +81,26 @@ fn halt_covers(halt: &Halt, chain: &[RunLink]) -> bool {
 }
 
 impl TrackedRequest {
-    fn watch(&mut self, id: RequestId, subject: &Subject, cache: &mut SubjectCache) {
-        if !self.watching.contains(subject) {
-            cache.open(subject).watchers.insert(id);
-            self.watching.push(subject.clone());
+    /// Starts to watch every subject that bears on the request. Returns its chain of runs, and a
+    /// subject that must still be loaded, if there is one.
+    fn watch_all(
+        &mut self,
+        id: RequestId,
+        cache: &mut SubjectCache,
+    ) -> (Vec<RunLink>, Option<Load>) {
+        let Request { scope, action, charges, .. } = &self.request;
+        let (chain, mut load) = cache.cached_chain(scope.run.as_ref());
+        let runs = chain.iter().map(|link| Subject::Run(link.run.clone()));
+        let digests = scope.request.iter().chain(action).copied().map(Subject::Request);
+        let others = scope.key.clone().map(Subject::Key).into_iter().chain(digests);
+        for subject in runs.chain(others).chain(charges.iter().map(Charge::account)) {
+            load = load.or_else(|| cache.complete(&subject).err());
+            if !self.watching.contains(&subject) {
+                cache.open(&subject).watchers.insert(id);
+                self.watching.push(subject);
+            }
         }
-    }
-
-    /// Starts to watch every subject that bears on the request, and returns its chain of runs.
-    fn watch_all(&mut self, id: RequestId, cache: &mut SubjectCache) -> Result<Vec<RunLink>, Load> {
-        let scope = self.request.scope.clone();
-        let run = scope.run.clone().map(Subject::Run);
-        let narrower = [scope.key.map(Subject::Key), scope.request.map(Subject::Request)];
-        for subject in run.iter().chain(narrower.iter().flatten()) {
-            self.watch(id, subject, cache);
-        }
-        let chain = cache.chain(scope.run.as_ref());
-        let chain = chain.inspect_err(|load| self.watch(id, &load.subject, cache))?;
-        for parent in chain.iter().skip(1) {
-            self.watch(id, &Subject::Run(parent.run.clone()), cache);
-        }
-        let accounts: Vec<_> = self.request.charges.iter().map(Charge::account).collect();
-        for subject in narrower.iter().flatten().chain(&accounts) {
-            self.watch(id, subject, cache);
-            cache.complete(subject)?;
-        }
-        Ok(chain)
+        (chain, load)
     }
 
     /// The order of these checks is the order in which reasons to refuse outrank one another.
@@ -121,17 +115,18 @@ impl TrackedRequest {
         if self.phase == Phase::Stopped {
             return NextStep::Stay;
         }
-        let chain = match self.watch_all(id, cache) {
-            Ok(chain) => chain,
-            Err(load) => return NextStep::Load(load),
-        };
+        let (chain, load) = self.watch_all(id, cache);
+        // What has been released is cut by a deny in memory, even while the store cannot be read.
+        if let Some(load) = load.clone().filter(|_| self.phase == Phase::Waiting) {
+            return NextStep::Load(load);
+        }
         let request = &self.request;
         let starts = chain.iter().filter(|link| link.start.is_some()).count();
         let is_stale = request.basis != Basis { policy: environment.policy, starts };
         if request.rejected && !is_stale {
             return Stop(Reason::Rejected);
         }
-        let coverage = Coverage::new(cache, &self.watching, &request.scope, &chain, &self.answers);
+        let coverage = Coverage::new(cache, &self.watching, request, &chain, &self.answers);
         if let Some(deny) = coverage.find(Verdict::Deny) {
             return Stop(Reason::Denied(deny));
         }
@@ -142,7 +137,7 @@ impl TrackedRequest {
             return Stop(Reason::Contested);
         }
         if self.phase == Phase::Released {
-            return NextStep::Stay;
+            return load.map_or(NextStep::Stay, NextStep::Load);
         }
         if is_stale {
             return NextStep::Rejudge;
@@ -158,7 +153,7 @@ impl TrackedRequest {
                 return Stop(Reason::Ended(end));
             }
             // Once released, a held request must not depend on a caller that may have left.
-            if request.streams && (allows.is_err() || request.answer_held || self.rejudging) {
+            if request.streams && (allows.is_err() || request.answer_held || self.sent_back) {
                 return NextStep::ReadBody;
             }
             let needs_name = request.require.iter().any(|it| !request.asked.contains(it))
@@ -205,18 +200,19 @@ impl TrackedRequest {
         let earliest = if was_held { now.uptime } else { now.uptime + TIME_TO_COMMIT };
         let has_deadline = was_held || sends && !self.request.require.is_empty();
         let deadline = self.request.deadline.filter(|_| has_deadline);
-        self.committing = (deadline.map(|deadline| deadline.max(earliest)), was_held);
+        self.commit_deadline = deadline.map(|deadline| deadline.max(earliest));
+        self.was_held = was_held;
         self.phase = Phase::Released;
     }
 
     /// A commit takes time. Returns the reason not to send the request that arose meanwhile, if any.
     pub fn finish_commit(&mut self, now: Now) -> Option<Reason> {
-        match std::mem::take(&mut self.committing) {
+        match self.commit_deadline {
             _ if self.phase != Phase::Released => None,
-            (Some(deadline), _) if now.uptime > deadline => {
+            Some(deadline) if now.uptime > deadline => {
                 Some(Reason::TimedOut { missing: Vec::new() })
             }
-            (_, was_held) => (was_held && self.hung_up).then_some(Reason::Abandoned),
+            _ => (self.was_held && self.hung_up).then_some(Reason::Abandoned),
         }
     }
 

@@ -49,12 +49,18 @@ pub fn results<'r>(rules: &[&'r Rule], set: &ReadingSet<'_>) -> Vec<RuleResult<'
         for (at, (reading, is_housekeeping)) in readings.iter().enumerate() {
             let (applies, error) = match (&rule.effect, rule.selector.reads_tool()) {
                 _ if !is_housekeeping => tester.test(reading),
+                (Effect::Deny, _) if !rule.selector.matches.mcp_methods.is_empty() => {
+                    tester.test(reading)
+                }
                 (Effect::Deny, true) | (Effect::Charge(_), _) => continue,
                 // Whoever may call a server's tools may also connect to it.
                 (_, true) => (rule.selector.locates_server(reading).into(), None),
                 (_, false) => tester.test(reading),
             };
-            let is_waived = *is_housekeeping && !matches!(rule.effect, Effect::Deny);
+            // A task's result is the answer to a tool call, so it is held and screened like one.
+            let guards_result = reading.message.fetches_result() && rule.guards_answer();
+            let is_waived =
+                *is_housekeeping && !matches!(rule.effect, Effect::Deny) && !guards_result;
             result.screens |= applies != Tristate::No
                 && rule.screen.as_ref().is_some_and(|screen| screen.reads_text)
                 && (!rule.selector.reads_tool() || reading.may_fetch_result());
@@ -79,6 +85,8 @@ fn add_restrictions(
     readings: &ReadingSet<'_>,
 ) -> Result<(), Rejection> {
     match &rule.effect {
+        Effect::Hold { stage: Stage::Request, .. }
+            if readings.all().all(|it| readings.is_housekeeping(&it)) => {}
         Effect::Hold { stage, hold } => {
             let sum =
                 if *stage == Stage::Request { &mut terms.request } else { &mut terms.response };
@@ -109,7 +117,7 @@ impl Policy {
         input.is_ok_and(|it| reading_set::reads_body(&it, request, &self.index.candidates(&it).0))
     }
 
-    /// The tool calls in a request whose body has been read. A faulty call is refused only where
+    /// The MCP messages in a request whose body has been read. A faulty call is refused only where
     /// a rule looks for calls.
     pub fn mcp(
         &self,
@@ -122,7 +130,8 @@ impl Policy {
         if reading_set::is_mcp(&input, &self.index.candidates(&input).0) {
             return summary();
         }
-        let mentions_call = mcp::may_hold_call(request.headers, body, limits);
+        let mentions_call = mcp::has_mcp_header(request.headers)
+            || mcp::may_hold_call(request.headers, body, limits);
         Ok(if mentions_call { summary().ok().flatten() } else { None })
     }
 

@@ -41,7 +41,10 @@ pub fn not_allowed(rules: &[&Rule], reading: &Reading<'_>, is_first: bool) -> Re
     let hint = match message {
         Message::Call { .. } => "",
         _ if is_own && !is_first => " That is how some servers would read this request.",
-        Message::Housekeeping if rules.iter().any(|rule| rule.selector.reads_tool()) => {
+        Message::Request(Some(_)) if rules.iter().any(|rule| rule.selector.reads_tool()) => {
+            " A rule can name this MCP method with `mcp_method`."
+        }
+        Message::Housekeeping(_) if rules.iter().any(|rule| rule.selector.reads_tool()) => {
             " If an MCP server is there, a rule for its tools must name that `path`."
         }
         _ => "",

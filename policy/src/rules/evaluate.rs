@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::condition::{Bindings, Condition, Failure, Steps, Value, Variable};
 use super::pattern::{folded, same_field, without_format};
+use super::reading::arguments::embedded_json;
 use super::reading::mcp::Message;
 use super::reading::provider::{hosted_tools, provider_effects};
 use super::{Document, JsonRef, Reading, Rejection, Rule, Tristate};
@@ -156,10 +157,17 @@ pub fn evaluate_all<T>(
         .with(Variable::Git, git.and_then(|it| it.ok()?.first()).map(Document::root))
         .with(Variable::Headers, headers.map(Document::root));
 
+    let is_read = |name: &str| condition.words.iter().any(|word| same_field(word, name));
+    let given = args.and_then(Result::ok).and_then(<[_]>::first);
+    let embedded = match given.map(|args| embedded_json(args, is_read, input.limits)).transpose() {
+        Ok(embedded) => embedded.unwrap_or_default(),
+        Err(rejection) => return vec![Err(rejection)],
+    };
+
     let mut results = Vec::new();
     let unreadable = [body, query, git, graphql].into_iter().find_map(|part| part?.err());
     let operations = or_unbound(graphql);
-    let mut run = |bindings: Bindings<'_>, size: usize| {
+    let mut run = |bindings: Bindings<'_>, size: usize, is_optional: bool| {
         let names = paths.iter().flat_map(|path| tools.iter().map(move |tool| (path, tool)));
         for ((path, tool), operation) in
             names.flat_map(|names| operations.iter().map(move |it| (names, it)))
@@ -169,6 +177,13 @@ pub fn evaluate_all<T>(
             let bindings = bindings.with(Variable::Graphql, operation.map(Document::root));
             let spent = input.steps.spend_on_body(size, size / BODY_BYTES_A_STEP);
             let result = spent.and_then(|()| evaluate(condition, &bindings, &input.steps));
+            // A condition that fails on the parsed argument means it as text, as the tool then does.
+            if is_optional
+                && matches!(result, Err(Failure::Error(_)))
+                && input.steps.spend(0).is_ok()
+            {
+                continue;
+            }
             results.push(match (result, unreadable, body.and(query)) {
                 (Err(Failure::Unbound), Some(unreadable), _)
                 // The body's fields might have been in the query.
@@ -193,11 +208,19 @@ pub fn evaluate_all<T>(
             for parameters in or_unbound(query) {
                 let bindings = bindings.clone().with(Variable::Args, args);
                 let bindings = bindings.with(Variable::Query, parameters.map(Document::root));
-                run(bindings.clone(), size);
+                run(bindings.clone(), size, false);
+                // Each subset of the arguments that hold JSON may be parsed again.
+                for (args, subset) in args.into_iter().cycle().zip(1..1 << embedded.len()) {
+                    let parsed =
+                        embedded.iter().enumerate().filter(|(at, _)| subset >> at & 1 == 1);
+                    let fields = parsed.map(|(_, (name, value))| (*name, value.root())).collect();
+                    let args = Value::Overlay(Rc::new((args, fields)));
+                    run(bindings.clone().with(Variable::Args, Some(args)), size, true);
+                }
                 let both = document.zip(parameters).filter(|_| wants(Variable::Body));
                 if let Some(merged) = both.and_then(|(body, query)| merged(condition, body, query))
                 {
-                    run(bindings.with(Variable::Body, Some(merged)), size);
+                    run(bindings.with(Variable::Body, Some(merged)), size, false);
                 }
             }
         }

@@ -6,7 +6,7 @@ use std::cell::OnceCell;
 use super::condition::Steps;
 use super::document::{Document, Tag, Writer};
 use super::pattern::canonical_host;
-use super::reading::mcp::{self, Message};
+use super::reading::mcp::Message;
 use super::reading::{body, form, git, graphql, path};
 use super::{Action, BodyLimits, Caller, Http, Rejection, Tristate};
 
@@ -147,14 +147,9 @@ impl Reading<'_> {
     /// Whether an MCP server could answer this with the result of an earlier call. It does so on
     /// the session's event stream, and when it is asked about a task.
     pub fn may_fetch_result(&self) -> bool {
-        let is_about_task = |message: &Document| {
-            mcp::batch(message.root())
-                .filter_map(|it| it.get("method")?.as_str())
-                .any(|method| method.starts_with("tasks/") || method == "subscriptions/listen")
-        };
-        matches!(self.message, Message::Housekeeping)
-            && (self.method == Some("GET")
-                || self.input.body().is_ok_and(|messages| messages.iter().any(is_about_task)))
+        let Message::Housekeeping(method) = self.message else { return false };
+        self.method == Some("GET")
+            || method.is_some_and(|it| it.starts_with("tasks/") || it == "subscriptions/listen")
     }
 
     pub fn is_call(&self) -> Tristate {

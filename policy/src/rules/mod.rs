@@ -45,8 +45,8 @@ pub use self::handoff::Handoff;
 pub use self::policy::{Guardrail, Policy, ReadFile};
 pub use self::problems::{Problem, Problems};
 pub use self::reading::{
-    MEMORY_FACTOR, McpRequest, decode_content, decodes_within, parse_document, parse_json,
-    parse_memory, shown_body,
+    MEMORY_FACTOR, McpRequest, decode_content, decodes_within, has_mcp_header, parse_document,
+    parse_json, parse_memory, shown_body,
 };
 pub use self::rule::{About, Breaker, Counts};
 use self::{input::Input, input::Reading, reading_set::ReadingSet, rule::Rule, tristate::Tristate};

@@ -67,7 +67,7 @@ impl<'a> ReadingSet<'a> {
                 set.messages = messages.map_err(|rejection| rejection.by(&rule.about.name))?;
             }
             (Action::Http(request), None) if mcp::is_session_control(&request) => {
-                set.messages = vec![Message::Housekeeping];
+                set.messages = vec![Message::Housekeeping(None)];
             }
             _ => {}
         }
@@ -116,7 +116,7 @@ impl<'a> ReadingSet<'a> {
 
     /// Whether `reading` is an MCP handshake or list, sent to where the policy says a server is.
     pub fn is_housekeeping(&self, reading: &Reading<'_>) -> bool {
-        matches!(reading.message, Message::Housekeeping)
+        matches!(reading.message, Message::Housekeeping(_))
             && self.input.http().is_some_and(|request| {
                 let has_body = request.body.is_some_and(|body| !body.is_empty());
                 reading.method == Some(if has_body { "POST" } else { request.method.as_str() })

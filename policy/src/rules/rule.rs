@@ -73,6 +73,11 @@ impl Rule {
         !self.included && matches!(self.effect, Effect::Allow | Effect::Hold { .. })
     }
 
+    /// Whether it holds or screens an answer.
+    pub fn guards_answer(&self) -> bool {
+        self.screen.is_some() || matches!(self.effect, Effect::Hold { stage: Stage::Response, .. })
+    }
+
     pub fn can_restrict(&self) -> bool {
         !matches!(self.effect, Effect::Allow) || self.screen.is_some()
     }

@@ -13,6 +13,7 @@ pub struct Matcher {
     pub paths: Vec<PathPattern>,
     pub agents: Vec<NamePattern>,
     pub tools: Vec<NamePattern>,
+    pub mcp_methods: Vec<NamePattern>,
 }
 
 pub fn any_of<P>(patterns: &[P], test: impl Fn(&P) -> Tristate) -> Tristate {
@@ -52,13 +53,26 @@ impl Matcher {
         any_of(&self.tools, |it| reading.is_call().and(|| test(it)))
     }
 
+    fn mcp_method(&self, reading: &Reading<'_>) -> Tristate {
+        any_of(&self.mcp_methods, |pattern| match (reading.message.method(), reading.method) {
+            (Some(method), Some("POST")) => pattern.test(method),
+            (Some(method), _) => pattern.test(method).min(Tristate::Maybe),
+            (None, _) => reading.input.hidden(),
+        })
+    }
+
+    fn reads_message(&self) -> bool {
+        !self.tools.is_empty() || !self.mcp_methods.is_empty()
+    }
+
     /// Tests the keys that need neither the body nor the caller.
     fn address(&self, reading: &Reading<'_>) -> Tristate {
         self.method(reading).and(|| self.path(reading)).and(|| self.host(reading.input))
     }
 
     fn test(&self, reading: &Reading<'_>) -> Tristate {
-        self.address(reading).and(|| self.agent(reading)).and(|| self.tool(reading))
+        let message = || self.tool(reading).and(|| self.mcp_method(reading));
+        self.address(reading).and(|| self.agent(reading)).and(message)
     }
 
     pub fn first_unmatched_key(&self, reading: &Reading<'_>) -> Option<&'static str> {
@@ -68,12 +82,13 @@ impl Matcher {
             ("path", self.path(reading)),
             ("agent", self.agent(reading)),
             ("tool", self.tool(reading)),
+            ("mcp_method", self.mcp_method(reading)),
         ];
         keys.into_iter().find(|(_, result)| *result == Tristate::No).map(|(key, _)| key)
     }
 
     pub fn looks_inside(&self) -> bool {
-        !(self.methods.is_empty() && self.paths.is_empty() && self.tools.is_empty())
+        !self.methods.is_empty() || !self.paths.is_empty() || self.reads_message()
     }
 
     /// Whether it matches all that `other` does. It can be wrongly false, and never wrongly true.
@@ -87,6 +102,7 @@ impl Matcher {
             && each(&self.paths, &other.paths, PathPattern::covers)
             && each(&self.agents, &other.agents, NamePattern::covers)
             && each(&self.tools, &other.tools, NamePattern::covers)
+            && each(&self.mcp_methods, &other.mcp_methods, NamePattern::covers)
     }
 }
 
@@ -117,7 +133,7 @@ impl Selector {
     }
 
     pub fn reads_tool(&self) -> bool {
-        self.either(|matcher| !matcher.tools.is_empty()) || self.evaluates_call()
+        self.either(Matcher::reads_message) || self.evaluates_call()
     }
 
     pub fn reads_body(&self) -> bool {
@@ -144,6 +160,7 @@ impl Selector {
     pub fn needs_http(&self) -> bool {
         !self.matches.methods.is_empty()
             || !self.matches.paths.is_empty()
+            || !self.matches.mcp_methods.is_empty()
             || self.variables.iter().any(|variable| !variable.exists_in_authorize_calls())
     }
 
@@ -167,7 +184,7 @@ impl Selector {
         let Some(path) = reading.path.filter(|_| self.reads_tool()) else { return false };
         let is_named = |it: &PathPattern| it.is_specific() && it.test(path) == Tristate::Yes;
         let is_excepted = |it: &Matcher| {
-            it.tools.is_empty() && it.agents.is_empty() && it.address(reading) != Tristate::No
+            !it.reads_message() && it.agents.is_empty() && it.address(reading) != Tristate::No
         };
         !self.matches.hosts.is_empty()
             && self.matches.path(reading) == Tristate::Yes

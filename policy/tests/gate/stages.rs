@@ -3,15 +3,25 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use holdshort_policy::clearance::Clearance;
+use holdshort_policy::clearance::{Clearance, Scope};
 use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::{Effect, Event, Reason, Request, RequestId};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::test_gate::{TestGate, clearance, keyed, read, write};
 
 const ID: RequestId = RequestId(1);
 const SECOND: Duration = Duration::from_secs(1);
+
+fn body_ended(id: RequestId, body: &str) -> Event {
+    Event::BodyEnded(id, Scope { request: Some(Digest::of(body)), ..read("r", 0).scope }, None)
+}
+
+fn retract(gate: &mut TestGate, changes: Value) {
+    let clearance = clearance(changes);
+    gate.inner.admit(&clearance, gate.now).unwrap();
+    gate.tell(Event::Retract(vec![Arc::new(Clearance::clone(&clearance))]));
+}
 
 fn passes(effects: &[Effect]) -> bool {
     matches!(effects, [Effect::Pass(..)])
@@ -48,8 +58,8 @@ fn a_body_that_streams_is_cut_if_a_deny_names_its_digest() {
         assert!(passes(&gate.arrive(id, Request { streams: true, ..read("r", 0) })));
     }
 
-    assert_eq!(gate.tell(Event::Digest(RequestId(2), Digest::of("other"))), []);
-    let effects = gate.tell(Event::Digest(ID, Digest::of("denied")));
+    assert_eq!(gate.tell(body_ended(RequestId(2), "other")), []);
+    let effects = gate.tell(body_ended(ID, "denied"));
     assert!(matches!(effects[..], [Effect::Cut(ID, Reason::Denied(_))]));
 }
 
@@ -101,4 +111,25 @@ fn an_allow_that_was_not_stored_clears_nothing_and_displaces_nothing() {
         assert_eq!(passes(&effects), was_cleared);
         assert!(!format!("{effects:?}").contains(&longer.id.to_string()));
     }
+}
+
+#[test]
+fn a_stream_is_still_cut_after_an_allow_for_its_run_was_taken_back() {
+    let mut gate = TestGate::new();
+    assert!(passes(&gate.arrive(1, read("r", 0))));
+    retract(&mut gate, json!({}));
+
+    let effects = gate.inner.step(Event::Halt(Arc::default()), gate.now);
+
+    assert!(effects.iter().any(|it| matches!(it, Effect::Cut(ID, Reason::Halted(_)))));
+}
+
+#[test]
+fn what_was_judged_under_a_start_that_was_taken_back_is_judged_again() {
+    let mut gate = TestGate::new();
+    gate.post(json!({})).unwrap();
+    retract(&mut gate, json!({"verdict": "start", "agent": "admin"}));
+    gate.post(json!({"verdict": "start", "agent": "intern"})).unwrap();
+
+    assert_eq!(gate.arrive(1, read("r", 1)), [Effect::Rejudge(ID)]);
 }

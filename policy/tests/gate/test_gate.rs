@@ -48,8 +48,13 @@ pub fn read(run: &str, starts: usize) -> Request {
 /// It needs no clearance, and takes `key` at the host `pay`.
 pub fn keyed(key: &str) -> Request {
     let (host, receipt) = ("pay".into(), "receipt".into());
-    let once =
-        Idempotency { host, fingerprint: Digest::of(""), receipt, upstream_honours_keys: false };
+    let once = Idempotency {
+        host,
+        fingerprint: Digest::of(""),
+        receipt,
+        upstream_honours_keys: false,
+        is_safe: false,
+    };
     Request { idempotency: Some(once), require: [].into(), ..write("r", Some(key), 0) }
 }
 

@@ -58,6 +58,7 @@ pub fn request(id: RequestId, tracked: &ModelRequest) -> Request {
         fingerprint: Digest::of([call.body]),
         receipt: id.0.to_string().into(),
         upstream_honours_keys: call.honours_keys,
+        is_safe: false,
     };
     let charge = Charge {
         budget: "spending".into(),
@@ -71,6 +72,7 @@ pub fn request(id: RequestId, tracked: &ModelRequest) -> Request {
     Request {
         scope: scope(call.names()),
         stage: *stage,
+        action: None,
         rejected: false,
         streams: false,
         require: names(require),

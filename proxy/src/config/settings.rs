@@ -159,6 +159,9 @@ pub struct Limits {
     #[arg(long, env = "HOLDSHORT_QUESTION_TTL", default_value = "1h")]
     #[arg(value_name = "TIME", value_parser = parse_duration)]
     pub question_ttl: Duration,
+    /// Questions to people that stay open for one run after their callers have gone
+    #[arg(long, env = "HOLDSHORT_MAX_QUESTIONS_PER_RUN", value_name = "N", default_value_t = 250)]
+    pub max_questions_per_run: usize,
     /// One answer that is kept for retries
     #[arg(long, env = "HOLDSHORT_MAX_STORED_ANSWER", default_value = "1MiB")]
     #[arg(value_name = "SIZE", value_parser = size)]

@@ -45,7 +45,7 @@ impl From<Refused> for Refusal {
 impl GateHandle {
     /// Verifies a token, acts on it, and returns once what was decided is on disk.
     pub async fn accept(&self, token: &[u8], source: &Source) -> Result<Admitted, Refusal> {
-        let admitted = self.admit_counted(token, source, true).await;
+        let admitted = self.admit_or_log(token, source, true).await;
         // A repeat waits too, because the first may not be on disk yet.
         if let Some(commit) =
             admitted.as_ref().map_or_else(|it| it.recorded.as_ref(), |it| Some(&it.commit))
@@ -61,10 +61,10 @@ impl GateHandle {
 
     /// Verifies a token and acts on it. Its record is queued, and is not on disk yet.
     pub async fn admit(&self, token: &[u8], source: &Source) -> Result<Admitted, Refusal> {
-        self.admit_counted(token, source, false).await
+        self.admit_or_log(token, source, false).await
     }
 
-    async fn admit_counted(
+    async fn admit_or_log(
         &self,
         token: &[u8],
         source: &Source,
@@ -118,7 +118,10 @@ impl GateHandle {
     }
 
     /// Another replica may have taken the start of the first run in the chain that has none here.
-    async fn latest_snapshot(&self, run: Option<&Arc<str>>) -> Result<Snapshot, Refusal> {
+    pub(super) async fn latest_snapshot(
+        &self,
+        run: Option<&Arc<str>>,
+    ) -> Result<Snapshot, Refusal> {
         let lineage = self.snapshot(run).await?.lineage;
         if let Some(unstarted) = lineage.last().map_or(run, |start| start.parent.as_ref()) {
             self.load_latest(Subject::Run(unstarted.clone())).await?;

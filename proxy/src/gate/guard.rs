@@ -5,21 +5,21 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use holdshort_ledger::{OutcomeKind, RequestFields};
-use holdshort_policy::clearance::Stage;
+use holdshort_policy::clearance::{Scope, Stage};
 use holdshort_policy::digest::Digest;
-use holdshort_policy::gate::{self, Event, Reason, RequestId, Subject};
+use holdshort_policy::gate::{self, Event, Outcome, Reason, RequestId, Subject};
 use parking_lot::Mutex;
 use tokio_util::sync::WaitForCancellationFutureOwned;
 
 use super::handle::GateHandle;
-use super::records::{Channel, Progress, Signal};
-use crate::http::refusal::Refusal;
+use super::records::{Progress, SharedState, Signal};
+use crate::http::refusal::{Code, Refusal};
 use crate::limits::{ConnectionSlot, OriginSlot};
 
 pub struct RequestGuard {
     pub id: RequestId,
     gate: Arc<GateHandle>,
-    channel: Arc<Channel>,
+    shared: Arc<SharedState>,
     /// The slots are kept here, because a guard lasts until its answer or its tunnel has ended.
     pub connection_slot: OnceLock<ConnectionSlot>,
     pub origin_slot: Mutex<Option<OriginSlot>>,
@@ -31,7 +31,7 @@ impl RequestGuard {
         Arc::new(Self {
             id: RequestId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
             gate: gate.clone(),
-            channel: Arc::default(),
+            shared: Arc::default(),
             connection_slot: OnceLock::new(),
             origin_slot: Mutex::default(),
         })
@@ -50,28 +50,28 @@ impl RequestGuard {
             if if_missing.is_some_and(|name| !state.gate.missing(self.id).contains(name)) {
                 return;
             }
-            let mut recorder = self.channel.recorder.lock();
+            let mut recorder = self.shared.recorder.lock();
             (recorder.fields, recorder.rejection) = (fields, rejection);
             (recorder.stage, recorder.answer_held) = (request.stage, request.answer_held);
             recorder.required = request.require.clone();
             drop(recorder);
-            state.channels.insert(self.id, self.channel.clone());
+            state.requests.insert(self.id, self.shared.clone());
             state.step(Event::Arrive(self.id, request), now, batch);
         });
     }
 
     pub async fn next_signal(&self) -> Signal {
         loop {
-            if let Some(signal) = self.channel.signals.lock().pop_front() {
+            if let Some(signal) = self.shared.signals.lock().pop_front() {
                 return signal;
             }
-            self.channel.wake.notified().await;
+            self.shared.wake.notified().await;
         }
     }
 
     /// Makes the request look again at the guardrails that it waits for.
     pub fn wake(&self) {
-        self.channel.send(Signal::Held);
+        self.shared.send(Signal::Held);
     }
 
     /// Tells the gate that the release is on disk. It fails if the request must not go on after all.
@@ -80,16 +80,25 @@ impl RequestGuard {
         self.gate_refusal().map_or(Ok(()), Err)
     }
 
-    /// Tells the gate the digest of a body that has streamed. It fails if a deny names that digest.
-    pub async fn check_digest(&self, digest: Digest) -> Result<(), Refusal> {
-        Arc::make_mut(&mut self.channel.recorder.lock().fields).scope.request = Some(digest);
-        self.gate.step(Event::Digest(self.id, digest));
-        self.gate.load_latest(Subject::Request(digest)).await?;
+    /// Tells the gate what a body that has streamed turned out to name. It fails if that is denied.
+    pub async fn body_ended(&self, scope: Scope, action: Option<Digest>) -> Result<(), Refusal> {
+        let digests = scope.request.into_iter().chain(action).map(Subject::Request);
+        self.gate.latest_snapshot(scope.run.as_ref()).await?;
+        self.gate.locked(|state, now, batch| {
+            let mut recorder = self.shared.recorder.lock();
+            let fields = Arc::make_mut(&mut recorder.fields);
+            (fields.scope, fields.action) = (scope.clone(), action);
+            drop(recorder);
+            state.step(Event::BodyEnded(self.id, scope, action), now, batch);
+        });
+        for digest in digests {
+            self.gate.load_latest(digest).await?;
+        }
         self.cut().map_or(Ok(()), Err)
     }
 
     fn gate_refusal(&self) -> Option<Refusal> {
-        let dropped = self.channel.signals.lock().drain(..).find_map(|signal| match signal {
+        let dropped = self.shared.signals.lock().drain(..).find_map(|signal| match signal {
             Signal::Drop(refusal) => Some(*refusal),
             _ => None,
         });
@@ -108,7 +117,7 @@ impl RequestGuard {
                 if refusal.recorded.is_some() || refusal.code.is_upstreams() {
                     return refusal;
                 }
-                let mut recorder = self.channel.recorder.lock();
+                let mut recorder = self.shared.recorder.lock();
                 (recorder.fields, recorder.stage) = (fields.clone().into(), stage);
                 recorder.refuse(refusal, None, None, batch)
             }),
@@ -119,38 +128,48 @@ impl RequestGuard {
 
     /// Why the request must stop, if it must.
     pub fn cut(&self) -> Option<Refusal> {
-        self.channel.why_cut.get().map(|refusal| Refusal::clone(refusal))
+        self.shared.why_cut.get().map(|refusal| Refusal::clone(refusal))
     }
 
     pub async fn until_cut(&self) -> Refusal {
-        self.channel.cut.cancelled().await;
+        self.shared.cut.cancelled().await;
         self.cut().unwrap_or_else(|| (&Reason::ShuttingDown).into())
     }
 
     /// Completes when [`Self::cut`] has a reason. It does not keep the guard alive.
     pub fn cut_signal(&self) -> WaitForCancellationFutureOwned {
-        self.channel.cut.clone().cancelled_owned()
+        self.shared.cut.clone().cancelled_owned()
     }
 
     pub fn set_progress(&self, progress: Progress) {
-        self.channel.recorder.lock().progress = progress;
+        self.shared.recorder.lock().progress = progress;
     }
 
     /// Says why the request got no further.
     pub fn set_error(&self, code: &'static str) {
-        self.channel.recorder.lock().progress.error.iter_mut().for_each(|error| *error = code);
+        self.shared.recorder.lock().progress.error.iter_mut().for_each(|error| *error = code);
     }
 
     pub fn may_have_sent(&self) -> bool {
-        self.channel.recorder.lock().progress.kind != OutcomeKind::NotSent
+        self.shared.recorder.lock().progress.kind != OutcomeKind::NotSent
+    }
+
+    /// Tells retries that the request was answered, while its WebSocket or tunnel stays open.
+    pub fn settle_key(&self, status: u16) {
+        self.gate.step(Event::Settle(self.id, Outcome::Answered { status }));
+    }
+
+    /// Stops a request that its caller has cancelled by another means than hanging up.
+    pub fn cancel(&self) {
+        self.shared.cut(Refusal::new(Code::Abandoned, "The caller cancelled this request."));
     }
 
     /// Records the outcome as it stands, and lets a retry have the idempotency key. A request that
     /// was never sent gets its charges back.
     pub fn settle(&self) {
         self.gate.locked(|state, now, batch| {
-            self.channel.recorder.lock().outcome(now.uptime, batch);
-            let outcome = self.channel.recorder.lock().progress.outcome();
+            self.shared.recorder.lock().outcome(now.uptime, batch);
+            let outcome = self.shared.recorder.lock().progress.outcome();
             state.step(Event::Settle(self.id, outcome), now, batch);
         });
     }
@@ -160,8 +179,8 @@ impl Drop for RequestGuard {
     fn drop(&mut self) {
         self.gate.locked(|state, now, batch| {
             state.step(Event::Abandon(self.id), now, batch);
-            let mut recorder = self.channel.recorder.lock();
-            recorder.progress.error = match (recorder.progress.error, self.channel.why_cut.get()) {
+            let mut recorder = self.shared.recorder.lock();
+            recorder.progress.error = match (recorder.progress.error, self.shared.why_cut.get()) {
                 (Some(_), Some(refusal)) => Some(refusal.code.name()),
                 (Some("abandoned"), _) if state.gate.is_shutting_down() => Some("shutting_down"),
                 (error, _) => error,
@@ -172,7 +191,7 @@ impl Drop for RequestGuard {
                 state.step(Event::Settle(self.id, outcome), now, batch);
             }
             state.step(Event::Leave(self.id), now, batch);
-            state.channels.remove(&self.id);
+            state.requests.remove(&self.id);
         });
     }
 }

@@ -63,9 +63,9 @@ impl GateHandle {
         let mut gate = Gate::new(limits.gate(), ledger.is_shared());
         let halts = reader.load(&Subject::Halts, SystemTime::now().into()).await?.stored;
         gate.refresh([(Subject::Halts, halts)], 0, LockSet::default(), Now::default());
-        let (channels, stale) = Default::default();
+        let (requests, stale) = Default::default();
         let state =
-            GateState { gate, policy: policy.clone(), channels, stale, metrics: metrics.clone() };
+            GateState { gate, policy: policy.clone(), requests, stale, metrics: metrics.clone() };
         let (state, saved_before, started) = (state.into(), ledger.saved_changes(), Instant::now());
         let handle =
             Arc::new(Self { state, ledger, reader, saved_before, metrics, limits, started });
@@ -180,7 +180,7 @@ impl GateHandle {
         let Err(load) = self.state.lock().gate.knows(subject) else { return Ok(()) };
         let found = self.read(subject).await?;
         self.locked(|state, now, batch| {
-            // The gate ignores a load that comes late, and the log must not have a deny that it lacks.
+            // The gate ignores a load that comes late, so its clearances are not recorded as learned.
             let is_awaited = state.gate.knows(subject).err().as_ref() == Some(&load);
             let stored = if is_awaited { state.learn(found, batch) } else { found.stored };
             state.step(gate::Event::Loaded(load, stored), now, batch);
@@ -243,8 +243,8 @@ impl GateHandle {
                 now.wall = now.wall.min(started.wall + (now.uptime - started.uptime));
                 state.step(gate::Event::Sweep { saved }, now, batch);
             });
-            let channels = &mut self.state.lock().channels;
-            channels.shrink_to(channels.len() * 2);
+            let requests = &mut self.state.lock().requests;
+            requests.shrink_to(requests.len() * 2);
         }
     }
 }
@@ -259,7 +259,8 @@ async fn close_interrupted(ledger: &Ledger, reader: &Reader) -> Result<()> {
     for (key, host, attempt) in reader.attempts_in_flight().await? {
         let receipt = attempt.receipt.clone();
         let mut fields = RequestFields { receipt: receipt.clone(), ..RequestFields::default() };
-        (fields.scope.key, fields.host) = (Some(key.clone()), Some(host.clone()));
+        (fields.scope.key, fields.host) =
+            (Some(key.clone()), host.split(' ').next().map(Arc::from));
         let mut batch = ledger.batch();
         batch.record(Event::Outcome {
             fields: fields.into(),

@@ -71,7 +71,7 @@ impl Default for Progress {
 
 /// What the gate and a request's guard share.
 #[derive(Default)]
-pub(super) struct Channel {
+pub(super) struct SharedState {
     pub recorder: Mutex<Recorder>,
     pub signals: Mutex<VecDeque<Signal>>,
     pub wake: Notify,
@@ -79,7 +79,7 @@ pub(super) struct Channel {
     pub why_cut: OnceLock<Box<Refusal>>,
 }
 
-impl Channel {
+impl SharedState {
     pub fn send(&self, signal: Signal) {
         self.signals.lock().push_back(signal);
         self.wake.notify_one();

@@ -8,14 +8,14 @@ use holdshort_policy::clearance::{Clearance, Stage};
 use holdshort_policy::gate::{self, Effect, Gate, RequestId, StoredState, Subject};
 use holdshort_policy::time::Now;
 
-use super::records::{Channel, Signal};
+use super::records::{SharedState, Signal};
 use crate::config::LoadedPolicy;
 use crate::metrics::Metrics;
 
 pub(super) struct GateState {
     pub gate: Gate,
     pub policy: Arc<LoadedPolicy>,
-    pub channels: HashMap<RequestId, Arc<Channel>>,
+    pub requests: HashMap<RequestId, Arc<SharedState>>,
     /// The subjects that other replicas have changed since they were last read.
     pub stale: HashSet<Subject>,
     pub metrics: Arc<Metrics>,
@@ -29,23 +29,23 @@ impl GateState {
 
     pub fn carry_out(&mut self, effects: Vec<Effect>, now: Now, batch: &mut Batch<'_>) {
         for effect in effects {
-            let channel = effect.id().and_then(|id| self.channels.get(&id));
-            match (effect, channel) {
+            let shared = effect.id().and_then(|id| self.requests.get(&id));
+            match (effect, shared) {
                 (Effect::Save(change), _) => batch.save(change),
                 (Effect::WantLocks, _) => batch.want_locks(),
-                (effect, Some(channel)) => self.deliver(effect, channel, now, batch),
+                (effect, Some(shared)) => self.deliver(effect, shared, now, batch),
                 (_, None) => {}
             }
         }
     }
 
-    fn deliver(&self, effect: Effect, channel: &Channel, now: Now, batch: &mut Batch<'_>) {
-        let mut recorder = channel.recorder.lock();
+    fn deliver(&self, effect: Effect, shared: &SharedState, now: Now, batch: &mut Batch<'_>) {
+        let mut recorder = shared.recorder.lock();
         let ends_hold = matches!(effect, Effect::Pass(..) | Effect::Drop(..));
         let held =
             recorder.held_since.take_if(|_| ends_hold).map(|it| now.uptime.saturating_sub(it));
         held.inspect(|held| self.metrics.held_seconds.observe(held.as_secs_f64()));
-        channel.send(match effect {
+        shared.send(match effect {
             Effect::Load(_, load) => Signal::Load(load),
             Effect::Rejudge(_) => Signal::Rejudge,
             Effect::ReadBody(_) => Signal::ReadBody,
@@ -61,7 +61,7 @@ impl GateState {
                 let refusal = recorder.refuse(refusal, Some(&reason), held, batch);
                 // Its request may be in flight while its answer waits.
                 if reason.cuts() {
-                    channel.cut(refusal.clone());
+                    shared.cut(refusal.clone());
                 }
                 Signal::Drop(refusal.into())
             }
@@ -69,7 +69,7 @@ impl GateState {
                 if recorder.answer_held {
                     recorder.stage = Stage::Response;
                 }
-                return channel.cut(recorder.refuse((&reason).into(), Some(&reason), None, batch));
+                return shared.cut(recorder.refuse((&reason).into(), Some(&reason), None, batch));
             }
             Effect::Admit | Effect::WantLocks | Effect::Save(_) => return,
         });

@@ -9,10 +9,14 @@ use holdshort_policy::gate::RequestId;
 use parking_lot::Mutex;
 
 use super::RedactedRequest;
-use holdshort_ledger::new_receipt;
+use crate::config::settings::Limits;
+use crate::http::refusal::{Code, Refusal};
+use holdshort_ledger::{RequestFields, new_receipt};
 
-/// The most questions that stay open with no caller. Past it, the oldest closes.
-const MAX_OPEN: usize = 1000;
+/// A person's verdict names this digest, and a retry that has it takes up the same question.
+pub(super) fn question_digest(fields: &RequestFields) -> Option<Digest> {
+    fields.action.or(fields.scope.request)
+}
 
 #[derive(Clone)]
 pub struct Question {
@@ -34,12 +38,13 @@ struct Questions {
     /// Those whose caller has gone, by their request's digest.
     open: HashMap<Digest, Arc<str>>,
     open_bytes: usize,
+    /// How many open questions each run has, and their bytes.
+    shares: HashMap<Option<Arc<str>>, (usize, usize)>,
 }
 
 pub struct PendingApprovals {
     questions: Mutex<Questions>,
-    lifetime: Duration,
-    max_bytes: usize,
+    limits: Limits,
 }
 
 /// A held request's entry in the list. If it is dropped while a person has yet to answer, the
@@ -54,9 +59,14 @@ pub struct Listing {
 impl Questions {
     fn remove(&mut self, id: &str) -> Option<Question> {
         let question = self.all.remove(id)?;
-        if let (None, Some(request)) = (question.asker, question.request.fields.scope.request) {
+        if let (None, Some(request)) = (question.asker, question_digest(&question.request.fields)) {
             self.open.remove(&request);
             self.open_bytes -= question.request.size;
+            let run = &question.request.fields.scope.run;
+            match self.shares.get_mut(run).filter(|share| share.0 > 1) {
+                Some(share) => *share = (share.0 - 1, share.1 - question.request.size),
+                None => drop(self.shares.remove(run)),
+            }
         }
         Some(question)
     }
@@ -67,18 +77,28 @@ impl Questions {
     }
 
     /// Keeps a question whose caller has gone.
-    fn leave_open(&mut self, question: Question, limits: &PendingApprovals) {
-        let Some(digest) = question.request.fields.scope.request else { return };
+    fn leave_open(&mut self, question: Question, lifetime: Duration) {
+        let Some(digest) = question_digest(&question.request.fields) else { return };
         self.take_open(Some(digest));
         self.open.insert(digest, question.id.clone());
+        let share = self.shares.entry(question.request.fields.scope.run.clone()).or_default();
+        *share = (share.0 + 1, share.1 + question.request.size);
         self.open_bytes += question.request.size;
-        let until = SystemTime::now() + limits.lifetime;
+        let until = SystemTime::now() + lifetime;
         self.all.insert(question.id.clone(), Question { asker: None, until, ..question });
-        while (self.open.len() > MAX_OPEN || self.open_bytes > limits.max_bytes)
-            && let Some(oldest) = self.open.values().min().cloned()
-        {
-            self.remove(&oldest);
-        }
+    }
+
+    /// The limit that one more open question of `run` would pass. Open questions may take half of
+    /// the byte budget, and one run's a quarter of that.
+    fn limit_reached(&self, run: &Option<Arc<str>>, limits: &Limits) -> Option<(&str, &str)> {
+        let (count, bytes) = self.shares.get(run).copied().unwrap_or_default();
+        let reached = [
+            (count >= limits.max_questions_per_run, " of this run", "--max-questions-per-run"),
+            (bytes > limits.max_held_bytes / 8, " of this run", "--max-held-bytes"),
+            (self.open.len() >= limits.max_holds, "", "--max-holds"),
+            (self.open_bytes > limits.max_held_bytes / 2, "", "--max-held-bytes"),
+        ];
+        reached.into_iter().find(|it| it.0).map(|(_, whose, flag)| (whose, flag))
     }
 
     fn close_expired(&mut self) {
@@ -91,8 +111,24 @@ impl Questions {
 }
 
 impl PendingApprovals {
-    pub fn new(lifetime: Duration, max_bytes: usize) -> Arc<Self> {
-        Arc::new(Self { questions: Mutex::default(), lifetime, max_bytes })
+    pub fn new(limits: Limits) -> Arc<Self> {
+        Arc::new(Self { questions: Mutex::default(), limits })
+    }
+
+    /// Refuses a new question if too many are open. An open one is never closed to make room.
+    pub fn check_room(&self, fields: &RequestFields) -> Result<(), Refusal> {
+        let (mut questions, run) = (self.questions.lock(), &fields.scope.run);
+        let is_open = question_digest(fields).is_some_and(|it| questions.open.contains_key(&it));
+        if is_open || questions.limit_reached(run, &self.limits).is_none() {
+            return Ok(());
+        }
+        questions.close_expired();
+        let Some((whose, flag)) = questions.limit_reached(run, &self.limits) else { return Ok(()) };
+        let detail = format!(
+            "Too many requests{whose} wait for a person's approval already ({flag}). Nobody has been \
+             asked about this one. Try again once those have been answered."
+        );
+        Err(Refusal::new(Code::Overloaded, detail))
     }
 
     /// Lists a held request. If the same request left a question open, this takes it up again.
@@ -104,7 +140,8 @@ impl PendingApprovals {
     ) -> Listing {
         let mut questions = self.questions.lock();
         let now = SystemTime::now();
-        let earlier = questions.take_open(request.fields.scope.request).filter(|it| it.until > now);
+        let earlier =
+            questions.take_open(question_digest(&request.fields)).filter(|it| it.until > now);
         let (id, since, people) = match earlier {
             Some(earlier) => (earlier.id, earlier.since, earlier.people),
             None => (new_receipt(now.into()), now, Vec::new()),
@@ -153,7 +190,7 @@ impl PendingApprovals {
         } else {
             question.id.clone()
         };
-        questions.leave_open(Question { id, ..question.clone() }, self);
+        questions.leave_open(Question { id, ..question.clone() }, self.limits.question_ttl);
     }
 }
 
@@ -180,6 +217,8 @@ impl Drop for Listing {
         let approvals = &self.approvals;
         let mut questions = approvals.questions.lock();
         let question = questions.remove(&self.id).filter(|it| !it.people.is_empty());
-        question.into_iter().for_each(|question| questions.leave_open(question, approvals));
+        question
+            .into_iter()
+            .for_each(|question| questions.leave_open(question, approvals.limits.question_ttl));
     }
 }

@@ -11,6 +11,8 @@ pub enum Failure {
     Irrelevant,
     BreakerOpen,
     Overloaded,
+    /// Its allow was taken back, because the ledger could not store it.
+    NotStored,
     /// A check's `allow_if` has no value for its reply.
     NotUnderstood,
     /// A check's API found fault with the call, or `send` could not make one.
@@ -35,6 +37,7 @@ impl Failure {
             Self::Irrelevant => ("irrelevant", "answered about something else"),
             Self::BreakerOpen => ("breaker_open", "keeps failing, and is not being asked"),
             Self::Overloaded => ("overloaded", "has too much to judge already (--max-held-bytes)"),
+            Self::NotStored => ("not_stored", "gave a verdict that the ledger could not store"),
             Self::NotUnderstood => ("not_understood", "answered with something that is no verdict"),
             Self::Rejected => ("rejected", "cannot judge this request; the sidecar's log says why"),
             Self::NonText => {
@@ -61,6 +64,7 @@ impl Failure {
         let code = match self {
             Self::BreakerOpen => Code::BreakerOpen,
             Self::Overloaded => Code::Overloaded,
+            Self::NotStored => Code::LedgerUnavailable,
             _ => Code::ClearanceTimeout,
         };
         let (what, advice) =

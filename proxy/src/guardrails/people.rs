@@ -11,6 +11,7 @@ use serde_json::Value;
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
+use super::approvals::question_digest;
 use super::claims::claims;
 use super::signature::signed_post;
 use super::{PendingApprovals, Question, RedactedRequest};
@@ -78,21 +79,29 @@ impl People {
         by: Attribution,
     ) -> Result<(Arc<str>, Digest), Refusal> {
         let person = choose(question, guardrail, verdict)?;
-        let Scope { run, request, .. } = question.request.fields.scope.clone();
-        // Not its idempotency key: some clients make a new one each time that they are called.
-        let scope = Scope { run, key: None, request: request.ok_or_else(not_asked).map(Some)? };
-        let audience = self.gate.policy().keyring().audience.clone();
-        let claims = Claims {
-            aud: Audience::One(audience),
-            reason: by.why.clone(),
-            others: by.who.iter().map(|who| ("sub".into(), (**who).into())).collect(),
-            ..claims(&person, verdict, scope, self.lifetime)
+        let fields = &question.request.fields;
+        let token_for = |digest| {
+            // It does not name the idempotency key, since some clients make a new one for each call.
+            let scope = Scope { run: fields.scope.run.clone(), key: None, request: Some(digest) };
+            let claims = Claims {
+                aud: Audience::One(self.gate.policy().keyring().audience.clone()),
+                reason: by.why.clone(),
+                others: by.who.iter().map(|who| ("sub".into(), (**who).into())).collect(),
+                ..claims(&person, verdict, scope, self.lifetime)
+            };
+            sign(&claims, &self.key).map_err(|it| Refusal::bad_request(it.to_string()))
         };
-        let token = sign(&claims, &self.key).map_err(|it| Refusal::bad_request(it.to_string()))?;
+        let token = token_for(question_digest(fields).ok_or_else(not_asked)?)?;
+        // A body that streams has no action digest, so a deny names the exact request too.
+        let exact = fields.action.and(fields.scope.request).filter(|_| verdict == Verdict::Deny);
+        let exact = exact.map(token_for).transpose()?;
         if !self.approvals.answer(&question.id, &person, verdict == Verdict::Deny) {
             return Err(not_asked());
         }
         let source = Source { asker: question.asker, by };
+        if let Some(exact) = exact {
+            self.gate.admit(exact.as_bytes(), &source).await?;
+        }
         let admitted = self.gate.accept(token.as_bytes(), &source).await;
         if admitted.is_err() && verdict == Verdict::Allow {
             self.approvals.reopen(question);

@@ -89,7 +89,8 @@ impl Services {
             return Ok(());
         };
         tracing::warn!(guardrail = &*call.guardrail, why, "a guardrail gave no verdict");
-        let is_guardrails_fault = failure != Failure::Overloaded && !failure.is_about_request();
+        let is_guardrails_fault = !matches!(failure, Failure::Overloaded | Failure::NotStored)
+            && !failure.is_about_request();
         if is_guardrails_fault && self.breakers.count(circuit, TRIP) {
             let fields = call.request.fields.clone();
             self.ledger.batch().record(Event::breaker(fields, &call.guardrail, TRIP.pause));
@@ -135,9 +136,22 @@ impl Services {
         let _reservation = call.reserve(calls.bodies.iter().map(String::len).sum())?;
         let (names, scope) = ((&*call.guardrail, &*call.audience), &call.request.fields.scope);
         let (token, by) = self.checks.clearance(check, calls, names, scope).await?;
-        let admitted =
-            self.gate.admit(token.as_bytes(), &Source { asker: Some(call.asker), by }).await;
-        admitted.map(drop).map_err(|refusal| Failure::Unsigned.because(refusal.code.name()))
+        self.admit(token.as_bytes(), &Source { asker: Some(call.asker), by }).await.map(drop)
+    }
+
+    /// The clearance acts at once. The wait for its commit is only to report that it was taken back.
+    async fn admit(&self, token: &[u8], source: &Source) -> Result<Clearance, NoVerdict> {
+        // Only the code is logged: the detail could quote the answer, which may echo the request.
+        let admitted = self.gate.admit(token, source).await;
+        let admitted = admitted.map_err(|it| Failure::Unsigned.because(it.code.name()))?;
+        if !admitted.duplicate && !admitted.clearance.verdict.restricts() {
+            admitted
+                .commit
+                .done()
+                .await
+                .map_err(|it| Failure::NotStored.because(it.to_string()))?;
+        }
+        Ok(admitted.clearance)
     }
 
     async fn ask_service(&self, call: &ServiceCall, is_heavy: bool) -> Result<(), NoVerdict> {
@@ -164,10 +178,7 @@ impl Services {
         let claims = unverified_claims(trim_secret(&String::from_utf8_lossy(answer.body())));
         let is_its_own = claims.is_some_and(|claims| claims.iss == call.guardrail);
         let source = Source { asker: is_its_own.then_some(call.asker), ..Source::default() };
-        let admitted = self.gate.admit(answer.body(), &source).await;
-        // Only the code: the detail could quote the answer, which may echo the request.
-        let admitted = admitted.map_err(|it| Failure::Unsigned.because(it.code.name()))?;
-        match call.is_answered_by(&admitted.clearance) {
+        match call.is_answered_by(&self.admit(answer.body(), &source).await?) {
             true => Ok(()),
             false => Err(Failure::Irrelevant.because("its clearance does not cover the request")),
         }

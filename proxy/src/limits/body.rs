@@ -34,10 +34,6 @@ impl<B: Body<Data = Bytes> + Unpin> BodyReader<B> {
         self.rest.is_none()
     }
 
-    pub fn bytes_read(&self) -> &[u8] {
-        &self.bytes
-    }
-
     /// The body's length, if the caller has stated it.
     pub fn stated_length(&self) -> Option<usize> {
         let unread = self.rest.as_ref().map_or(Some(0), |rest| rest.size_hint().exact())?;
@@ -49,7 +45,8 @@ impl<B: Body<Data = Bytes> + Unpin> BodyReader<B> {
         self.stated_length().unwrap_or(self.bytes.len()) > limit
     }
 
-    /// Reads until the body ends, or more than `limit` bytes have come. Cancelling it loses nothing.
+    /// Reads until the body ends, or more than `limit` bytes have come. Nothing that was read is lost
+    /// if it is cancelled, or if the byte budget runs out.
     pub async fn read_up_to(&mut self, limit: usize) -> Result<(), Refusal> {
         let mut deadline = Instant::now() + self.timeout;
         while let Some(rest) = self.rest.as_mut().filter(|_| self.bytes.len() <= limit) {
@@ -60,12 +57,12 @@ impl<B: Body<Data = Bytes> + Unpin> BodyReader<B> {
             self.rest.take_if(|rest| frame.is_none() || rest.is_end_stream());
             match frame.map(|frame| frame.into_data()) {
                 Some(Ok(data)) => {
-                    let length = self.bytes.len() + data.len();
-                    if length / SMALL_BUFFER > self.bytes.len() / SMALL_BUFFER {
-                        self.reservation.resize(length)?;
+                    let before = self.bytes.len();
+                    self.bytes.extend_from_slice(&data);
+                    if self.bytes.len() / SMALL_BUFFER > before / SMALL_BUFFER {
+                        self.reservation.resize(self.bytes.len())?;
                         deadline = Instant::now() + self.timeout;
                     }
-                    self.bytes.extend_from_slice(&data);
                 }
                 Some(Err(frame)) => self.trailers = frame.into_trailers().ok(),
                 None => {}

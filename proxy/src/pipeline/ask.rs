@@ -51,6 +51,12 @@ pub(super) fn ask_missing(ctx: &mut RequestContext) -> Result<Option<Arc<str>>, 
         return Ok(Some(service.clone()));
     }
     if !missing.is_empty() {
+        let is_person = |it: &Arc<str>| {
+            matches!(ctx.snapshot.policy.guardrail(it), Some(Guardrail::Operator { .. }))
+        };
+        if asking.listing.is_none() && missing.iter().any(is_person) {
+            ctx.pipeline.people.approvals.check_room(&ctx.fields)?;
+        }
         list(ctx, &missing);
     }
     for name in required(ctx).iter().filter(|name| missing.contains(name)) {
@@ -73,6 +79,7 @@ pub(super) fn finish(ctx: &mut RequestContext, refusal: Option<&Refusal>) {
     // Its time may have run out before anyone was notified.
     if let Some(Refusal { code: Code::ApprovalPending, missing, .. }) = refusal
         && ctx.asking.as_ref().is_none_or(|asking| asking.listing.is_none())
+        && ctx.pipeline.people.approvals.check_room(&ctx.fields).is_ok()
     {
         list(ctx, missing);
     }
@@ -88,7 +95,7 @@ fn redacted(ctx: &mut RequestContext, stage: Stage) -> RedactedRequest {
             headers: request.head.headers.iter().map(|(a, b)| (a.clone(), b.clone())).collect(),
             query: request.head.uri.query().map(Box::from),
             body: request.body.bytes.clone(),
-            is_tool_call: ctx.mcp.is_some(),
+            is_tool_call: ctx.mcp.as_ref().is_some_and(|mcp| !mcp.tools.is_empty()),
         },
         Payload::Tool { args, .. } => Content::Tool { args: args.clone() },
         Payload::Window(window) => Content::Window(window.clone()),

@@ -1,7 +1,6 @@
 //! The one wrapper for a body in transit, in either direction. It stops when its request is cut or
 //! when it idles, and then it fails, so that it never ends as if it were whole.
 
-use std::collections::VecDeque;
 use std::pin::Pin;
 use std::sync::{Arc, OnceLock};
 use std::task::{Context, Poll, ready};
@@ -9,15 +8,11 @@ use std::time::Duration;
 
 use anyhow::Error;
 use bytes::Bytes;
-use futures_util::stream::try_unfold;
 use holdshort_ledger::OutcomeKind;
-use holdshort_policy::digest::Digest;
-use http::{HeaderMap, StatusCode};
+use http::StatusCode;
 use http_body::{Body as HttpBody, Frame, SizeHint};
-use http_body_util::{BodyExt as _, StreamBody};
-use hyper::body::Incoming;
+use http_body_util::BodyExt as _;
 use parking_lot::Mutex;
-use sha2::{Digest as _, Sha256};
 use tokio::time::{Instant, Sleep, sleep, sleep_until};
 use tokio_util::sync::WaitForCancellationFutureOwned;
 use tokio_util::task::AbortOnDropHandle;
@@ -26,7 +21,6 @@ use crate::gate::{Progress, RequestGuard};
 use crate::http::body::{Body, is_spent};
 use crate::http::hop;
 use crate::http::refusal::Refusal;
-use crate::limits::body::{BodyReader, broken_body};
 
 /// An answer of a known length up to this fits in the caller's buffers, so it cannot stall.
 const NEVER_STALLS: u64 = 16 * 1024;
@@ -177,62 +171,4 @@ impl Activity {
             }
         }
     }
-}
-
-/// A request's body that streams upstream.
-struct Upload<F> {
-    /// The frames that may be sent.
-    ready: VecDeque<Frame<Bytes>>,
-    rest: Option<Incoming>,
-    hasher: Sha256,
-    digest_of_request: F,
-    guard: Arc<RequestGuard>,
-    activity: Arc<Activity>,
-}
-
-impl<F: Fn(Digest, Option<&HeaderMap>) -> Digest> Upload<F> {
-    /// The frames that would complete the request wait until the gate has checked its digest.
-    async fn next(&mut self) -> Result<Option<Frame<Bytes>>, Refusal> {
-        while let Some(rest) = &mut self.rest {
-            let has_trailers = self.ready.back().is_some_and(Frame::is_trailers);
-            if !self.ready.is_empty() && !has_trailers && !is_spent(rest) {
-                break;
-            }
-            let Some(mut frame) = rest.frame().await.transpose().map_err(|_| broken_body())? else {
-                self.rest = None;
-                let body = Digest(self.hasher.finalize_reset().into());
-                let digest =
-                    (self.digest_of_request)(body, self.ready.back().and_then(Frame::trailers_ref));
-                self.guard.check_digest(digest).await?;
-                break;
-            };
-            self.activity.touch();
-            frame.trailers_mut().into_iter().for_each(hop::strip);
-            frame.data_ref().inspect(|data| self.hasher.update(data));
-            self.ready.push_back(frame);
-        }
-        Ok(self.ready.pop_front())
-    }
-}
-
-pub(super) fn upload(
-    reader: BodyReader<Incoming>,
-    digest_of_request: impl Fn(Digest, Option<&HeaderMap>) -> Digest + Send + 'static,
-    guard: Arc<RequestGuard>,
-    activity: Arc<Activity>,
-) -> Body {
-    let (read, rest) = reader.into_parts();
-    let hasher = Sha256::new_with_prefix(&read.bytes);
-    let data = Some(read.bytes).filter(|bytes| !bytes.is_empty()).map(Frame::data);
-    let ready = data.into_iter().chain(read.trailers.map(Frame::trailers)).collect();
-    let upload = Upload { ready, rest, hasher, digest_of_request, guard: guard.clone(), activity };
-    let frames = try_unfold(upload, |mut upload| async move {
-        match upload.next().await {
-            Ok(frame) => Ok(frame.map(|frame| (frame, upload))),
-            Err(refusal) => {
-                Err(Error::msg(upload.activity.error.get_or_init(|| refusal).code.name()))
-            }
-        }
-    });
-    GuardedBody::wrap(StreamBody::new(Box::pin(frames)), guard)
 }

@@ -14,6 +14,7 @@ use hyper::upgrade::OnUpgrade;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
+use super::mcp_state::{Cancellable, McpState};
 use super::request::HttpRequest;
 use crate::config::settings::Limits;
 use crate::gate::{GateHandle, RequestGuard, Snapshot};
@@ -40,6 +41,7 @@ pub struct Pipeline {
     pub budget: ByteBudget,
     pub breakers: Breakers,
     pub delivered: DeliveredCalls,
+    pub mcp: Arc<McpState>,
     pub metrics: Arc<Metrics>,
     pub tasks: Tasks,
     /// The digest of the password that callers must give, if there is one.
@@ -106,12 +108,15 @@ pub(super) struct RequestContext {
     pub forbidden_status: Option<StatusCode>,
     /// Set if this authorize call reports a tool call that was judged in a model's answer.
     pub delivered: Option<Box<DeliveredCall>>,
+    pub cancellable: Option<Box<Cancellable>>,
     /// The host under which its idempotency key is kept, and what a retry must have in common with it.
     pub idempotency: Option<(Arc<str>, Digest)>,
 
     // These are set by `decide`.
     pub terms: Terms,
     pub rejection: Option<Box<Refusal>>,
+    /// For an MCP call that costs something: what identifies its rounds, and whether an earlier one paid.
+    pub paid_call: Option<(Digest, bool)>,
     /// What it must wait for at this stage.
     pub hold: Option<Hold>,
 
@@ -139,6 +144,8 @@ impl RequestContext {
             mcp: None,
             forbidden_status: None,
             delivered: None,
+            cancellable: None,
+            paid_call: None,
             idempotency: None,
             terms: Terms::default(),
             rejection: None,
@@ -151,7 +158,8 @@ impl RequestContext {
 
     /// Makes a context for a part of this request's answer, under the same names and receipt.
     pub fn for_answer(&self) -> Self {
-        let (fields, budget, hold) = (self.fields.clone(), self.budget.clone(), self.hold.clone());
+        let fields = RequestFields { action: None, ..self.fields.clone() };
+        let (budget, hold) = (self.budget.clone(), self.hold.clone());
         let new = Self::new(self.pipeline.clone(), self.peer.clone());
         Self { stage: Stage::Response, fields, budget, hold, ..new }
     }

@@ -6,8 +6,8 @@ use std::mem::take;
 use holdshort_policy::clearance::Stage;
 use holdshort_policy::rules::{Action, Charge, Decision, Hold, MEMORY_FACTOR, Terms};
 
-use super::breakers;
 use super::context::{Payload, RequestContext};
+use super::{breakers, mcp};
 use crate::http::refusal::{Code, Refusal};
 use crate::limits::cpu::{self, LIGHT_BYTES, Thread};
 
@@ -81,6 +81,7 @@ fn accept(ctx: &mut RequestContext, mut terms: Terms) -> Result<(), Refusal> {
         ctx.hold.take_if(|hold| hold.require.is_empty());
     }
     if is_request {
+        mcp::waive_if_paid(ctx, &mut terms.charges);
         ctx.fields.charges =
             terms.charges.iter().map(|it| (it.budget.clone(), it.amount)).collect();
     } else {

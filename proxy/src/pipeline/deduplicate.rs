@@ -8,7 +8,7 @@ use futures_util::stream::poll_fn;
 use holdshort_ledger::Withheld;
 use holdshort_ledger::answers::Stored;
 use holdshort_policy::gate::{Idempotency, Outcome};
-use http::Response;
+use http::{Response, StatusCode};
 use http_body::{Body as _, Frame};
 use http_body_util::{BodyExt as _, StreamBody};
 use tokio::sync::{mpsc, oneshot};
@@ -27,7 +27,8 @@ pub(super) fn terms(ctx: &RequestContext) -> Option<Idempotency> {
     let (host, fingerprint) = ctx.idempotency.clone()?;
     let (receipt, upstream_honours_keys) =
         (ctx.fields.receipt.clone(), ctx.terms.upstream_honours_keys);
-    Some(Idempotency { host, fingerprint, receipt, upstream_honours_keys })
+    let is_safe = matches!(ctx.fields.method.as_deref(), Some("GET" | "HEAD"));
+    Some(Idempotency { host, fingerprint, receipt, upstream_honours_keys, is_safe })
 }
 
 /// The answer that the original got, if the gate has found this request to be a retry.
@@ -37,8 +38,8 @@ pub(super) async fn stored_answer(
 ) -> Result<Option<Box<Withheld<Response<Body>>>>, Refusal> {
     let Some(original) = &release.replay else { return Ok(None) };
     let detail = "The request with this idempotency key was answered, but the answer was not kept \
-                  (--max-stored-answer, --max-stored-bytes). It will not be sent again: ask the \
-                  service for the result.";
+                  (--max-stored-answer, --max-stored-bytes), or was a WebSocket or a tunnel. It \
+                  will not be sent again: ask the service for the result.";
     let stored = Box::pin(ctx.pipeline.answers.get(original)).await?;
     let Stored { status, headers, body, trailers } =
         stored.ok_or_else(|| Refusal::new(Code::AnswerNotKept, detail))?;
@@ -58,6 +59,11 @@ pub(super) async fn send_and_store(
     let (receipt, reservation) = (ctx.fields.receipt.clone(), ctx.budget.empty());
     ctx.pipeline.tasks.spawn(async move {
         match exchange.await {
+            // A WebSocket has no answer that a retry could be given.
+            Ok(answer) if answer.status() == StatusCode::SWITCHING_PROTOCOLS => {
+                guard.settle_key(answer.status().as_u16());
+                drop(to_caller.send(Ok(answer)));
+            }
             Ok(answer) => {
                 relay_and_store(&pipeline, guard, &receipt, reservation, answer, to_caller).await
             }

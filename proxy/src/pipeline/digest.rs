@@ -68,9 +68,11 @@ pub(super) fn of_request(
 
 /// What a retry under the same idempotency key must have in common with its original.
 pub(super) fn fingerprint(head: &Parts, target: &Target, body: Digest) -> Digest {
+    // A WebSocket's key is a nonce, and no credential.
+    let is_credential = |name: &str| is_credential_header(name) && name != "sec-websocket-key";
     let (url, body) = (url(head, target), hex::encode(body.0));
     let start = [head.method.as_str(), &url, &body].map(str::as_bytes);
-    Digest::of_fields(start.into_iter().chain(fields(&head.headers, is_credential_header)))
+    Digest::of_fields(start.into_iter().chain(fields(&head.headers, is_credential)))
 }
 
 pub(super) fn of_tool_call(run: Option<&str>, tool: &str, args: &Document) -> Digest {

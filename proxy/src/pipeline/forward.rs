@@ -12,9 +12,10 @@ use hyper_util::client::legacy::connect::{CaptureConnection, capture_connection}
 use serde_json::json;
 use tokio::time::Instant;
 
-use super::body::{Activity, GuardedBody, upload};
+use super::body::{Activity, GuardedBody};
 use super::context::{Payload, Pipeline, RequestContext};
-use super::{ask, deduplicate, digest, tunnel};
+use super::upload::{JsonCopy, upload};
+use super::{ask, deduplicate, inspect, tunnel};
 use crate::gate::{Progress, RequestGuard};
 use crate::guardrails::screening;
 use crate::http::body::{self, Body, BufferedBody};
@@ -76,17 +77,16 @@ pub(super) async fn forward(
 
 fn prepare(ctx: &mut RequestContext) -> Result<Outgoing, Refusal> {
     let unsendable = || Refusal::bad_request("The URL cannot be passed on.");
+    let Payload::Http(request) = &ctx.payload else { return Err(unsendable()) };
+    let check = request.unread.is_some().then(|| inspect::check_at_end(ctx, request));
     let Payload::Http(request) = &mut ctx.payload else { return Err(unsendable()) };
     let (terms, guard, activity) = (&ctx.terms, ctx.guard.clone(), Arc::new(Activity::new()));
-    let (body, copy) = match request.unread.take() {
+    let (body, copy) = match request.unread.take().zip(check) {
         None => (request.body.clone().into_body(), Some(request.body.clone())),
-        Some(reader) => {
-            let run = ctx.fields.scope.run.clone();
-            let (head, target) = (request.head.clone(), request.target.clone());
-            let digest = move |body, trailers: Option<&_>| {
-                digest::of_request(run.as_deref(), &head, &target, body, trailers)
-            };
-            (upload(reader, digest, guard.clone(), activity.clone()), None)
+        Some((reader, check)) => {
+            let copy =
+                JsonCopy::new(&request.head.headers, ctx.pipeline.limits.max_body, &ctx.budget);
+            (upload(reader, copy, check, guard.clone(), activity.clone()), None)
         }
     };
     let route = Route { reach: terms.reach, protocol: request.protocol() };

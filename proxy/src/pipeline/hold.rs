@@ -49,7 +49,11 @@ async fn wait(ctx: &mut RequestContext) -> Result<PendingRelease, Refusal> {
             }
         };
         match signal {
-            Signal::Pass(release) => return Ok(release),
+            Signal::Pass(release) => {
+                // The caller's timeout covers its request's hold and its answer's together.
+                ctx.timeout = ctx.timeout.map(|timeout| timeout.saturating_sub(started.elapsed()));
+                return Ok(release);
+            }
             Signal::Drop(refusal) => return Err(*refusal),
             Signal::Load(load) => gate.load(&load.subject).await?,
             // No clearance can be stored while the ledger is down, so it would wait in vain.
@@ -117,6 +121,7 @@ fn arrive(
     let named = holds.flat_map(|hold| hold.require.iter().chain(hold.fallbacks.values()));
     let request = gate::Request {
         scope: ctx.fields.scope.clone(),
+        action: ctx.fields.action,
         stage: ctx.stage,
         rejected: ctx.rejection.is_some(),
         streams: matches!(&ctx.payload, Payload::Http(request) if request.unread.is_some()),

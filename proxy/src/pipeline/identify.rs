@@ -72,6 +72,8 @@ pub(super) async fn tunnel(
     let (target, user) = (target?, proxy_user(&ctx.pipeline, &head.headers)?);
     read_headers(ctx, &head, user).await?;
     ctx.fields.scope.request = Some(digest::of_tunnel(ctx.fields.scope.run.as_deref(), &target));
+    let fingerprint = || (target.service(), digest::of_tunnel(None, &target));
+    ctx.idempotency = ctx.fields.scope.key.is_some().then(fingerprint);
     ctx.payload = Payload::Tunnel(target, caller);
     load_caller(ctx).await
 }
@@ -169,12 +171,14 @@ pub(super) async fn load_caller(ctx: &mut RequestContext) -> Result<(), Refusal>
     Ok(())
 }
 
-/// Takes a run that the body names. It outranks the proxy user name, and must agree with headers.
-pub(super) fn name_run(ctx: &mut RequestContext, run: &str) -> Result<(), Refusal> {
+/// A run that the body names outranks the proxy user name, and must agree with the headers.
+pub(super) fn run_in_body(run: &str, in_headers: Option<&Arc<str>>) -> Result<Arc<str>, Refusal> {
     let run = checked_name(run, "run")?;
-    if ctx.names_its_run && ctx.fields.scope.run.as_ref() != Some(&run) {
-        return Err(two_names("run"));
-    }
+    if in_headers.is_some_and(|named| *named != run) { Err(two_names("run")) } else { Ok(run) }
+}
+
+pub(super) fn name_run(ctx: &mut RequestContext, run: &str) -> Result<(), Refusal> {
+    let run = run_in_body(run, ctx.fields.scope.run.as_ref().filter(|_| ctx.names_its_run))?;
     (ctx.names_its_run, ctx.fields.scope.run) = (true, Some(run));
     Ok(())
 }

@@ -2,6 +2,7 @@
 //! [`RequestContext`]. HTTP requests, opaque tunnels and authorize calls differ only in how they
 //! are identified and forwarded.
 
+mod action;
 mod ask;
 mod body;
 mod breakers;
@@ -13,12 +14,15 @@ mod forward;
 mod hold;
 mod identify;
 mod inspect;
+mod mcp;
+mod mcp_state;
 mod record;
 mod request;
 mod respond;
 mod screening;
 mod tool_calls;
 mod tunnel;
+mod upload;
 
 use std::sync::Arc;
 

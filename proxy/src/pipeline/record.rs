@@ -13,11 +13,14 @@ pub(super) async fn record(
     release: PendingRelease,
 ) -> Result<Permit, Refusal> {
     let permit = release.permit.committed().await?;
+    // From here on, cancelling an MCP call is a matter for its server.
+    ctx.cancellable = None;
     // The commit took time, and a deny, a timeout or a hang-up during it still counts.
     ctx.guard.confirm(release.was_held && ctx.peer.has_left())?;
     ctx.fields.charges.clear();
     ctx.clearance_commits.clear();
     ctx.decision = match (release.replay, &ctx.hold, ctx.stage) {
+        // A stored answer that has also been held is still a replay.
         _ if ctx.decision == Decision::Replayed => Decision::Replayed,
         (Some(_), ..) => Decision::Replayed,
         (None, None, Stage::Request) => Decision::Allowed,

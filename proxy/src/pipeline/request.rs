@@ -89,6 +89,12 @@ impl HttpRequest {
         })
     }
 
+    pub fn without_body(&self) -> Self {
+        let (head, target, body) =
+            (self.head.clone(), self.target.clone(), BufferedBody::default());
+        Self { head, target, body, unread: None, upgrade: None, ..*self }
+    }
+
     /// What the rules see.
     pub fn view(&self) -> Http<'_> {
         Http {

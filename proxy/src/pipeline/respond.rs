@@ -6,7 +6,7 @@ use holdshort_policy::rules::Counts;
 use http::{HeaderValue, Response, StatusCode};
 
 use super::context::{Decision, RequestContext};
-use super::{breakers, hold, record, screening, tunnel};
+use super::{breakers, hold, mcp, record, screening, tunnel};
 use crate::http::body::Body;
 use crate::http::refusal::Refusal;
 
@@ -25,6 +25,7 @@ pub(super) async fn release_answer(
         let release = hold::hold(ctx).await?;
         answer = record::record(ctx, release).await?.release(withheld)?;
     }
+    let mut answer = mcp::watch_for_input_request(ctx, answer);
     if let Some(screen) = ctx.terms.screen.take() {
         return screening::screen(ctx, screen, answer).await;
     }
@@ -45,7 +46,7 @@ pub(super) async fn respond(
         }
         Err(refusal) => {
             let refusal = Box::pin(refuse(ctx, refusal)).await;
-            let mcp_result = ctx.mcp.as_ref().map(|request| refusal.tool_result(request));
+            let mcp_result = ctx.mcp.as_ref().map(|request| refusal.mcp_response(request));
             let mut response = mcp_result.unwrap_or_else(|| refusal.response());
             if let (StatusCode::FORBIDDEN, Some(status)) = (response.status(), ctx.forbidden_status)
             {

@@ -92,6 +92,6 @@ impl Judge for GateJudge {
 
     fn mcp_answer(&self, refusal: &Refusal) -> Option<Response<Body>> {
         let request = self.mcp.as_ref().filter(|request| !request.ids.is_empty())?;
-        Some(refusal.tool_result(request))
+        Some(refusal.mcp_response(request))
     }
 }

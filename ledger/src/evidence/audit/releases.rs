@@ -62,8 +62,8 @@ fn log_key(log: usize, kind: &str, name: &[u8]) -> Digest {
     Digest::of_fields([&log.to_be_bytes(), kind.as_bytes(), name])
 }
 
-fn handoff_key(kind: &str, run: &str) -> Digest {
-    Digest::of_fields([kind.as_bytes(), run.as_bytes()])
+fn global_key(kind: &str, name: &str) -> Digest {
+    Digest::of_fields([kind.as_bytes(), name.as_bytes()])
 }
 
 fn stops_key(subject: &Subject) -> Digest {
@@ -73,7 +73,7 @@ fn stops_key(subject: &Subject) -> Digest {
 /// Returns the index in `chain` at which a clearance applies, if its scope matches the request.
 fn level(names: &Scope, request: &Entry, chain: &[Link]) -> Option<usize> {
     let matches = (names.key.is_none() || names.key == request.key)
-        && (names.request.is_none() || names.request == request.request);
+        && [None, request.request, request.action].contains(&names.request);
     let place = |run: &Arc<str>| chain.iter().position(|link| link.run == *run);
     names.run.as_ref().map_or(Some(0), place).filter(|_| matches)
 }
@@ -91,6 +91,11 @@ impl<'a> ReleaseChecker<'a> {
                 let keyring = keyring.context("its keys cannot be read")?;
                 self.keys.entry(log).or_default().set_keyring(keyring, self.trust);
             }
+            "outcome" if matches!(entry.status, Some(301..=303 | 307 | 308)) => {
+                if let Some(key) = &entry.key {
+                    self.seen.put(global_key("redirected", key), &true).await?;
+                }
+            }
             "clearance" => {
                 let keys = self.keys.entry(log).or_default();
                 let clearance = keys.open(entry, self.trust)?;
@@ -106,7 +111,7 @@ impl<'a> ReleaseChecker<'a> {
                     && !entry.any_parent
                     && entry.from.is_none()
                     && parent.iter().all(|it| !it.has_start);
-                let key = handoff_key("early", entry.run.as_deref().unwrap_or_default());
+                let key = global_key("early", entry.run.as_deref().unwrap_or_default());
                 self.seen.put(key, &is_early).await?;
             }
             event if event == "allow" || entry.is_release() => {
@@ -132,7 +137,7 @@ impl<'a> ReleaseChecker<'a> {
             Verdict::Start => {
                 let (run, parent) = (scope.run.unwrap_or_default(), clearance.parent().cloned());
                 let key = log_key(log, "start", run.as_bytes());
-                if let Some(seq) = self.seen.get::<u64>(handoff_key("acted", &run)).await? {
+                if let Some(seq) = self.seen.get::<u64>(global_key("acted", &run)).await? {
                     bail!("its sub-run acted in record {seq} with no recorded handoff from it");
                 }
                 let starter = parent.as_ref().map(|_| clearance.guardrail);
@@ -174,10 +179,10 @@ impl<'a> ReleaseChecker<'a> {
     /// shows once the parent has started and the sub-run has acted, in either order.
     async fn check_handoffs(&mut self, entry: &Entry, chain: &[Link]) -> Result<()> {
         for [child, parent] in chain.array_windows() {
-            if self.seen.get(handoff_key("early", &child.run)).await? == Some(true) {
+            if self.seen.get(global_key("early", &child.run)).await? == Some(true) {
                 let cause = "its sub-run started before its parent";
                 ensure!(!parent.has_start, "it has no recorded handoff, because {cause}");
-                self.seen.put(handoff_key("acted", &parent.run), &entry.seq).await?;
+                self.seen.put(global_key("acted", &parent.run), &entry.seq).await?;
             }
         }
         Ok(())
@@ -187,7 +192,7 @@ impl<'a> ReleaseChecker<'a> {
         let runs = chain.iter().map(|link| Subject::Run(link.run.clone()));
         let subjects: Vec<_> = runs
             .chain(entry.key.clone().map(Subject::Key))
-            .chain(entry.request.map(Subject::Request))
+            .chain(entry.request.into_iter().chain(entry.action).map(Subject::Request))
             .collect();
         for subject in subjects {
             let stops: Vec<Stop> = self.seen.get(stops_key(&subject)).await?.unwrap_or_default();
@@ -270,10 +275,18 @@ impl<'a> ReleaseChecker<'a> {
             return Ok(level);
         }
         let (receipt, scope) = (entry.receipt.clone(), entry.scope());
+        // An allow that names only a key also covers the request that follows a redirect.
+        let is_redirected = match &allow.scope {
+            Scope { key: Some(key), request: None, .. } => {
+                self.seen.get::<bool>(global_key("redirected", key)).await?
+            }
+            _ => None,
+        };
         match self.seen.get::<Spend>(allow.id).await? {
             None => self.seen.put(allow.id, &Spend { log, seq: entry.seq, receipt, scope }).await?,
             Some(spend) if spend.receipt.is_some() && spend.receipt == receipt => {}
             Some(spend) if scope.key.is_some() && spend.scope == scope => {}
+            Some(_) if is_redirected.is_some() => {}
             Some(spend) if spend.log == log => bail!("that was spent in record {}", spend.seq),
             Some(spend) => bail!("that was spent in record {} of another log", spend.seq),
         }

@@ -22,7 +22,8 @@ pub struct Group(ByName<ByName<Vec<usize>>>);
 pub fn group_key(rule: &Rule) -> Option<String> {
     let (selector, matches) = (&rule.selector, &rule.selector.matches);
     let names = (matches.tools.len(), matches.agents.len());
-    let address = (&matches.hosts, &matches.methods, &matches.paths, &selector.except);
+    let address =
+        (&matches.hosts, &matches.methods, &matches.paths, &matches.mcp_methods, &selector.except);
     let flags = [
         matches.tools.is_empty(),
         matches.agents.is_empty(),
@@ -61,7 +62,7 @@ impl Group {
         for message in &readings.messages {
             // A handshake is granted by any rule for the server, and a tunnel could hold any call.
             let is_handshake =
-                matches!(message, Message::Housekeeping) && first.selector.reads_tool();
+                matches!(message, Message::Housekeeping(_)) && first.selector.reads_tool();
             if is_handshake || readings.input.hidden() == Tristate::Maybe {
                 return found.extend(self.0.values().flat_map(HashMap::values).flatten());
             }

@@ -1,7 +1,6 @@
 //! Finds rules that are valid alone, but that the other rules keep from doing what they say.
 
 use super::loader::LocatedRule;
-use crate::clearance::Stage;
 use crate::rules::Problem;
 use crate::rules::pattern::HostPattern;
 use crate::rules::rule::{Effect, Rule};
@@ -77,13 +76,11 @@ fn is_hidden_by(rule: &Rule, tunnel: &Rule) -> bool {
         !leaves_out(&rule.selector.except, opaque)
             && (!rule.names_host() || rule.selector.matches.hosts.iter().any(meets))
     };
-    let holds_answer =
-        rule.screen.is_some() || matches!(rule.effect, Effect::Hold { stage: Stage::Response, .. });
     // With no host, a rule about tools looks only where another rule has found an MCP server.
     let is_elsewhere = !rule.names_host() && rule.selector.is_only_for_calls();
     !rule.shadow
         && rule.covers_requests()
         && !is_elsewhere
-        && (rule.selector.looks_inside() || holds_answer)
+        && (rule.selector.looks_inside() || rule.guards_answer())
         && tunnel.selector.matches.hosts.iter().any(is_hidden)
 }

@@ -78,6 +78,7 @@ pub struct Match {
     pub path: Given<List>,
     pub agent: Given<List>,
     pub tool: Given<List>,
+    pub mcp_method: Given<List>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]

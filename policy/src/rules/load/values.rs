@@ -105,6 +105,7 @@ impl Loader<'_, '_> {
             paths: self.patterns("a path", &given.path, PathPattern::parse),
             agents: self.names("an agent's name", &given.agent),
             tools: self.names("a tool's name", &given.tool),
+            mcp_methods: self.names("an MCP method", &given.mcp_method),
         }
     }
 

@@ -1,5 +1,6 @@
 //! MCP over HTTP. A message is known by its body; headers may only agree with it.
 
+use std::mem::discriminant;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -20,15 +21,20 @@ const CALL: &str = "tools/call";
 
 /// The method's name, an escape that could hide or split its letters, or UTF-16 or UTF-32.
 static CALL_PREFILTER: Prefilter = Prefilter(LazyLock::new(|| {
-    Regex::new(r"(?i)tools\\?/call|\\u00[2-7]|\\u017f|[tolsca/]\\ud[89a-f]|\x00")
+    Regex::new(
+        r"(?i)tools\\?/call|\\u00[2-7]|\\u017f|[tolsca/]\\ud[89a-f]|\x00|notifications\\?/cancelled",
+    )
 }));
 
 const MAX_BATCH: usize = 100;
 /// A summary is kept while its request is held, so it takes only this much of a name or an id.
 const MAX_KEPT: usize = 1024;
 
-/// Methods that set a connection up, keep it going or list what a server has.
-const HOUSEKEEPING: [&str; 14] = [
+/// Methods that return the result of a tool call which runs as a task.
+const TASK_RESULTS: [&str; 2] = ["tasks/get", "tasks/result"];
+
+/// Methods that set a connection up, keep it going, list what a server has or follow up a task.
+const HOUSEKEEPING: [&str; 19] = [
     "initialize",
     "server/discover",
     "ping",
@@ -39,23 +45,30 @@ const HOUSEKEEPING: [&str; 14] = [
     "resources/list",
     "resources/templates/list",
     "tasks/list",
+    "tasks/get",
+    "tasks/result",
+    "tasks/update",
+    "tasks/cancel",
+    "notifications/tasks/status",
     "notifications/initialized",
     "notifications/cancelled",
     "notifications/progress",
     "notifications/roots/list_changed",
 ];
 
-/// What the proxy needs of a request that calls a tool.
+/// What the proxy needs to know of an MCP request.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct McpRequest {
     /// From `params._meta["holdshort/run"]`. The calls of a batch all name the same.
     pub run: Option<String>,
     /// From `params._meta["holdshort/timeout"]`: the shortest, if all of the calls give one.
     pub timeout: Option<Duration>,
-    /// The tools called, in order: at least one.
+    /// The tools that it calls, in order.
     pub tools: Vec<String>,
-    /// The id of each message that awaits an answer.
-    pub ids: Vec<Value>,
+    /// The id of each message that awaits an answer, and whether that message calls a tool.
+    pub ids: Vec<(Value, bool)>,
+    /// The ids of earlier requests that it cancels.
+    pub cancels: Vec<Value>,
     /// The body is a list, so its answer must be one.
     pub batch: bool,
 }
@@ -66,8 +79,11 @@ pub enum Message {
         tool: String,
         args: Document,
     },
-    Housekeeping,
-    /// Any other request, MCP or not.
+    /// It has a method, unless it is a reply or has no body.
+    Housekeeping(Option<&'static str>),
+    /// Any other JSON-RPC request. It has no method if servers could disagree on that.
+    Request(Option<String>),
+    /// A request that is not JSON-RPC.
     Other,
 }
 
@@ -78,6 +94,20 @@ impl Message {
             _ => None,
         }
     }
+
+    /// It is `Some(None)` if servers could disagree on the method.
+    pub fn method(&self) -> Option<Option<&str>> {
+        match self {
+            Self::Call { .. } => Some(Some(CALL)),
+            Self::Housekeeping(method) => method.map(Some),
+            Self::Request(method) => Some(method.as_deref()),
+            Self::Other => None,
+        }
+    }
+
+    pub fn fetches_result(&self) -> bool {
+        matches!(self, Self::Housekeeping(Some(method)) if TASK_RESULTS.contains(method))
+    }
 }
 
 fn unclear(why: &str) -> Rejection {
@@ -85,7 +115,7 @@ fn unclear(why: &str) -> Rejection {
 }
 
 fn too_many() -> Rejection {
-    Rejection::malformed(format!("A batch that calls a tool has at most {MAX_BATCH} messages."))
+    Rejection::malformed(format!("An MCP batch has at most {MAX_BATCH} messages."))
 }
 
 fn field<'a>(object: JsonRef<'a>, name: &str) -> Result<Option<JsonRef<'a>>, Rejection> {
@@ -113,16 +143,21 @@ fn is_call(message: JsonRef<'_>) -> bool {
         || message.items().any(is_call)
 }
 
+fn has_method(message: JsonRef<'_>) -> bool {
+    message.entries().any(|(key, _)| same_field(key, "method")) || message.items().any(has_method)
+}
+
 fn read(document: &Document, message: JsonRef<'_>) -> Result<Message, Rejection> {
     let method = message.get("method").and_then(JsonRef::as_str);
     let is_request = is_envelope(message, ["method", "params"]);
     if !is_call(message) {
         let is_reply = is_envelope(message, ["result", "error"]) && message.get("id").is_some();
-        let is_housekeeping = is_request && method.is_some_and(|it| HOUSEKEEPING.contains(&it));
-        return Ok(if is_reply || is_housekeeping {
-            Message::Housekeeping
-        } else {
-            Message::Other
+        let method = method.filter(|_| is_request);
+        return Ok(match HOUSEKEEPING.into_iter().find(|it| Some(*it) == method) {
+            Some(method) => Message::Housekeeping(Some(method)),
+            None if is_reply => Message::Housekeeping(None),
+            None if has_method(message) => Message::Request(method.map(String::from)),
+            None => Message::Other,
         });
     }
     if !is_request || method != Some(CALL) {
@@ -141,7 +176,7 @@ fn read(document: &Document, message: JsonRef<'_>) -> Result<Message, Rejection>
     }
 }
 
-pub fn batch(body: JsonRef<'_>) -> impl Iterator<Item = JsonRef<'_>> + Clone {
+fn batch(body: JsonRef<'_>) -> impl Iterator<Item = JsonRef<'_>> + Clone {
     body.items().chain(Some(body).filter(|body| !body.is_array()))
 }
 
@@ -181,7 +216,9 @@ pub fn messages(headers: &HeaderMap, documents: &[Document]) -> Result<Vec<Messa
             if is_call && (document.is_form() || documents.len() > 1) {
                 return Err(unclear("a tool call is sent as application/json"));
             }
-            let same_kind = |seen| std::mem::discriminant(seen) == std::mem::discriminant(&message);
+            let same_kind = |seen: &Message| {
+                discriminant(seen) == discriminant(&message) && seen.method() == message.method()
+            };
             if is_call || !messages.iter().any(same_kind) {
                 messages.push(message);
             }
@@ -208,7 +245,15 @@ fn timeout(call: JsonRef<'_>) -> Result<Option<Duration>, Rejection> {
     given.map(read).transpose()
 }
 
-/// `None` if the body calls no tool.
+/// Whether a request has a header that only MCP clients send.
+pub fn has_mcp_header(headers: &HeaderMap) -> bool {
+    ["mcp-protocol-version", "mcp-session-id", "mcp-method"]
+        .iter()
+        .any(|name| headers.contains_key(*name))
+}
+
+/// `None` if the body has no MCP request or notification. Other APIs use JSON-RPC too, and their
+/// methods have no slash.
 pub fn summary(
     headers: &HeaderMap,
     documents: &[Document],
@@ -217,10 +262,17 @@ pub fn summary(
     let clip =
         |text: &str| text.get(..text.floor_char_boundary(MAX_KEPT)).unwrap_or(text).to_owned();
     let tools: Vec<_> = messages.iter().filter_map(Message::tool).map(clip).collect();
-    let Some(body) = documents.first().filter(|_| !tools.is_empty()).map(Document::root) else {
+    let is_mcp = |message: &Message| match message {
+        Message::Request(Some(method)) => method.contains('/') || has_mcp_header(headers),
+        _ => message.method().flatten().is_some(),
+    };
+    let Some(body) = documents.first().filter(|_| messages.iter().any(is_mcp)).map(Document::root)
+    else {
         return Ok(None);
     };
-    let calls = batch(body).filter(|message| is_call(*message));
+    let requests = batch(body).filter(|message| message.get("method").is_some());
+    // In a batch that calls a tool, only the calls name the run.
+    let calls = requests.clone().filter(|message| tools.is_empty() || is_call(*message));
     let timeouts = calls.clone().map(timeout).collect::<Result<Vec<_>, _>>()?;
     let timeout = timeouts.into_iter().min().flatten();
     let runs =
@@ -238,7 +290,6 @@ pub fn summary(
     if batch(body).count() > MAX_BATCH {
         return Err(too_many());
     }
-    let requests = batch(body).filter(|message| message.get("method").is_some());
     // As in JSON-RPC, a request whose id cannot be used is answered with null.
     let scalar = |id: JsonRef<'_>| {
         if id.size() > MAX_KEPT || id.is_array() || id.is_object() {
@@ -247,8 +298,12 @@ pub fn summary(
             id.to_value()
         }
     };
-    let ids = requests.filter_map(|request| request.get("id")).map(scalar).collect();
-    Ok(Some(McpRequest { run, timeout, tools, ids, batch: body.is_array() }))
+    let ids =
+        requests.clone().filter_map(|it| Some((scalar(it.get("id")?), is_call(it)))).collect();
+    let cancels =
+        requests.filter(|it| it.get("method").is_some_and(|it| it == "notifications/cancelled"));
+    let cancels = cancels.filter_map(|it| it.at(&["params", "requestId"])).map(scalar).collect();
+    Ok(Some(McpRequest { run, timeout, tools, ids, cancels, batch: body.is_array() }))
 }
 
 /// Whether a request has no body, and opens a session's event stream or ends the session.

@@ -1,5 +1,6 @@
 //! The ways in which servers could read one request. The rules are tested under each.
 
+pub mod arguments;
 pub mod body;
 mod encoding;
 pub mod form;
@@ -16,4 +17,4 @@ pub mod provider;
 pub use self::body::{MEMORY_FACTOR, parse_memory, shown_body};
 pub use self::encoding::{decode as decode_content, decodes_within};
 pub use self::json::{parse_document, parse_json};
-pub use self::mcp::McpRequest;
+pub use self::mcp::{McpRequest, has_mcp_header};

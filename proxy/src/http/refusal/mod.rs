@@ -15,6 +15,9 @@ pub use self::code::Code;
 use crate::http::body::{self, Body};
 use holdshort_ledger::Commit;
 
+/// The JSON-RPC error code of a refusal. It is outside the range that JSON-RPC and MCP reserve.
+const MCP_REFUSED: i32 = -31403;
+
 #[derive(Clone, Debug)]
 pub struct Refusal {
     pub code: Code,
@@ -76,18 +79,27 @@ impl Refusal {
         problem
     }
 
-    /// The refusal as the result of each MCP call in `request`. An HTTP error would end the session.
-    pub fn tool_result(&self, request: &McpRequest) -> Response<Body> {
+    /// The refusal as the answer to each MCP message in `request`, since an HTTP error would end the
+    /// session. A tool call gets a result that its model can read, and any other request an error.
+    pub fn mcp_response(&self, request: &McpRequest) -> Response<Body> {
         let problem = self.problem();
         let detail = problem.get("detail").and_then(Value::as_str).unwrap_or_default();
-        let result = json!({
-            "content": [{ "type": "text", "text": format!("{detail} ({})", self.code.name()) }],
-            "isError": true,
-            "resultType": "complete",
-            "_meta": { "holdshort/refusal": problem },
-        });
-        let answer = |id| json!({ "jsonrpc": "2.0", "id": id, "result": result });
+        let text = format!("{detail} ({})", self.code.name());
+        let data = json!({ "holdshort/refusal": problem });
+        let content = json!([{ "type": "text", "text": text }]);
+        let result =
+            json!({ "content": content, "isError": true, "resultType": "complete", "_meta": data });
+        let error = json!({ "code": MCP_REFUSED, "message": text, "data": data });
+        let answer = |(id, is_call): &(Value, bool)| match is_call {
+            true => json!({ "jsonrpc": "2.0", "id": id, "result": result }),
+            false => json!({ "jsonrpc": "2.0", "id": id, "error": error }),
+        };
         let answers = match request.ids.as_slice() {
+            [] if request.tools.is_empty() => {
+                let mut accepted = Response::default();
+                *accepted.status_mut() = StatusCode::ACCEPTED;
+                return accepted;
+            }
             [] => return self.response(),
             [id] if !request.batch => answer(id),
             ids => ids.iter().map(answer).collect(),
