@@ -49,10 +49,12 @@ def latency(stack, origin, api, rounds):
         model = hold(match={"host": "127.0.0.1", "path": CHAT}, **stage)
         return policy(model, tool, words=api.entry())
 
+    everything = {"name": "all", "match": {"host": "127.0.0.1"}, "action": "allow"}
     origin.route(CHAT, think)
     api.forbids = lambda _: time.sleep(CHECK_SECONDS)
     clients = {
         "No guardrail, and no proxy": stack.enter_context(httpx.Client(trust_env=False)),
+        "The sidecar with no check": start(stack, policy(everything)),
         "The check beside the model": start(stack, rules(stage="response")),
         "The check before the model": start(stack, rules()),
     }
