@@ -27,7 +27,7 @@ POLICY = """
 version: 1
 guardrails:
   input: {{ keys: input.pub.pem, ask: "{service}", timeout: 60s }}
-  check: {{ check: {{ url: "{service}check", send: body, allow_if: reply, timeout: 60s }} }}
+  check: {{ check: {{ url: "{service}check", send: body, allow_if: reply }}, timeout: 60s }}
 rules:
   - {{ name: field, match: {{ path: /field }}, when: body.amount == 1, action: deny }}
   - {{ name: loop, match: {{ path: /loop }}, when: "body.x.map(i, i).size() > 0", action: deny }}
@@ -134,7 +134,7 @@ def send(sidecar: Sidecar, shape: Shape, body: bytes) -> str:
             response = sidecar.request(
                 "POST", f"http://127.0.0.1:9{shape.path}", body, headers=headers
             )
-    except OSError:
+    except ConnectionError:
         # A body for which there is no room is refused while it is still being sent.
         return "cut off"
     # An MCP call is refused with a tool result, which has the code further down.

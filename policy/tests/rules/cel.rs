@@ -55,6 +55,7 @@ fn the_standard_functions_work_on_a_request() {
             ("body.?To.hasValue()", body, AMBIGUOUS),
             ("body.to.?k.hasValue()", body, ERROR),
             ("body.l.sum() > 1", body, ERROR),
+            ("body.to.matches()", body, ERROR),
             ("body.m != 'auto'", body, ERROR),
         ],
     );

@@ -189,6 +189,7 @@ fn a_condition_that_can_never_hold_loads_with_advice() {
         (r#"path.contains("»?all=1")"#, "test `query`"),
         (r#"tool == "»delete_*""#, "wildcard only in `match`"),
         (r#"body.to.lowerAscii().endsWith("»@Evil.test")"#, "write `@evil.test`"),
+        (r#"body.q.matches("[a-z»&&[^b]]")"#, "no special meaning"),
         (r#"body.q.matches("»\bdrop")"#, "raw string"),
         (r#"now - timestamp(body.t) > »duration("1mo")"#, "the units"),
         (r#"now.»getHours("Europe/Londn") > 17"#, "a time zone is"),
@@ -201,8 +202,8 @@ fn a_condition_that_can_never_hold_loads_with_advice() {
 
 #[test]
 fn names_and_paths_that_real_apis_have_draw_no_warning() {
-    let matcher = r#"tool: [files.*, a/b, "*_x", "ns:do it"], agent: "Billing (EU)", path: [/$batch, "/Users('a')/x", "/a,b", /a.json, /c++]"#;
-    let when = r#"method != "POST" && host.endsWith(".test") && path.startsWith("/a") && now.getHours("UTC") < 9"#;
+    let matcher = r#"tool: [files.*, a/b, "*_x", "ns:do it"], agent: ["Billing (EU)", "dependabot[bot]"], path: [/$batch, "/Users('a')/x", "/a,b", /a.json, /c++]"#;
+    let when = r#"method != "SUBSCRIBE" && path.contains("*") && agent != "Smith, J" && host.endsWith(".test") && path.startsWith("/a") && now.getHours("UTC") < 9"#;
     assert_eq!(
         warnings(&with_rule(&format!(
             "match: {{ host: a.test, {matcher} }}, action: deny, when: '{when}'"

@@ -243,8 +243,10 @@ impl Compiler<'_> {
                 return Ok(Operation::In.on(vec![self.key_in(&holder, key), holder]));
             }
             ("matches", [subject, pattern]) => {
-                return Ok(Operation::Matches(self.regex(id, pattern)?).on(self.each([*subject])?));
+                return Ok(self.matches(id, pattern)?.on(self.each([*subject])?));
             }
+            // With any other arguments it loads, and fails whenever it is evaluated.
+            ("matches", _) => Operation::Library(function()),
             ("format", [text, ..]) if !matches!(text.expr, Expr::Literal(_)) => {
                 let help = "write the format as a string, so that no request can choose it".into();
                 return Err(self.error(id, name, "`format` needs a fixed format".into(), help));
@@ -309,13 +311,15 @@ impl Compiler<'_> {
         Ok(Operation::Loop(kind).on(operands))
     }
 
-    fn regex(&mut self, id: u64, pattern: &IdedExpr) -> Result<Regex, CompileError> {
+    fn matches(&mut self, id: u64, pattern: &IdedExpr) -> Result<Operation, CompileError> {
         let compiled = match &pattern.expr {
             Expr::Literal(LiteralValue::String(pattern)) => {
                 self.words.push(pattern.trim_start_matches('^').into());
                 // A pattern that is not RE2 at all, but is in the crate's own syntax, keeps that meaning.
                 let compiled =
                     Regex::new(&re2::translate(pattern)).or_else(|_| Regex::new(pattern));
+                let compiled =
+                    compiled.map(|regex| Operation::Matches(regex, pattern.inner().into()));
                 compiled.map_err(|it| it.to_string().lines().last().unwrap_or("").into())
             }
             _ => Err("write the pattern as a string, so that no request can choose it".into()),

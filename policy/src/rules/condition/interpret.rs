@@ -162,7 +162,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
                     }
                 }
             }
-            (Operation::Matches(regex), [subject]) => {
+            (Operation::Matches(regex, _), [subject]) => {
                 let subject = self.whole(subject)?;
                 regex.is_match(
                     subject.as_str().ok_or_else(|| node.wrong_kind(&subject, "a string"))?,

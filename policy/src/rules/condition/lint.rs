@@ -3,7 +3,7 @@
 use super::interpret::Interpreter;
 use super::tree::{Node, Operation};
 use super::{Bindings, CompileError, Condition, Failure, Steps, Value, Variable};
-use crate::rules::pattern::{HostPattern, canonical_host, parse_method, plain_names};
+use crate::rules::pattern::{HostPattern, canonical_host, parse_method};
 use crate::time::Timestamp;
 
 impl Condition {
@@ -48,7 +48,18 @@ fn visit<'a>(node: &'a Node, found: &mut Vec<Finding<'a>>) {
             }));
             (function.name.as_str(), subject, rest)
         }
-        (Operation::Matches(regex), _) if regex.as_str().contains('\u{8}') => {
+        (Operation::Matches(_, pattern), _)
+            if let Some(syntax) =
+                ["&&[", "--[", r"\b{"].into_iter().find(|it| pattern.contains(it)) =>
+        {
+            let message = format!("in RE2, `{syntax}` has no special meaning");
+            return found.push((
+                syntax,
+                message,
+                r"list the characters, or write `\b` alone".into(),
+            ));
+        }
+        (Operation::Matches(_, pattern), _) if pattern.contains('\u{8}') => {
             let message = r"in a plain string `\b` is a backspace, not a word boundary".into();
             return found.push((
                 r"\b",
@@ -100,7 +111,9 @@ fn correction(subject: &Node, test: &str, literal: &str) -> Option<String> {
         }
         Operation::Variable(Variable::Method) => {
             let upper = instead("methods are in upper case", literal.to_ascii_uppercase());
-            parse_method(literal).err().filter(|_| test == "==").or(upper)
+            // A method that `match` does not know can be real, unless it is nearly one that it does.
+            let is_typo = |help: &String| test == "==" && help.starts_with("did you mean");
+            parse_method(literal).err().filter(is_typo).or(upper)
         }
         Operation::Variable(Variable::Host) if literal.contains('*') => Some(
             r#"`*` is a wildcard only in `match`: write `host.endsWith(".example.com")`"#.into(),
@@ -116,7 +129,7 @@ fn correction(subject: &Node, test: &str, literal: &str) -> Option<String> {
         Operation::Variable(Variable::Host) => {
             instead("hosts are in lower case", literal.to_ascii_lowercase())
         }
-        Operation::Variable(Variable::Path) if literal.contains('?') => {
+        Operation::Variable(Variable::Path) if literal.contains('?') && literal != "?" => {
             Some("`path` has no query: test `query` for that".into())
         }
         Operation::Variable(Variable::Path)
@@ -125,12 +138,15 @@ fn correction(subject: &Node, test: &str, literal: &str) -> Option<String> {
             instead("a path begins with a slash", format!("/{literal}"))
         }
         Operation::Variable(Variable::Path | Variable::Tool | Variable::Agent)
-            if literal.contains('*') =>
+            if is_anchored && literal.len() > 2 && literal.contains('*') =>
         {
             Some("`*` is a wildcard only in `match`: use `startsWith` or `matches` here".into())
         }
-        Operation::Variable(Variable::Tool | Variable::Agent) => plain_names(literal)
-            .map(|_| "this is not a regular expression: use `in` or `matches`".into()),
+        Operation::Variable(Variable::Tool | Variable::Agent)
+            if literal.len() > 1 && (literal.contains('|') || literal.starts_with('^')) =>
+        {
+            Some("this is not a regular expression: use `in` or `matches`".into())
+        }
         _ => None,
     }
 }

@@ -42,7 +42,8 @@ pub enum Operation {
     Orders(fn(Ordering) -> bool),
     /// The function is for operands that are not numbers, strings or lists.
     Arithmetic(Operator, Function),
-    Matches(Regex),
+    /// The compiled pattern, and its text as the policy has it.
+    Matches(Regex, String),
     Builtin(Builtin),
     /// Its operands are the list, and then the expressions that are evaluated for each item.
     Loop(Loop),

@@ -11,7 +11,11 @@ fn alternatives(pattern: &str) -> Option<Vec<String>> {
         Some((before, inner, after))
     };
     let spell = |before: &str, choice: &str, after: &str| format!("{before}{choice}{after}");
-    if let Some((before, inner, after)) = group('[', ']').filter(|it| !it.1.is_empty()) {
+    // A word in brackets, as in `dependabot[bot]`, is taken to be part of the name.
+    let is_set = |inner: &str| {
+        !inner.is_empty() && (inner.len() < 3 || !inner.chars().all(char::is_alphabetic))
+    };
+    if let Some((before, inner, after)) = group('[', ']').filter(|it| is_set(it.1)) {
         let letters: Vec<char> = match Vec::from_iter(inner.chars()).as_slice() {
             [first, '-', last] => (*first..=*last).take(MAX_ALTERNATIVES + 1).collect(),
             letters => letters.into(),
