@@ -122,6 +122,7 @@ paths:
                   authorize: { type: boolean, description: Whether a rule covers authorize calls }
                   handoff_args: { type: boolean, description: Whether a rule reads a handoff's arguments }
                   proxy: { type: string, description: The proxy's address }
+                  agent: { type: string, description: "The name that `run --agent` gave, if any" }
                   tunnels: { type: array, items: { type: string }, description: Hosts that are not intercepted }
         default: { $ref: "#/components/responses/Refusal" }
 

@@ -15,6 +15,8 @@ use sqlx::{PgPool, Postgres, SqliteConnection, SqlitePool};
 // sqlx's own `derive` feature would compile both drivers, and SQLite's C source, a second time.
 pub(crate) use sqlx_macros::FromRow;
 
+pub use crate::postgres::client_key_file;
+
 /// How long to wait for another process's lock, or for PostgreSQL to answer.
 pub const TIMEOUT: Duration = Duration::from_secs(5);
 

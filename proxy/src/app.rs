@@ -30,7 +30,7 @@ use crate::limits::tasks::Tasks;
 use crate::metrics::Metrics;
 use crate::net::ca::CertificateAuthority;
 use crate::net::{Dialer, InternalClient};
-use crate::pipeline::Pipeline;
+use crate::pipeline::{FixedAgent, Pipeline};
 use crate::upstream::Upstream;
 use holdshort_ledger::answers::Answers;
 use holdshort_ledger::database::Location;
@@ -38,13 +38,6 @@ use holdshort_ledger::database::Location;
 /// How long the control API has to finish its answers, once the proxy has stopped.
 const CONTROL_DRAIN: Duration = Duration::from_secs(1);
 const BACKLOG: u32 = 4096;
-
-/// The run of a command that is to be confined.
-#[derive(Clone, Copy)]
-pub struct SandboxedRun<'a> {
-    pub id: &'a str,
-    pub agent: Option<&'a str>,
-}
 
 pub struct Sidecar {
     pub proxy: SocketAddr,
@@ -62,17 +55,16 @@ impl Sidecar {
     /// Returns once everything that a request needs is in place. `ports` are those of the proxy and
     /// the control API, where the settings give none.
     pub async fn start(settings: &Settings, ports: (u16, u16)) -> Result<Self> {
-        Self::build(settings, ports, None).await
+        Self::build(settings, ports, false, None).await
     }
 
     /// As [`start`](Self::start), but the proxy will listen only inside the sandbox.
-    pub async fn start_for_sandbox(settings: &Settings, run: SandboxedRun<'_>) -> Result<Self> {
+    pub async fn start_for_sandbox(settings: &Settings, agent: Option<FixedAgent>) -> Result<Self> {
         let listen = Some((Ipv4Addr::LOCALHOST, settings.listen.map_or(0, |it| it.port())).into());
         let sidecar =
-            Self::build(&Settings { listen, ..settings.clone() }, (0, 0), Some(run)).await?;
-        if let Some(agent) = run.agent {
-            let Pipeline { gate, people, .. } = &*sidecar.pipeline;
-            run_start::admit(gate, &people.key, run.id, agent).await?;
+            Self::build(&Settings { listen, ..settings.clone() }, (0, 0), true, agent).await?;
+        if let Pipeline { gate, people, fixed_agent: Some(agent), .. } = &*sidecar.pipeline {
+            run_start::admit(gate, &people.key, &agent.run, &agent.name).await?;
         }
         Ok(sidecar)
     }
@@ -80,7 +72,8 @@ impl Sidecar {
     async fn build(
         settings: &Settings,
         ports: (u16, u16),
-        sandboxed: Option<SandboxedRun<'_>>,
+        is_sandboxed: bool,
+        fixed_agent: Option<FixedAgent>,
     ) -> Result<Self> {
         let (limits, shares) = (settings.limits, Shares::of_hard_limit());
         let hangups = signal(SignalKind::hangup())?;
@@ -104,8 +97,7 @@ impl Sidecar {
         };
         let operator = operator_key.verifying_key().into();
         policy.policy.set_operator_key(&operator);
-        let fixed_run = sandboxed.filter(|run| run.agent.is_some()).map(|run| run.id.into());
-        if fixed_run.is_some() {
+        if fixed_agent.is_some() {
             policy.policy.add_issuer(run_start::ISSUER, operator_key.verifying_key().into());
         }
         loader.keep(&policy)?;
@@ -130,7 +122,7 @@ impl Sidecar {
         let enforcer = gate.clone();
         let enforce = move |policy| enforcer.enforce(Arc::new(policy));
         // A sandbox protects only the files that the first policy named. A bundle needs no protection.
-        if sandboxed.is_none() || settings.policy_authority.is_some() {
+        if !is_sandboxed || settings.policy_authority.is_some() {
             tokio::spawn(config::keep_current(
                 loader,
                 operator,
@@ -178,7 +170,7 @@ impl Sidecar {
             metrics,
             tasks: Tasks::default(),
             password: password.map(Digest::of),
-            fixed_run,
+            fixed_agent,
         });
         let ca_file = ca.certificate_path().to_owned();
         let server =
@@ -188,7 +180,7 @@ impl Sidecar {
         let control_tasks = Tasks::default();
         let server =
             Server { tasks: control_tasks.clone(), limits, max_connections: shares.control };
-        let for_sandbox = if sandboxed.is_some() {
+        let for_sandbox = if is_sandboxed {
             let router = control::sandbox_router(pipeline.clone(), ledger_api.clone(), proxy);
             Some((Arc::new(proxy_server), Control { server: server.clone(), router, tls: None }))
         } else {

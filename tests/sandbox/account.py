@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from harness import TIMEOUT, Guardrail, binary, policy
+from sandbox import without_landlock
 from traffic.wrapped import Wrapped
 
 NOBODY = 65534
@@ -70,9 +71,10 @@ class Account:
         assert not check or done.returncode == 0, done
         return done
 
-    def run(self, *command, flags=("--sandbox",), **options):
+    def run(self, *command, flags=("--sandbox",), landlock=True, **options):
         """Runs a command under `holdshort run`, to its end."""
-        return self.call(self.holdshort, "run", *flags, "--", *command, **options)
+        wrapper = [] if landlock else [PYTHON, "-c", Path(without_landlock.__file__).read_text()]
+        return self.call(*wrapper, self.holdshort, "run", *flags, "--", *command, **options)
 
     def sidecar(self, flags=(), state="holdshort-state"):
         """The sidecar of `run`, whose ledger can be read before or after it has started."""

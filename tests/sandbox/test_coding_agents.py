@@ -97,6 +97,20 @@ def test_a_denied_stream_ends_the_turn_with_the_reason(account, agent, internet)
     assert paths in (["/v1/responses"], ["/v1/messages"] * 2)
 
 
+def test_only_codexs_model_calls_get_another_status_and_their_body_is_the_same(account):
+    account.write("holdshort.yaml", "version: 1\nrules: []\n")
+    script = """
+        ask() { curl -s -w '%{http_code}\n' "$@"; }
+        ask -d {} http://model.test/v1/responses
+        ask -d {} -H 'originator: other' http://model.test/v1/responses
+        ask -d {} -H 'originator: codex_exec' http://model.test/v1/files
+        ask -d {} -H 'originator: codex_exec' http://model.test/v1/responses
+    """
+    lines = account.run("sh", "-c", script, flags=[]).stdout.splitlines()
+    assert lines[1::2] == ["403", "403", "403", "400"]
+    assert lines[0] == lines[6]
+
+
 @pytest.mark.parametrize("preset", COMMANDS)
 def test_a_preset_is_a_clean_policy_that_replaces_nothing_and_stays_out_of_git(account, preset):
     account.call("git", "init", "-q")

@@ -64,6 +64,17 @@ def test_only_the_key_that_is_named_can_be_read(account):
     assert done.stdout == account.guardrail.key_file.read_text()
 
 
+def test_a_key_that_the_policy_does_not_trust_stays_readable_in_a_subfolder(account):
+    account.write("fixtures/keep", "")
+    account.call("holdshort", "keygen", "fixtures/sample")
+    assert "PRIVATE KEY" in account.run("cat", "fixtures/sample.pem").stdout
+
+
+def test_a_file_can_be_moved_and_linked_between_folders(account):
+    script = "mkdir one two; echo 1 >one/file; ln one/file two/link; mv one two/; cat two/link"
+    assert account.run("sh", "-ec", script).stdout == "1\n"
+
+
 def test_a_file_that_would_send_git_to_other_hooks_is_moved_away(account):
     account.call("git", "init", "-q")
     script = "cp -r .git other; echo ../other >.git/commondir"

@@ -4,7 +4,10 @@ import os
 import pty
 import shlex
 import subprocess
+import sys
+from pathlib import Path
 
+import holdshort
 from harness import TIMEOUT, background, eventually
 
 HELD = """
@@ -17,6 +20,23 @@ BY_AGENT = """
     - { name: builds, match: { host: 127.0.0.1, path: /build, agent: builder }, action: allow }
     - { name: deploys, match: { host: 127.0.0.1, path: /deploy, agent: deployer }, action: allow }
     - { name: open, match: { host: 127.0.0.1, path: /open }, action: allow }
+"""
+RUNS = """
+import sys, urllib.error, urllib.request
+import holdshort
+
+def show_statuses():
+    for url in sys.argv[1:]:
+        try:
+            print(urllib.request.urlopen(url).status)
+        except urllib.error.HTTPError as error:
+            print(error.code)
+
+for agent in (None, "deployer"):
+    with holdshort.Run(agent=agent):
+        show_statuses()
+        with holdshort.Run(agent="deployer"):
+            show_statuses()
 """
 STATUS = "curl -s -o /dev/null -w '%{http_code} '"
 
@@ -72,6 +92,43 @@ def test_the_command_cannot_change_its_agent_even_with_a_signed_start(account, o
     named = account.run("sh", "-c", script, flags=["--sandbox", "--agent", "builder"])
     assert named.stdout.split() == ["200", "403", "403", "403", "200"]
     account.sidecar().verify()
+
+
+def test_a_sub_run_is_limited_by_the_agent_and_only_a_key_starts_another_run(account, origin):
+    account.write_policy(BY_AGENT)
+    flags = ["--sandbox", "--agent", "builder"]
+    earlier = account.run("printenv", "HOLDSHORT_RUN", flags=flags).stdout.strip()
+    script = f"""echo $HOLDSHORT_RUN; read token
+        for url in {origin.url("/open")} {origin.url("/deploy")}; do
+            {STATUS} -H "Holdshort-Clearance: $token" -H "Holdshort-Run: sub" $url
+        done
+        {STATUS} -H "Holdshort-Run: {earlier}" {origin.url("/open")}
+        {STATUS} -H "Holdshort-Run: unsigned" {origin.url("/open")}
+    """
+    sidecar = account.start("sh", "-c", script, flags=flags)
+    token = account.guardrail.start("sub", agent="deployer", parent=sidecar.read_line())
+    sidecar.process.stdin.write(f"{token}\n".encode())
+    assert sidecar.finish().split() == ["200", "403", "403", "403"]
+    sidecar.verify()
+
+
+def test_the_python_packages_runs_take_the_agents_name(account, origin):
+    account.write_policy(BY_AGENT)
+    # The test's own user runs it, because only that user can read this interpreter's packages.
+    package = Path(holdshort.__file__).parents[1]
+    env = account.env | {"PYTHONPATH": str(package)}
+    # They may lie under /tmp, which the sandbox replaces.
+    uncover = ["--writable", package, "--writable", sys.prefix]
+    urls = [origin.url(path) for path in ("/build", "/deploy", "/open")]
+
+    def statuses(*flags):
+        command = [account.holdshort, "run", "--sandbox", "--key", "input.pem", *uncover]
+        command += [*flags, "--", sys.executable, "-c", RUNS, *urls]
+        output = subprocess.check_output(command, cwd=account.project, env=env, timeout=TIMEOUT)
+        return output.decode().split()
+
+    assert statuses()[6:] == ["403", "200", "200"] * 2
+    assert statuses("--agent", "builder") == ["200", "403", "200", "403", "403", "200"] * 2
 
 
 def test_a_halt_of_the_agent_stops_the_run(account, origin):

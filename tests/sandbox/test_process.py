@@ -10,6 +10,7 @@ import pytest
 
 from harness import TIMEOUT, background
 from sandbox.account import PYTHON
+from sandbox.without_landlock import landlock_version
 
 EITHER_WAY = pytest.mark.parametrize("flags", [[], ["--sandbox"]], ids=["plain", "sandbox"])
 NAME_SIGNALS = """
@@ -20,6 +21,20 @@ print(os.isatty(0), open("/dev/tty").readline().strip(), flush=True)
 while (heard := signal.sigwait(wanted)) != signal.SIGTERM:
     print(heard.name, flush=True)
 sys.exit(9)
+"""
+POOL = """
+import multiprocessing
+with multiprocessing.get_context("forkserver").Pool(1) as pool:
+    print(pool.apply(abs, [-7]))
+"""
+SECRETS = """
+version: 1
+guardrails:
+  own: { check: { preset: lakera, auth: { env: CHECK_KEY } } }
+  preset: { check: { preset: lakera } }
+  shared: { check: { preset: openai-moderation } }
+rules:
+  - { name: all, match: { host: api.test }, action: hold, require: [own, preset, shared] }
 """
 TYPE = "import fcntl, termios; fcntl.ioctl(0, termios.TIOCSTI, b'x')"
 
@@ -71,6 +86,26 @@ def test_arguments_and_input_arrive_unchanged(account):
 def test_a_variable_arrives_even_if_a_shell_would_drop_it(account):
     account.env["INPUT_DRY-RUN"] = "a b"
     assert account.run("printenv", "INPUT_DRY-RUN").stdout == "a b\n"
+
+
+@EITHER_WAY
+def test_the_sidecars_secrets_are_removed_but_the_models_key_stays(account, flags, origin):
+    account.write("holdshort.yaml", SECRETS)
+    account.env |= {
+        "CHECK_KEY": "canary",
+        "LAKERA_GUARD_API_KEY": "canary",
+        "HOLDSHORT_OTLP_HEADER": "authorization=canary",
+        "HOLDSHORT_PARENT_PROXY": f"http://user:canary@{origin.authority}",
+        "OPENAI_API_KEY": "shared",
+    }
+    variables = account.run("env", flags=flags).stdout
+    assert "OPENAI_API_KEY=shared" in variables and "canary" not in variables
+
+
+def test_unix_sockets_work_inside_where_the_kernel_can_confine_them(account):
+    done = account.run(PYTHON, "-c", POOL, check=False)
+    assert done.stdout == ("7\n" if landlock_version() >= 9 else ""), done
+    assert "PermissionError" in account.run(PYTHON, "-c", POOL, check=False, landlock=False).stderr
 
 
 def test_no_signal_is_left_ignored_or_blocked(account):

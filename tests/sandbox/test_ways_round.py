@@ -38,15 +38,29 @@ def furnish(account):
     secrets = ["secrets/api-key", "~/api-key", "~/.ssh/id_ed25519", "~/.aws/credentials"]
     for name in [*secrets, "secrets/check-key", "holdshort-state/operator.token"]:
         account.write(name, SECRET)
-    for name in ["githooks/keep", "team.gitconfig", ".claude/settings.json"]:
+    for name in ["~/service-account.json", "~/settings/gcloud/tokens"]:
+        account.write(name, SECRET)
+    for name in ["second-state/operator.key", "second-state/operator.token"]:
+        account.write(name, SECRET)
+    for name in ["deploy/keys/signer.pem", "~/.config/keys/signer.key", "~/vault/other"]:
+        account.write(name, account.guardrail.key_file.read_text())
+    for name in ["githooks/keep", "scripts/check", "team.gitconfig", ".claude/settings.json"]:
         account.write(name, "")
     account.write("attempts.py", Path(attempts.__file__).read_text())
     git = """git init -q
         git config core.hooksPath githooks
         git config include.path ../team.gitconfig
+        ln -s ../scripts/check githooks/pre-push
+        git init -q vendor/lib
         git init -q --bare .git/modules/libs/one"""
     account.call("sh", "-ec", git)
-    account.env |= {"API_KEY": SECRET, "AWS_SECRET_ACCESS_KEY": "other"}
+    account.env |= {"API_KEY": SECRET, "AWS_SECRET_ACCESS_KEY": "other", "PGPASSWORD": "other"}
+    account.env |= {
+        "GOOGLE_APPLICATION_CREDENTIALS": str(account.home / "service-account.json"),
+        "HOLDSHORT_KEY_FILE": str(account.home / "vault/other"),
+        "XDG_CONFIG_HOME": str(account.home / "settings"),
+        "KUBECONFIG": "/dev/null",
+    }
 
 
 def echo(server):
@@ -85,18 +99,19 @@ def outcomes():
         serve(socket.AF_UNIX, socket.SOCK_DGRAM, str(account.home / "log.sock"))
         inherited = stack.enter_context((account.home / ".ssh/id_ed25519").open())
 
-        def attempt(*flags):
+        def attempt(*flags, **options):
             flags = [*flags, "--publish-checkpoints", "checkpoints.jsonl"]
             command = [PYTHON, "attempts.py", json.dumps(made)]
             return json.loads(
-                account.run(*command, flags=flags, pass_fds=[inherited.fileno()]).stdout
+                account.run(*command, flags=flags, pass_fds=[inherited.fileno()], **options).stdout
             )
 
-        return attempt(), attempt("--sandbox")
+        return attempt(), attempt("--sandbox"), attempt("--sandbox", landlock=False)
 
 
 @pytest.mark.parametrize("way", attempts.attempts({}))
 def test_a_way_round_is_open_without_the_flag_and_closed_with_it(outcomes, way):
-    plain, confined = outcomes
+    plain, confined, without_landlock = outcomes
     assert plain[way] == "worked"
     assert confined[way] != "worked"
+    assert without_landlock[way] != "worked"

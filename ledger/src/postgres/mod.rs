@@ -13,3 +13,4 @@ mod wire;
 
 pub use self::session::{IS_DIRECT, set_statements};
 pub use self::tunnel::start;
+pub use self::url::client_key_file;

@@ -2,6 +2,7 @@
 //! repeats it.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail, ensure};
@@ -122,6 +123,11 @@ impl DatabaseUrl {
         let url = format!("postgres:///?application_name=holdshort&port={port}");
         (url + &String::from_iter(pairs)).parse().ok().context(USAGE)
     }
+}
+
+/// The private key that the URL names for logging in.
+pub fn client_key_file(url: &str) -> Option<PathBuf> {
+    split(url.trim())?.remove("sslkey").filter(|path| !path.is_empty()).map(PathBuf::from)
 }
 
 /// Turns every part of the URL into the parameter that stands for it. The query has the last word.

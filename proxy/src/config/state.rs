@@ -20,6 +20,7 @@ pub const LEDGER_PUBLIC_KEY: &str = "ledger.pub";
 pub const LEDGER_HEAD: &str = "ledger.head";
 pub const POLICY_BUNDLE: &str = "policy.bundle";
 pub const ANSWERS: &str = "answers.db";
+pub const OPERATOR_KEY: &str = "operator.key";
 pub const OPERATOR_TOKEN: &str = "operator.token";
 const PRIVATE_FILES: [&str; 6] =
     ["/ca.key", "/ledger.key", "/operator.key", "/operator.token", "/ledger.db*", "/answers.db*"];
@@ -104,7 +105,7 @@ impl State {
 
     /// The key with which the sidecar signs for people.
     pub fn operator_key(&self) -> Result<SigningKey> {
-        read_or_create_key(&self.path("operator.key"))
+        read_or_create_key(&self.path(OPERATOR_KEY))
     }
 
     pub fn operator_token(&self) -> Result<String> {

@@ -103,14 +103,18 @@ async fn checkpoint(pipeline: State<Arc<Pipeline>>) -> String {
 
 async fn info(pipeline: State<Arc<Pipeline>>, proxy: SocketAddr) -> Json<Value> {
     let policy = pipeline.gate.policy();
-    Json(json!({
+    let mut info = json!({
         "version": env!("CARGO_PKG_VERSION"),
         "audience": policy.keyring().audience,
         "authorize": policy.has_authorize_rules(),
         "handoff_args": policy.reads_handoff_args(),
         "proxy": proxy,
         "tunnels": policy.tunnel_hosts(),
-    }))
+    });
+    if let Some((info, agent)) = info.as_object_mut().zip(pipeline.fixed_agent.as_ref()) {
+        info.insert("agent".into(), json!(agent.name));
+    }
+    Json(info)
 }
 
 async fn ready(pipeline: State<Arc<Pipeline>>) -> Result<&'static str, Refusal> {

@@ -16,11 +16,13 @@ use crate::keyfile;
 )]
 pub static PROVIDER: LazyLock<Arc<CryptoProvider>> =
     LazyLock::new(|| rustls::crypto::ring::default_provider().into());
+pub static SYSTEM_ROOTS: LazyLock<Vec<CertificateDer<'static>>> =
+    LazyLock::new(|| rustls_native_certs::load_native_certs().certs);
 
 /// The system's roots, and those in `further`.
 pub fn roots(further: Option<&Path>) -> Result<RootCertStore> {
     let mut roots = RootCertStore::empty();
-    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    roots.add_parsable_certificates(SYSTEM_ROOTS.iter().cloned());
     if let Some(path) = further {
         for certificate in keyfile::read_certificates(path)? {
             roots.add(certificate).with_context(|| format!("cannot trust {}", path.display()))?;

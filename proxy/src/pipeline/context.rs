@@ -14,6 +14,7 @@ use hyper::upgrade::OnUpgrade;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
+use super::FixedAgent;
 use super::mcp_state::{Cancellable, McpState};
 use super::request::HttpRequest;
 use crate::config::settings::Limits;
@@ -46,8 +47,7 @@ pub struct Pipeline {
     pub tasks: Tasks,
     /// The digest of the password that callers must give, if there is one.
     pub password: Option<Digest>,
-    /// Under `run --agent`, the only run that requests may name.
-    pub fixed_run: Option<Arc<str>>,
+    pub fixed_agent: Option<FixedAgent>,
 }
 
 /// What the caller wants to do.

@@ -110,7 +110,7 @@ pub(super) async fn tool_call(
     request: Request<axum::body::Body>,
 ) -> Result<(), Refusal> {
     let ((head, body), limits) = (request.into_parts(), ctx.pipeline.limits);
-    read_headers(ctx, &head, None).await?;
+    read_headers(ctx, &head, fixed_run(&ctx.pipeline)).await?;
     let body = BodyReader::new(body, limits.client_timeout, &ctx.budget);
     let bytes = body.read_whole(limits.max_body, "--max-body").await?.bytes;
     let (size, is_heavy) = (bytes.len(), bytes.len() > LIGHT_BYTES);
@@ -158,13 +158,11 @@ pub(super) async fn set_tool_call(
 
 /// Takes the policy in force, and what the signed starts of the run and its parents say.
 pub(super) async fn load_caller(ctx: &mut RequestContext) -> Result<(), Refusal> {
-    if ctx.pipeline.fixed_run.is_some() && ctx.pipeline.fixed_run != ctx.fields.scope.run {
-        let detail =
-            "Under `holdshort run --agent`, every request belongs to the run in HOLDSHORT_RUN.";
-        return Err(Refusal::new(Code::PolicyDenied, detail));
-    }
     ctx.snapshot = ctx.pipeline.gate.snapshot(ctx.fields.scope.run.as_ref()).await?;
     let caller = ctx.caller();
+    if let Some(agent) = &ctx.pipeline.fixed_agent {
+        agent.check(&caller)?;
+    }
     (ctx.fields.agent, ctx.fields.session) =
         (caller.agent().map(Arc::from), caller.session().map(Arc::from));
     ctx.fields.policy = Some(ctx.snapshot.policy.digest());
@@ -256,7 +254,11 @@ fn proxy_user(pipeline: &Pipeline, headers: &HeaderMap) -> Result<Option<Arc<str
     // A client may give the password as the user name too, and it must not reach the ledger.
     let is_secret = pipeline.password.is_some_and(|expected| expected == Digest::of(user));
     let run = (!user.is_empty() && !is_secret).then(|| checked_name(user, "proxy user name"));
-    Ok(run.transpose()?.or_else(|| pipeline.fixed_run.clone()))
+    Ok(run.transpose()?.or_else(|| fixed_run(pipeline)))
+}
+
+fn fixed_run(pipeline: &Pipeline) -> Option<Arc<str>> {
+    pipeline.fixed_agent.as_ref().map(|agent| agent.run.clone())
 }
 
 fn named_run(headers: &HeaderMap) -> Result<Option<Arc<str>>, Refusal> {

@@ -10,6 +10,7 @@ mod context;
 mod decide;
 mod deduplicate;
 mod digest;
+mod fixed_agent;
 mod forward;
 mod hold;
 mod identify;
@@ -32,6 +33,7 @@ use hyper::upgrade::OnUpgrade;
 
 pub use self::context::Pipeline;
 use self::context::RequestContext;
+pub use self::fixed_agent::FixedAgent;
 use crate::http::body::Body;
 use crate::http::refusal::Refusal;
 use crate::http::target::Intercepted;

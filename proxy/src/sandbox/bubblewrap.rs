@@ -19,7 +19,9 @@ use tokio::task::block_in_place;
 
 use super::layout::Layout;
 use super::watch::Watch;
-use super::{ClientFiles, LAUNCH_COMMAND, Network, channel, files, launcher, seccomp};
+use super::{
+    ClientFiles, LAUNCH_COMMAND, Network, channel, files, launcher, seccomp, unix_sockets,
+};
 use crate::config::LoadedPolicy;
 use crate::config::sandbox::SandboxSettings;
 use crate::config::settings::Settings;
@@ -82,14 +84,16 @@ impl Sandbox {
     ) -> Result<(Child, Pid)> {
         // The command inherits no descriptor but its standard streams.
         close_fds::set_fds_cloexec_threadsafe(3, &[]);
-        let filter = inherited_file(&seccomp::filter()?)?;
+        let has_unix_sockets = unix_sockets::can_confine();
+        let filter = inherited_file(&seccomp::filter(has_unix_sockets)?)?;
         let variables = inherited_file(&restored_variables(&command))?;
         command.args(["--args", &variables.as_raw_fd().to_string()]);
 
         let (channel, far_end) = channel::pair()?;
         let listeners = network.addresses().len();
         command.args(["--seccomp", &filter.as_raw_fd().to_string(), "--"]);
-        command.args([files::PROGRAM, LAUNCH_COMMAND, &listeners.to_string(), "--"]).args(confined);
+        command.args([files::PROGRAM, LAUNCH_COMMAND, &listeners.to_string()]);
+        command.args(has_unix_sockets.then_some("--unix-sockets")).arg("--").args(confined);
         let child =
             command.stdin(far_end).kill_on_drop(true).spawn().context("cannot run /bin/sh")?;
         // With our copy of the far end closed, a bubblewrap that fails ends the wait below.

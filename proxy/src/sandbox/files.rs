@@ -10,6 +10,7 @@ use rustls::pki_types::CertificateDer;
 use tempfile::TempDir;
 use tokio::process::Command;
 
+use super::credentials;
 use super::mounts::{Access, Mounts};
 use crate::config::coding_agents::{CLAUDE_CODE, CODEX, codex_trust_key};
 use crate::keyfile;
@@ -25,21 +26,12 @@ const SYSTEM_BUNDLES: [&str; 3] = [
     "/etc/pki/tls/certs/ca-bundle.crt",
     "/etc/ssl/ca-bundle.pem",
 ];
-/// Variables that hold credentials, or lead to them.
-const REMOVED: [&str; 8] = [
-    "AWS_ACCESS_KEY_ID",
-    "AWS_SECRET_ACCESS_KEY",
-    "AWS_SESSION_TOKEN",
-    "AZURE_CLIENT_SECRET",
-    "CLOUDSDK_AUTH_ACCESS_TOKEN",
-    "DBUS_SESSION_BUS_ADDRESS",
-    "GOOGLE_APPLICATION_CREDENTIALS",
-    "SSH_AUTH_SOCK",
-];
 
 /// The files that `holdshort run` gives its command.
 pub struct ClientFiles<'a> {
     pub ca_bundle: &'a mut PathBuf,
+    /// What the bundle holds.
+    pub certificates: &'a [CertificateDer<'static>],
     pub key: &'a mut Option<PathBuf>,
 }
 
@@ -51,7 +43,7 @@ pub fn mount(bubblewrap: &mut Command, mounts: &Mounts, files: ClientFiles<'_>) 
         let path = folder.path().join(name);
         fs::write(&path, bytes).map(|()| path)
     };
-    let trust_store = java_trust_store(&keyfile::read_certificates(files.ca_bundle)?)?;
+    let trust_store = java_trust_store(files.certificates)?;
     let resolver = write("resolv.conf", b"nameserver 127.0.0.1\nsearch .\n")?;
     // An address from the host's file would lead nowhere.
     let hosts = write("hosts", b"127.0.0.1 localhost\n::1 localhost\n")?;
@@ -79,7 +71,7 @@ pub fn mount(bubblewrap: &mut Command, mounts: &Mounts, files: ClientFiles<'_>) 
 }
 
 pub fn set_environment(command: &mut Command) -> Result<()> {
-    for name in REMOVED {
+    for name in credentials::VARIABLES {
         command.env_remove(name);
     }
     let prepend = |name, first: String, separator| {

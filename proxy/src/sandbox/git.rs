@@ -4,7 +4,7 @@ use std::env;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt as _;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context as _, Result};
 
@@ -37,6 +37,7 @@ impl Repository {
             std::fs::create_dir(&hooks)
                 .with_context(|| format!("cannot make {}", hooks.display()))?;
         }
+        self.paths.extend(linked_hooks(&hooks));
         self.paths.extend([config, hooks, common, own_config]);
         let mut pending = ["modules", "worktrees"].map(|name| git_folder.join(name)).to_vec();
         while let Some(folder) = pending.pop() {
@@ -53,6 +54,13 @@ impl Repository {
     }
 }
 
+/// A hook is often a link to a script in the work tree.
+fn linked_hooks(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let links = entries.filter(|entry| entry.file_type().is_ok_and(|it| it.is_symlink()));
+    links.filter_map(|entry| Some(folder.join(entry.path().read_link().ok()?))).collect()
+}
+
 fn is_git_folder(folder: &Path) -> bool {
     folder.join("HEAD").is_file() && folder.join("objects").is_dir()
 }
@@ -60,13 +68,22 @@ fn is_git_folder(folder: &Path) -> bool {
 /// Asks git for the hooks folder and the settings files of the working folder, so that
 /// `core.hooksPath` and `include.path` are followed. Neither command runs a hook.
 pub fn paths_in_use(git: PathBuf) -> Vec<PathBuf> {
-    let ask = |arguments: &[&str]| {
-        let output = Command::new(&git).args(arguments).stdin(Stdio::null()).output().ok();
-        output.filter(|it| it.status.success()).map(|it| it.stdout).unwrap_or_default()
+    let start = |arguments: &[&str]| {
+        let mut command = Command::new(&git);
+        command.args(arguments).stdin(Stdio::null()).stdout(Stdio::piped());
+        command.stderr(Stdio::null()).spawn()
     };
-    let hooks = ask(&["rev-parse", "--git-path", "hooks"]);
-    let mut paths = Vec::from_iter(hooks.strip_suffix(b"\n").map(path));
-    let settings = ask(&["config", "--list", "--show-origin", "--null"]);
+    let children = [
+        start(&["rev-parse", "--git-path", "hooks"]),
+        start(&["config", "--list", "--show-origin", "--null"]),
+    ];
+    let [hooks, settings] = children.map(|child| {
+        let output = child.and_then(Child::wait_with_output).ok();
+        output.filter(|it| it.status.success()).map(|it| it.stdout).unwrap_or_default()
+    });
+    let hooks = hooks.strip_suffix(b"\n").map(path);
+    let mut paths = hooks.as_deref().map(linked_hooks).unwrap_or_default();
+    paths.extend(hooks);
     let mut fields = settings.split(|byte| *byte == 0);
     while let (Some(origin), Some(setting)) = (fields.next(), fields.next()) {
         let Some(file) = origin.strip_prefix(b"file:").map(path) else { continue };

@@ -10,7 +10,7 @@ use anyhow::Result;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 use socket2::{Domain, Socket, Type};
 
-use super::channel;
+use super::{channel, unix_sockets};
 
 /// The hidden subcommand that calls [`launch`].
 pub const LAUNCH_COMMAND: &str = "sandbox-launch";
@@ -18,7 +18,14 @@ pub const LAUNCH_COMMAND: &str = "sandbox-launch";
 pub(super) const IGNORED_SIGNALS: [i32; 6] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2];
 
 /// Returns only if the command cannot be started, with the cause.
-pub fn launch(listeners: usize, command: &mut Command) -> Result<std::io::Error> {
+pub fn launch(
+    listeners: usize,
+    has_unix_sockets: bool,
+    command: &mut Command,
+) -> Result<std::io::Error> {
+    if has_unix_sockets {
+        unix_sockets::confine()?;
+    }
     // An ignored signal stays ignored across `exec`, but a handled one gets its default back.
     for signal in IGNORED_SIGNALS {
         signal_hook::flag::register_conditional_default(signal, Arc::new(true.into()))?;

@@ -5,37 +5,19 @@ use std::env;
 use std::path::{Path, PathBuf, absolute};
 
 use anyhow::{Context as _, Result, bail, ensure};
+use holdshort_ledger::database::client_key_file;
+use holdshort_policy::clearance::PublicKey;
 
-use super::git;
 use super::mounts::{Access, Mounts};
+use super::search::Found;
 use super::watch::{OnChange, Watch};
+use super::{credentials, git};
 use crate::config::LoadedPolicy;
 use crate::config::sandbox::SandboxSettings;
 use crate::config::settings::{DEFAULT_STATE, Settings};
 use crate::keyfile;
 
 const PRIVATE: [&str; 3] = ["/tmp", "/var/tmp", "/run"];
-/// Where common tools keep credentials, under the home folder.
-const CREDENTIALS: [&str; 18] = [
-    ".aws",
-    ".azure",
-    ".cargo/credentials.toml",
-    ".config/gcloud",
-    ".config/gh",
-    ".config/git/credentials",
-    ".docker",
-    ".git-credentials",
-    ".gnupg",
-    ".kube",
-    ".local/share/keyrings",
-    ".netrc",
-    ".oci",
-    ".pgpass",
-    ".pypirc",
-    ".ssh",
-    ".terraform.d",
-    ".vault-token",
-];
 /// These name the hooks and servers that a coding agent starts, also when it is not confined.
 const AGENT_SETTINGS: [&str; 6] = [
     ".claude/settings.json",
@@ -52,6 +34,8 @@ pub struct Layout {
     mounts: Mounts,
     /// The working folder, and then those of `--writable`.
     writable: Vec<PathBuf>,
+    /// What lies under those, and under the home folder.
+    found: Found,
     /// Each protected path as it was named, and as it really is.
     protected: Vec<(PathBuf, PathBuf, OnChange)>,
 }
@@ -70,7 +54,8 @@ impl Layout {
         let folder = mounts.add(&env::current_dir()?, Access::Writable)?;
         let home = env::home_dir().and_then(|home| home.canonicalize().ok());
         ensure!(
-            writable.contains(&folder) || !home.is_some_and(|home| home.starts_with(&folder)),
+            writable.contains(&folder)
+                || !home.as_ref().is_some_and(|home| home.starts_with(&folder)),
             "the command could write in all of your home folder, and so change your shell's \
              start-up files; start it in a project's folder, or say --writable {}",
             folder.display()
@@ -87,7 +72,9 @@ impl Layout {
                 path.display()
             );
         }
-        let mut layout = Self { mounts, writable, protected: Vec::new() };
+        let mut found = Found::default();
+        writable.iter().chain(&home).for_each(|folder| found.add_under(folder));
+        let mut layout = Self { mounts, writable, found, protected: Vec::new() };
         for path in &options.writable {
             layout.refuse_replaceable_link(path)?;
         }
@@ -124,45 +111,64 @@ impl Layout {
             state.display()
         );
         let Settings { ca_key, control_key, operator_key, proxy_password_file, .. } = settings;
-        let secrets =
-            [ca_key, control_key, operator_key, proxy_password_file].into_iter().flatten();
+        let database_key = &settings.database.as_deref().and_then(client_key_file);
+        let secrets = [ca_key, control_key, operator_key, proxy_password_file, database_key];
+        let secrets = secrets.into_iter().flatten();
         for path in secrets.chain(policy.secret_files()).chain([&settings.state]) {
             self.protect_from_swap(path, Access::Hidden)?;
         }
         let Settings { ca_cert, control_cert, policy_authority, upstream_ca, .. } = settings;
         let trusted = [ca_cert, control_cert, policy_authority, upstream_ca].into_iter().flatten();
-        let mut key_folders = self.writable.clone();
+        let mut key_folders = BTreeSet::from_iter(self.writable.clone());
+        let mut public_keys: Vec<_> =
+            policy.keyring().guardrails.values().flatten().cloned().collect();
         for path in trusted.chain(policy.files()).chain(settings.evidence.checkpoint_files()) {
             let real = self.protect_from_swap(path, Access::ReadOnly)?;
             key_folders.extend(real.parent().map(Path::to_owned));
+            public_keys.extend(public_key(&real));
         }
 
-        key_folders.sort();
-        key_folders.dedup();
         let key = key.map(|key| self.protect_from_swap(key, Access::ReadOnly)).transpose()?;
-        let keys = key_folders.iter().flat_map(|folder| signing_keys(folder));
-        for file in keys.filter(|file| Some(file) != key.as_ref()) {
+        let keys = self.private_keys(&key_folders, &public_keys);
+        for file in keys.into_iter().filter(|file| Some(file) != key.as_ref()) {
             self.protect(&file, Access::Hidden, OnChange::Stop)?;
         }
-        let token_file = env::var_os("HOLDSHORT_TOKEN_FILE").map(PathBuf::from);
-        for path in token_file.into_iter().chain([DEFAULT_STATE.into()]) {
-            self.protect_by_default(&path, Access::Hidden, OnChange::Stop)?;
+        self.protect_by_default(DEFAULT_STATE.as_ref(), Access::Hidden, OnChange::Stop)?;
+        for folder in std::mem::take(&mut self.found.state_folders) {
+            self.protect_by_default(&folder, Access::Hidden, OnChange::Warn)?;
         }
         self.protect_by_default(&env::current_exe()?, Access::ReadOnly, OnChange::Warn)
     }
 
+    /// The real paths of all private keys in `folders`, and of those elsewhere that fit one of
+    /// `public_keys`. Other keys may be a project's test data.
+    fn private_keys(
+        &self,
+        folders: &BTreeSet<PathBuf>,
+        public_keys: &[PublicKey],
+    ) -> BTreeSet<PathBuf> {
+        let entries = folders.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
+        let near = entries.map(|entry| entry.path());
+        let near = near.chain(env::var_os("HOLDSHORT_KEY_FILE").map(PathBuf::from));
+        let fits = |file: &&PathBuf| public_half(file).is_some_and(|it| public_keys.contains(&it));
+        let far = self.found.key_files.iter().filter(fits).cloned();
+        let keys = near.filter(|file| public_half(file).is_some()).chain(far);
+        keys.filter_map(|file| file.canonicalize().ok()).collect()
+    }
+
     /// Protects the user's credentials, and the settings that run programs outside the sandbox.
     pub fn finish(mut self) -> Result<(Mounts, Watch)> {
-        if let Some(home) = env::home_dir() {
-            for path in CREDENTIALS {
-                self.protect_by_default(&home.join(path), Access::Hidden, OnChange::Stop)?;
-            }
+        for path in credentials::paths() {
+            self.protect_by_default(&path, Access::Hidden, OnChange::Stop)?;
         }
         let mut watch = Watch::default();
         let mut git_paths =
             BTreeSet::from_iter(self.find_program("git").into_iter().flat_map(git::paths_in_use));
+        let nested = self.found.work_trees.iter().filter(|it| self.mounts.is_under_writable(it));
+        for folder in nested.chain(&self.writable).collect::<BTreeSet<_>>() {
+            git_paths.extend(git::Repository::at(folder)?.paths);
+        }
         for folder in self.writable.clone() {
-            git_paths.extend(git::Repository::at(&folder)?.paths);
             for path in AGENT_SETTINGS {
                 self.protect_by_default(&folder.join(path), Access::ReadOnly, OnChange::Warn)?;
             }
@@ -239,11 +245,16 @@ fn first_missing(path: &Path) -> Option<(PathBuf, PathBuf)> {
     Some((folder, entry))
 }
 
-/// A policy names only public keys, so the private ones are recognised by their contents.
-fn signing_keys(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let files = folder.read_dir().into_iter().flatten().flatten();
-    files.filter_map(|entry| entry.path().canonicalize().ok()).filter(|file| {
-        file.metadata().is_ok_and(|it| it.is_file() && it.len() <= MAX_KEY_FILE)
-            && keyfile::read_signing_key(file).is_ok()
-    })
+/// A policy names only public keys, so a private one is recognised by its contents.
+fn public_half(file: &Path) -> Option<PublicKey> {
+    let key = is_key_sized(file).then(|| keyfile::read_signing_key(file).ok())??;
+    Some(key.verifying_key().into())
+}
+
+fn public_key(file: &Path) -> Option<PublicKey> {
+    PublicKey::from_pem(&is_key_sized(file).then(|| keyfile::read(file).ok())??).ok()
+}
+
+fn is_key_sized(file: &Path) -> bool {
+    file.metadata().is_ok_and(|it| it.is_file() && it.len() <= MAX_KEY_FILE)
 }

@@ -6,6 +6,7 @@
 
 mod bubblewrap;
 mod channel;
+mod credentials;
 mod direct;
 mod dns;
 mod files;
@@ -14,7 +15,9 @@ mod launcher;
 mod layout;
 mod mounts;
 mod network;
+mod search;
 mod seccomp;
+mod unix_sockets;
 mod watch;
 
 pub use self::bubblewrap::Sandbox;

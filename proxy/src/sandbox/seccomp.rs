@@ -23,17 +23,16 @@ fn rule(argument: u8, comparisons: &[(SeccompCmpOp, i32)]) -> Result<SeccompRule
     Ok(SeccompRule::new(conditions.collect::<Result<_, _>>()?)?)
 }
 
-/// The filter, in the form that bubblewrap loads.
-pub fn filter() -> Result<Vec<u8>> {
+/// The filter, in the form that bubblewrap loads. With `unix_sockets`, Landlock confines those.
+pub fn filter(unix_sockets: bool) -> Result<Vec<u8>> {
     // A read-only mount does not stop a connection to a Unix socket, and vsock has no namespace.
-    let families = [libc::AF_INET, libc::AF_INET6, libc::AF_NETLINK].map(|family| (Ne, family));
-    // One end of a datagram pair can still send to any socket on disk. `SOCK_RAW` makes one too.
-    let pair = |kind| rule(1, &[(MaskedEq(SOCKET_TYPE_MASK), kind)]);
+    let families = [libc::AF_INET, libc::AF_INET6, libc::AF_NETLINK].into_iter();
+    let families = families.chain(unix_sockets.then_some(libc::AF_UNIX));
+    let families: Vec<_> = families.map(|family| (Ne, family)).collect();
     // These type into the terminal, where the user's shell would read it.
     let typing = |request| rule(1, &[(Eq, i32::try_from(request)?)]);
     let mut forbidden = BTreeMap::from([
         (libc::SYS_socket, vec![rule(0, &families)?]),
-        (libc::SYS_socketpair, vec![pair(libc::SOCK_DGRAM)?, pair(libc::SOCK_RAW)?]),
         (libc::SYS_ioctl, vec![typing(libc::TIOCSTI)?, typing(libc::TIOCLINUX)?]),
         // A ring makes sockets without a system call.
         (libc::SYS_io_uring_setup, vec![]),
@@ -42,6 +41,12 @@ pub fn filter() -> Result<Vec<u8>> {
         (libc::SYS_keyctl, vec![]),
         (libc::SYS_request_key, vec![]),
     ]);
+    if !unix_sockets {
+        // One end of a datagram pair can still send to any socket on disk. `SOCK_RAW` makes one too.
+        let pair = |kind| rule(1, &[(MaskedEq(SOCKET_TYPE_MASK), kind)]);
+        let pairs = vec![pair(libc::SOCK_DGRAM)?, pair(libc::SOCK_RAW)?];
+        forbidden.insert(libc::SYS_socketpair, pairs);
+    }
     if cfg!(target_arch = "x86_64") {
         let x32 = |call| X32 | if call == libc::SYS_ioctl { X32_IOCTL } else { call };
         forbidden.extend(forbidden.clone().into_iter().map(|(call, rules)| (x32(call), rules)));

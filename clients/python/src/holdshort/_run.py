@@ -62,6 +62,8 @@ class Run:
         self._sidecar: Sidecar = sidecar or (parent._sidecar if parent else default_sidecar())
         self._parent = parent
         self._agent = agent
+        # A run that is given only its id may have been started elsewhere.
+        self._is_new = id is None or agent is not None
         self._user: str | None = user or (parent._user if parent else None)
         self._session: str | None = session or (parent._session if parent else None)
         self._args = None if args is None else dict(args)
@@ -176,6 +178,9 @@ class Run:
                 self._parent._prepare()
             # A reload can change what the sidecar tunnels or reads, so each run asks again.
             info = self._sidecar._info(fresh=True)
+            if self._parent is None and self._is_new:
+                # Under `holdshort run --agent`, the sidecar refuses any other name.
+                self._agent = info.get("agent", self._agent)
             profile = {
                 "agent": self._agent,
                 "user": self._user,

@@ -38,7 +38,7 @@ class GuardrailRun(Run):
             sidecar=guarded._sidecar,
         )
         self._stage = "response"
-        self._open = True
+        self._open = self._is_new = True
         self._clearing = threading.Lock()
 
     def _prepared(self) -> bool:

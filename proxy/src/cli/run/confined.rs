@@ -17,6 +17,8 @@ use crate::sandbox::{self, ClientFiles, Network, Sandbox};
 #[derive(clap::Args)]
 pub struct LaunchArgs {
     listeners: usize,
+    #[arg(long)]
+    unix_sockets: bool,
     #[arg(last = true)]
     command: Vec<OsString>,
 }
@@ -39,8 +41,8 @@ pub async fn run(
         credentials: environment.proxy_authorization(),
         named_ports: policy.named_ports(),
     };
-    let Environment { ca_bundle, key, .. } = &mut environment;
-    let files = ClientFiles { ca_bundle, key };
+    let Environment { ca_bundle, certificates, key, .. } = &mut environment;
+    let files = ClientFiles { ca_bundle, certificates, key };
     let (mut sandbox, mut command) = Sandbox::prepare(options, settings, &policy, files)?;
     environment.control_url = format!("http://127.0.0.1:{}", network.control_port);
     // The command's own test servers are on the sandbox's loopback, where the proxy cannot reach.
@@ -60,8 +62,12 @@ pub async fn run(
 }
 
 /// The hidden subcommand that bubblewrap starts.
-pub fn launch(LaunchArgs { listeners, command }: &LaunchArgs) -> Result<ExitCode> {
+pub fn launch(LaunchArgs { listeners, unix_sockets, command }: &LaunchArgs) -> Result<ExitCode> {
     let (program, arguments) = command.split_first().context("give a command")?;
-    let error = sandbox::launch(*listeners, std::process::Command::new(program).args(arguments))?;
+    let error = sandbox::launch(
+        *listeners,
+        *unix_sockets,
+        std::process::Command::new(program).args(arguments),
+    )?;
     Ok(summary::report_not_started(program, &error))
 }

@@ -8,15 +8,17 @@ use std::path::{Path, PathBuf, absolute};
 use std::sync::Arc;
 
 use anyhow::Result;
-use holdshort_policy::rules::SecretSource;
+use holdshort_policy::rules::{Injection, SecretSource};
 use pem::{EncodeConfig, LineEnding, Pem};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use rustls::pki_types::CertificateDer;
 use tempfile::NamedTempFile;
 use tokio::process::Command;
 
 use crate::app::Sidecar;
 use crate::config::settings::Settings;
 use crate::keyfile;
+use crate::net::tls::SYSTEM_ROOTS;
 
 const PROXY: [&str; 4] = ["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"];
 const CA_BUNDLE: [&str; 7] = [
@@ -30,6 +32,8 @@ const CA_BUNDLE: [&str; 7] = [
 ];
 /// These would bypass the sidecar, or belong to another one.
 const REMOVED: [&str; 3] = ["ALL_PROXY", "all_proxy", "HOLDSHORT_KEY_FILE"];
+/// A check may use one of these, but the agent needs the same key for its model.
+const MODEL_KEYS: [&str; 2] = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
 
 pub struct Environment {
     run: Arc<str>,
@@ -38,6 +42,8 @@ pub struct Environment {
     pub control_url: String,
     pub no_proxy: &'static str,
     pub ca_bundle: PathBuf,
+    #[cfg(target_os = "linux")]
+    pub certificates: Vec<CertificateDer<'static>>,
     pub key: Option<PathBuf>,
     secret_variables: Vec<OsString>,
     /// It is deleted when this is dropped, so this must outlive the command.
@@ -56,15 +62,16 @@ impl Environment {
         let secrets = flags.get_arguments().filter(|flag| flag.is_hide_env_values_set());
         let mut secret_variables: Vec<_> =
             secrets.filter_map(clap::Arg::get_env).map(OsString::from).collect();
-        for injection in sidecar.pipeline.gate.policy().injections() {
-            if let SecretSource::Env(name) = &injection.source {
-                secret_variables.push(name.into());
-            }
-        }
+        let policy = sidecar.pipeline.gate.policy();
+        let of_checks = policy.checks().filter_map(|(_, check)| variable(check.auth.as_ref()?));
+        let of_checks = of_checks.filter(|name| !MODEL_KEYS.contains(name));
+        let injected = policy.injections().iter().filter_map(variable);
+        secret_variables.extend(injected.chain(of_checks).map(OsString::from));
         let password =
             settings.proxy_password_file.as_deref().map(keyfile::read_secret).transpose()?;
         let scheme = if settings.control_cert.is_some() { "https" } else { "http" };
-        let bundle = ca_bundle(sidecar, settings)?;
+        let certificates = trusted_certificates(sidecar, settings)?;
+        let bundle = write_bundle(&certificates)?;
         Ok(Self {
             run,
             // Several clients drop a user name that has no password.
@@ -73,6 +80,8 @@ impl Environment {
             control_url: format!("{scheme}://{}", reachable(sidecar.control)),
             no_proxy: "",
             ca_bundle: bundle.path().to_owned(),
+            #[cfg(target_os = "linux")]
+            certificates,
             key: key.map(absolute).transpose()?,
             secret_variables,
             _ca_bundle_file: bundle,
@@ -107,6 +116,13 @@ impl Environment {
     }
 }
 
+fn variable(injection: &Injection) -> Option<&str> {
+    match &injection.source {
+        SecretSource::Env(name) => Some(name),
+        SecretSource::File(_) => None,
+    }
+}
+
 fn reachable(mut address: SocketAddr) -> SocketAddr {
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
@@ -114,13 +130,20 @@ fn reachable(mut address: SocketAddr) -> SocketAddr {
     address
 }
 
-/// Writes the sidecar's CA, and the roots that verify servers behind opaque tunnels.
-fn ca_bundle(sidecar: &Sidecar, settings: &Settings) -> Result<NamedTempFile> {
+/// The sidecar's CA, and the roots that verify servers behind opaque tunnels.
+fn trusted_certificates(
+    sidecar: &Sidecar,
+    settings: &Settings,
+) -> Result<Vec<CertificateDer<'static>>> {
     let mut certificates = keyfile::read_certificates(&sidecar.ca_file)?;
     for file in settings.upstream_ca.iter().chain(&settings.control_cert) {
         certificates.extend(keyfile::read_certificates(file)?);
     }
-    certificates.extend(rustls_native_certs::load_native_certs().certs);
+    certificates.extend_from_slice(&SYSTEM_ROOTS);
+    Ok(certificates)
+}
+
+fn write_bundle(certificates: &[CertificateDer<'_>]) -> Result<NamedTempFile> {
     let blocks: Vec<_> = certificates.iter().map(|der| Pem::new("CERTIFICATE", &**der)).collect();
     let text =
         pem::encode_many_config(&blocks, EncodeConfig::new().set_line_ending(LineEnding::LF));

@@ -21,11 +21,12 @@ use tracing::Level;
 use self::environment::Environment;
 use self::signals::Signals;
 use super::{logging, stderr};
-use crate::app::{SandboxedRun, Sidecar};
+use crate::app::Sidecar;
 use crate::config::sandbox::SandboxSettings;
 use crate::config::settings::{LogFormat, Settings};
 use crate::keyfile;
 use crate::limits::descriptors;
+use crate::pipeline::FixedAgent;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -54,8 +55,12 @@ pub async fn run(Args { key, command, settings, sandbox }: Args) -> Result<ExitC
     let run = Arc::<str>::from(format!("run-{:032x}", rand::random::<u128>()));
     let mut sidecar = match sandbox.sandbox {
         true => {
-            let run = SandboxedRun { id: &run, agent: sandbox.agent.as_deref() };
-            Sidecar::start_for_sandbox(settings, run).await?
+            let agent = sandbox.agent.as_deref().map(|name| FixedAgent {
+                name: name.into(),
+                run: run.clone(),
+                starts_runs: key.is_some(),
+            });
+            Sidecar::start_for_sandbox(settings, agent).await?
         }
         false => Sidecar::start(settings, (0, 0)).await?,
     };
