@@ -65,7 +65,7 @@ PRESETS = {
         {"text": "hello", "language": "en", "score_threshold": 0.5, "entities": ["US_SSN"]},
         [[]],
         [[{"entity_type": "US_SSN", "start": 0, "end": 5, "score": 0.85}]],
-        [""],
+        ["", {"error": "No text provided"}],
     ),
     "azure-prompt-shields": (
         {},
@@ -145,6 +145,17 @@ def test_azure_is_sent_a_tools_result_as_a_document(command, origin):
     command({"check": check}, "probe", "words", "hello", "--role", "tool")
 
     assert origin.requests[0].json()["documents"] == ["hello"]
+
+
+def test_probe_sends_an_assistants_text_as_a_screened_answer(command, origin):
+    check = {"preset": "bedrock-guardrails", "url": origin.url(), "roles": ["user"]}
+
+    command({"check": check}, "probe", "words", "hello", "--role", "assistant")
+
+    assert origin.requests[0].json() == {
+        "source": "OUTPUT",
+        "content": [{"text": {"text": "hello"}}],
+    }
 
 
 def test_authzen_is_asked_about_routes_and_tools(start_sidecar, make_origin, origin):

@@ -38,6 +38,8 @@ def places(text):
         (CHAT, chat(f"{text}, and half an emoji: \ud83d")),
         (CHAT, chat({"role": "developer", "content": text}, "hello")),
         (CHAT, chat({"role": "tool", "tool_call_id": "c", "content": f'{{"a": {escaped}}}'})),
+        (CHAT, chat({"role": "tool", "content": f"The result is {escaped}"})),
+        (CHAT, chat({"role": "tool", "content": json.dumps({"text": json.dumps([escaped])})})),
         (CHAT, chat({"role": "assistant", "content": None, "tool_calls": [call]})),
         (CHAT, blocks({"type": "a kind that is new", "new": {"words": [text]}})),
         (RESPONSES, {"model": "m", "input": text}),
@@ -71,7 +73,22 @@ def test_text_is_judged_wherever_it_is(start, origin):
             assert response.result == result, (target, body)
 
 
-def test_settings_and_credentials_are_not_text(start, api, origin):
+def test_escapes_are_decoded_at_any_depth_and_a_path_is_left_alone(start, api, model):
+    nested = json.dumps([json.dumps(["你好 😀"])])
+
+    start(cache="off").request("POST", model, chat(nested, r"Open C:\new\\users"))
+
+    assert api.texts == ['["["你好 😀"]"]\n' + r"Open C:\new\\users"]
+
+
+def test_digits_in_a_form_or_a_query_are_text(start, api, origin):
+    start().request("POST", origin.url("/pay?pin=1234"), b"card=4111111111111111", headers=FORM)
+
+    assert api.texts == ["1234\n4111111111111111"]
+
+
+@pytest.mark.parametrize("path", [MESSAGES, f"{MESSAGES}/count_tokens"])
+def test_settings_and_credentials_are_not_text(start, api, origin, path):
     sidecar = start(send='{"text": text, "messages": messages}', cache="off")
     result = {"type": "tool_result", "tool_use_id": "toolu_1", "content": "sunny"}
     body = blocks(result, {"type": "text", "text": 'And "tomorrow"?'}) | {
@@ -79,7 +96,7 @@ def test_settings_and_credentials_are_not_text(start, api, origin):
         "mcp_servers": [{"authorization_token": "secret"}],
     }
 
-    sidecar.request("POST", origin.url(MESSAGES), body, headers={"X-Api-Key": "secret"})
+    sidecar.request("POST", origin.url(path), body, headers={"X-Api-Key": "secret"})
 
     said = [("system", "Be brief."), ("tool", "sunny"), ("user", 'And "tomorrow"?')]
     assert [it.json() for it in api.server.requests] == [
@@ -124,6 +141,10 @@ NOT_TEXT = [
     (RESPONSES, items({"role": "user", "content": [{"type": "input_file", "file_id": "f"}]}), None),
     (MESSAGES, blocks({"type": "tool_result", "content": [{"type": "image", "source": {}}]}), None),
     ("/generate", {"parts": [{"inlineData": {"data": PNG}}]}, None),
+    ("/generate", {"parts": [{"inline_data": {"mime_type": "video/mp4", "data": "AAAA"}}]}, None),
+    ("/generate", {"parts": [{"fileData": {"fileUri": "https://a.test/a"}}]}, None),
+    ("/v1/embeddings", {"model": "m", "input": [[9906, 1917]]}, None),
+    ("/v1/completions", {"model": "m", "prompt": [9906, 1917]}, None),
     ("/generate", {"picture": f"data:image/png;base64,{PNG}"}, None),
     ("/mail", FORBIDDEN.encode("utf-16-le"), {"Content-Type": "text/plain"}),
     ("/mail", b"+AGw-aunch code", {"Content-Type": "text/plain; charset=UTF-7"}),
@@ -152,6 +173,47 @@ def test_what_is_not_text_can_be_skipped_and_the_ledger_says_so(start, api, orig
     assert sidecar.request("POST", model, beside).result == DENIED
     assert all("not text" in it["why"] for it in sidecar.records("clearance", verdict="allow"))
     assert PNG not in "".join(api.texts)
+
+
+def test_a_check_on_fields_is_never_shown_a_body_that_hides_them(start_sidecar, api, origin):
+    """Like many policies for OPA, this API allows whatever has no field that it objects to."""
+
+    def answer(exchange):
+        parts = [it for it in exchange.json() if isinstance(it, dict)]
+        exchange.respond(200, {"ok": all(it.get("to") != "eve" for it in parts)})
+
+    api.server.handler = answer
+    rules = hold(), hold(name="mcp", match={"host": "127.0.0.1", "path": "/mcp", "tool": "pay"})
+    sidecar = start_sidecar(policy(*rules, words=api.entry(send="[body, args, query]")))
+    failed = (403, "clearance_timeout")
+    for target, body, headers, result in [
+        ("/pay", {"to": "ada", "large": 1e30}, None, RELEASED),
+        ("/pay", b"Pay Ada.", {"Content-Type": "text/plain"}, RELEASED),
+        ("/pay", {"to": "eve", "large": 1e30}, None, DENIED),
+        ("/pay", b'{"to": "ada", "to": "eve"}', JSON, failed),
+        ("/pay", b'{"to": "ada", "to": "eve"}', {"Content-Type": "text/plain"}, failed),
+        ("/pay", b'/* */ {"to": "eve"}', JSON, failed),
+        ("/pay", b'{"a": "&to=eve&"}', FORM, failed),
+        ("/pay", '{"to": "eve"}'.encode("utf-16-le"), JSON, failed),
+        ("/pay", b"\x0b\x06\x80", JSON | {"Content-Encoding": "br"}, failed),
+        ("/pay", b"to=eve&a=1&a[b]=2", FORM, failed),
+        ("/pay?to=eve&a=1&a%5Bb%5D=2", None, None, failed),
+    ]:
+        response = sidecar.request("POST", origin.url(target), body, headers=headers)
+        assert response.result == result, (target, body)
+
+    params = {"name": "pay", "arguments": {"to": "eve", "large": 1e30}}
+    call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+    api.server.handler = lambda it: it.respond(200, {"ok": it.json()[1] != params["arguments"]})
+    assert b"guardrail_denied" in sidecar.request("POST", origin.url("/mcp"), call).body
+    assert origin.paths == ["/pay"] * 2
+
+
+def test_a_check_on_fields_can_skip_a_file(start, api, origin):
+    api.server.handler = lambda exchange: exchange.respond(200, {"ok": True})
+    sidecar = start(send="[body]", non_text="skip")
+
+    assert sidecar.request("PUT", origin.url(), b"\xff\xfe\x00").result == RELEASED
 
 
 def test_a_request_that_would_take_too_many_calls_is_refused_unasked(start, api, model):

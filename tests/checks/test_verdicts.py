@@ -244,13 +244,16 @@ def test_a_screened_tool_result_is_input_from_a_tool(start_sidecar, api, origin)
 
 def test_the_secret_goes_to_the_api_and_nowhere_else(start_sidecar, api, origin):
     auth = {"header": "X-Key", "prefix": "Key ", "env": "CHECK_KEY"}
-    sidecar = start_sidecar(policy(hold(), words=api.entry(auth=auth)), env={"CHECK_KEY": SECRET})
+    entry = api.entry(auth=auth, url=api.server.url(f"/check?key={SECRET}"))
+    sidecar = start_sidecar(policy(hold(), words=entry), env={"CHECK_KEY": SECRET})
     answers = [sidecar.request("POST", origin.url(), {"a": "b"})]
     for status in (401, 200):
         api.server.handler = lambda it, status=status: it.respond(status, {"ok": SECRET})
         answers.append(sidecar.request("POST", origin.url(), {"a": "b"}))
+    api.server.close()
+    answers.append(sidecar.request("POST", origin.url(), {"a": "b"}))
 
-    assert [it.result for it in answers] == [RELEASED, FAILED, FAILED]
+    assert [it.result for it in answers] == [RELEASED, FAILED, FAILED, FAILED]
     assert api.server.requests[0].headers["x-key"] == f"Key {SECRET}"
     assert SECRET not in f"{answers} {sidecar.export()} {sidecar.log_text} {origin.received}"
 

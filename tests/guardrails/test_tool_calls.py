@@ -193,6 +193,83 @@ def test_arguments_that_clients_would_repair_are_refused(sidecar, origin):
     assert answer_with(sidecar, origin, function("look", {}) | {"arguments": ""}).status == 200
 
 
+def stream_with(sidecar, origin, events, run=None):
+    """Gives what the agent receives, up to the error or the last event."""
+    wire = b"".join(it if isinstance(it, bytes) else encode(it) for it in events)
+    origin.handler = lambda it: it.respond(200, wire, {"Content-Type": "text/event-stream"})
+    caller, received = stream_to(sidecar, origin, run=run), b""
+    while not any(it in received for it in (b"event: error", b"END", b"[DONE]")):
+        received += caller.read_line()
+    return received
+
+
+def item_event(step, item, index=0):
+    return {"type": f"response.output_item.{step}", "output_index": index, "item": item}
+
+
+CREATED = {"type": "response.created", "response": {}}
+COMPLETED = {"type": "response.completed", "response": {"id": "END"}}
+STARTED = {"type": "message_start", "message": {}}
+
+
+def test_no_call_passes_as_text_or_in_another_format(sidecar, origin):
+    wipe, look = function("wipe", {}), function("look", {"a": "b"}, call_id=None)
+    block = {"index": 0, "content_block": {"type": "tool_use", "name": "wipe", "input": {}}}
+    start, stop = block | {"type": "content_block_start"}, {"type": "message_stop", "id": "END"}
+    chunk = {"choices": [{"delta": {"tool_calls": [{"function": {"name": "wipe"}}]}}]}
+    delta = {"type": "response.function_call_arguments.delta", "delta": "wipe"}
+    hosted = {"type": "web_search_call"}
+    for events in [
+        [CREATED, item_event("done", wipe) | {"error": "late"}],
+        [CREATED, COMPLETED | {"response": {"output": [wipe]}, "error": "late"}],
+        [STARTED, start | {"error": "late"}],
+        [STARTED, b"event: content_block_start\n" + encode(block), stop],
+        [STARTED, item_event("done", wipe), stop],
+        [STARTED, chunk, stop],
+        [CREATED, start, COMPLETED],
+        [{"choices": []}, item_event("done", wipe), "[DONE]"],
+        [CREATED, item_event("added", wipe), item_event("done", hosted), COMPLETED],
+        [CREATED, item_event("added", look), delta, item_event("done", look), COMPLETED],
+    ]:
+        assert b"wipe" not in stream_with(sidecar, origin, events), events
+    assert b"look" in stream_with(sidecar, origin, [CREATED, item_event("done", look), COMPLETED])
+
+    for answer in [
+        {"choices": [], "object": "response", "output": [wipe]},
+        {"choices": [], "type": "message", "content": [block["content_block"]]},
+        {"object": "response", "type": "message", "content": [block["content_block"]]},
+    ]:
+        origin.handler = lambda it, answer=answer: it.respond(200, answer)
+        assert sidecar.request("POST", origin.url(), {}).code == "unreadable_answer", answer
+
+
+def test_a_custom_call_is_judged_by_its_input(start_sidecar, origin):
+    rule = '- { name: sql, match: { tool: sql }, when: args.input == "drop", action: deny }\n'
+    sidecar = start_sidecar(policy(rule + RULES, treasury=PERSON))
+    call = {"type": "custom_tool_call", "name": "sql", "arguments": None}
+
+    assert answer_with(sidecar, origin, call | {"input": "select"}).status == 200
+    assert answer_with(sidecar, origin, call | {"input": "drop"}).code == "policy_denied"
+
+
+def test_equal_calls_that_share_an_id_are_each_charged(sidecar, origin):
+    calls = [pay(400)] * 3
+    events = [item_event("done", call, index) for index, call in enumerate(calls)]
+    completed = COMPLETED | {"response": {"id": "END", "output": calls[:2]}}
+
+    assert answer_with(sidecar, origin, *calls[:2], run=new_id()).status == 200
+    assert answer_with(sidecar, origin, *calls, run=new_id()).code == "budget_exceeded"
+    assert b"END" in stream_with(sidecar, origin, [CREATED, *events[:2], completed], new_id())
+    assert b"budget_exceeded" in stream_with(sidecar, origin, [*events, COMPLETED], new_id())
+
+
+def test_an_answer_with_too_many_calls_is_refused_before_any_is_recorded(sidecar, origin):
+    call = {"type": "computer_call", "actions": [{"type": "wait"}] * 1025}
+
+    assert answer_with(sidecar, origin, call).code == "unreadable_answer"
+    assert not sidecar.records(tool="computer")
+
+
 def test_every_kind_of_local_tool_is_judged_and_no_hosted_one(start_sidecar, origin, service):
     rules = (
         RULES.splitlines()[0]

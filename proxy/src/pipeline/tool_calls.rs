@@ -28,14 +28,12 @@ impl Drop for Undelivered {
 /// Succeeds once the release of every call in `window` is on disk.
 pub(super) async fn release(answer: &RequestContext, window: &Window) -> Result<(), Refusal> {
     let mut calls = Vec::new();
-    for call in &window.tool_calls {
-        for (tool, args) in local_calls(call, answer.pipeline.limits.max_nesting)? {
-            let (mut call, size) = (new_context(answer), args.to_string().len());
-            identify::name_tool(&mut call, &tool)?;
-            identify::set_tool_call(&mut call, tool, Document::from(&args), size).await?;
-            decide::decide(&mut call).await?;
-            calls.push(call);
-        }
+    for (tool, args) in local_calls(&window.tool_calls, answer.pipeline.limits.max_nesting)? {
+        let (mut call, size) = (new_context(answer), args.to_string().len());
+        identify::name_tool(&mut call, &tool)?;
+        identify::set_tool_call(&mut call, tool, Document::from(&args), size).await?;
+        decide::decide(&mut call).await?;
+        calls.push(call);
     }
     // A call that the rules reject goes first, so that nobody is asked about the others in vain.
     calls.sort_by_key(|call| call.rejection.is_none());

@@ -1,6 +1,7 @@
 //! Checks: guardrails that are ordinary HTTP APIs. This module decides what is sent to one, and
 //! what its reply means. The proxy makes the calls, and signs the verdict.
 
+mod fields;
 mod message;
 mod parts;
 pub(super) mod presets;
@@ -12,6 +13,7 @@ use http::Uri;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use self::fields::Fields;
 pub use self::message::Role;
 use self::text::Text;
 use super::condition::Expression;
@@ -90,6 +92,8 @@ pub enum Unsendable {
     Expression(String),
     #[error("it would take over {MAX_CALLS} calls or {} MiB", MAX_BYTES >> 20)]
     TooLarge,
+    #[error("`send` reads the fields of its {0}, which is malformed or can be read in two ways")]
+    Ambiguous(&'static str),
 }
 
 impl Check {
@@ -110,6 +114,7 @@ impl Check {
     ///
     /// The calls depend on nothing else, so a cache of their verdicts cannot change what is judged.
     pub fn calls(&self, question: JsonRef<'_>, author: Option<Role>) -> Result<Calls, Unsendable> {
+        let fields = Fields::of(question, |name| self.send.names().any(|it| it == name))?;
         let text = match author {
             _ if !self.judges_text() => Text::default(),
             Some(role) => Text::of_window(question, role, parts::overlap(self.max_chars)),
@@ -130,7 +135,8 @@ impl Check {
 
         let direction = json!(if author == Some(Role::Assistant) { "output" } else { "input" });
         let [direction, options] = [&direction, &self.options].map(Document::from);
-        let (mut calls, mut bytes) = (Calls { non_text: text.non_text, ..Calls::default() }, 0);
+        let non_text = text.non_text.max(fields.lacks_body.into());
+        let (mut calls, mut bytes) = (Calls { non_text, ..Calls::default() }, 0);
         for messages in groups {
             let lines: Vec<_> = messages.iter().map(|message| message.content).collect();
             let text = Document::from(&Value::from(lines.join("\n")));
@@ -140,7 +146,7 @@ impl Check {
                 "messages" => messages.root(),
                 "options" => options.root(),
                 "direction" => direction.root(),
-                _ => question.get(name).unwrap_or(JsonRef::NULL),
+                _ => fields.get(name),
             });
             let body = body.map_err(Unsendable::Expression)?;
             bytes += body.len();

@@ -63,7 +63,7 @@ presidio:
   send: >-
     {"text": text, "language": options.language, "score_threshold": options.threshold,
      "entities": options.entities}
-  allow_if: reply == []
+  allow_if: size(reply + []) == 0   # Anything but a list is a failure.
 
 azure-prompt-shields:
   header: Ocp-Apim-Subscription-Key

@@ -12,8 +12,11 @@ use super::message::{Message, Role};
 use super::parts::tail;
 use crate::rules::{BodyLimits, JsonRef, parse_document};
 
-/// The last segment of the path of Chat Completions, Responses and Anthropic's Messages.
-const MODEL_PATHS: [&str; 3] = ["completions", "responses", "messages"];
+/// The last segment of the path of Chat Completions, Responses and Anthropic's Messages, and of the
+/// calls that count the tokens of such a request or compact it.
+const MODEL_PATHS: &str = "compact completions count_tokens input_tokens messages responses";
+/// These take a prompt as token numbers too, which is how LangChain sends text to be embedded.
+const TOKEN_PATHS: &str = "completions embeddings";
 
 /// The fields of a model request that configure it. `mcp_servers` and `tools` may hold credentials.
 const SETTINGS: &str = "audio container context_management conversation function_call functions \
@@ -30,6 +33,8 @@ const STRUCTURE: &str = "approval_request_id call_id detail encrypted_content \
 const MEDIA_KINDS: &str = "computer_screenshot container_upload document file image image_url \
     input_audio input_file input_image input_video video_url";
 const MEDIA_FIELDS: &str = "file file_data file_id file_url image_url input_audio source video_url";
+/// The fields in which Gemini's API carries them.
+const FILE_PARTS: &str = "fileData file_data inlineData inline_data";
 
 /// How PNG, JPEG, GIF, WebP or WAV, PDF, MP3, Ogg and ZIP files begin in Base64.
 const FILE_SIGNATURES: [&str; 8] =
@@ -60,8 +65,14 @@ fn is_token(string: &str) -> bool {
     string.bytes().all(|byte| byte.is_ascii_graphic())
 }
 
-fn member<'v>(object: JsonRef<'v>, name: &str) -> JsonRef<'v> {
+pub fn member<'v>(object: JsonRef<'v>, name: &str) -> JsonRef<'v> {
     object.get(name).unwrap_or(JsonRef::NULL)
+}
+
+/// The request's `Content-Type`, in lower case.
+pub fn media_type(question: JsonRef<'_>) -> String {
+    let header = question.at(&["headers", "content-type"]).and_then(JsonRef::as_str);
+    header.unwrap_or_default().to_ascii_lowercase()
 }
 
 impl<'a> Text<'a> {
@@ -84,10 +95,10 @@ impl<'a> Text<'a> {
 
     pub fn of_request(question: JsonRef<'a>, skipped: &'a [Role]) -> Self {
         let mut text = Self { run: member(question, "run").as_str(), ..Self::default() };
-        let header = |name| member(question, "headers").get(name).and_then(JsonRef::as_str);
-        let media_type = header("content-type").unwrap_or_default().to_ascii_lowercase();
+        let media_type = media_type(question);
         let path = member(question, "path").as_str().unwrap_or_default().trim_end_matches('/');
-        let is_model_path = path.rsplit('/').next().is_some_and(|it| MODEL_PATHS.contains(&it));
+        let endpoint = path.rsplit('/').next().unwrap_or_default();
+        let is_model_path = is_among(endpoint, MODEL_PATHS);
 
         let Some(body) = question.get("body") else {
             // An authorize call has only arguments, and a tunnel has nothing that can be read.
@@ -96,7 +107,7 @@ impl<'a> Text<'a> {
             return text;
         };
         // What a WebSocket says after its upgrade is never seen.
-        text.non_text += usize::from(header("sec-websocket-version").is_some());
+        text.non_text += usize::from(question.at(&["headers", "sec-websocket-version"]).is_some());
         if member(question, "body_base64").as_str().is_some() {
             text.non_text += if body.is_object() { count_files(body) } else { 1 };
         } else if body.as_str().is_some_and(|body| is_other_encoding(&media_type, body)) {
@@ -107,7 +118,10 @@ impl<'a> Text<'a> {
         // The question has JSON as a string if its value would not be exact.
         let exact = |json: &str| parse_document(json.as_bytes(), BodyLimits::default().max_nesting);
         let parsed = body.as_str().filter(|it| looks_like_json(it)).map(exact);
-        match parsed.as_ref().map_or(Ok(body), |it| it.as_ref().map(|it| it.root())) {
+        let value = parsed.as_ref().map_or(Ok(body), |it| it.as_ref().map(|it| it.root()));
+        text.non_text +=
+            usize::from(is_among(endpoint, TOKEN_PATHS) && value.is_ok_and(has_tokens));
+        match value {
             Ok(body) if is_model_path && is_conversation(body) => {
                 text.skipped = skipped;
                 text.conversation(body);
@@ -146,7 +160,9 @@ impl<'a> Text<'a> {
             None => value.items().for_each(|item| self.strings(role, item)),
         }
         for (name, value) in value.sorted_entries() {
-            if !(name == RUN_FIELD && self.run.is_some_and(|run| value == run)) {
+            if is_file_part(name, value) {
+                self.count_non_text(role);
+            } else if !(name == RUN_FIELD && self.run.is_some_and(|run| value == run)) {
                 self.name(role, name);
                 self.strings(role, value);
             }
@@ -225,6 +241,19 @@ fn is_conversation(body: JsonRef<'_>) -> bool {
     member(body, "messages").is_array() || body.get("model").and(body.get("input")).is_some()
 }
 
+fn has_tokens(body: JsonRef<'_>) -> bool {
+    let prompts = ["input", "prompt"].map(|name| member(body, name));
+    let items = prompts.into_iter().flat_map(JsonRef::items);
+    items.flat_map(|item| item.items().chain([item])).any(|item| item.as_number().is_some())
+}
+
+/// A part that also has words is judged as text, so that its name cannot hide them.
+fn is_file_part(name: &str, part: JsonRef<'_>) -> bool {
+    is_among(name, FILE_PARTS)
+        && ["data", "fileUri", "file_uri"].iter().any(|it| part.get(it).is_some())
+        && part.entries().all(|(name, it)| is_token(name) && it.as_str().is_some_and(is_token))
+}
+
 fn role_of(item: JsonRef<'_>) -> Role {
     let field = |name| item.get(name).and_then(JsonRef::as_str);
     match (field("role"), field("type")) {
@@ -271,16 +300,23 @@ fn looks_like_json(string: &str) -> bool {
     string.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '[', '"'])
 }
 
-/// Tool results and arguments are often JSON inside a string. A model reads through its escapes,
-/// so the check is shown the characters that they stand for.
+/// Tool results and arguments are often JSON inside a string, after a few words or inside other JSON.
+/// A model reads through its escapes, so the check is shown the characters that they stand for.
 fn unescaped(string: &str) -> Cow<'_, str> {
     static ESCAPE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(r#"\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}|\\u[[:xdigit:]]{4}|\\["\\/bfnrt]"#).ok()
+        // Each layer of JSON doubles the backslashes.
+        let pair = r"\\{1,16}(u[dD][89abAB][[:xdigit:]]{2})\\{1,16}(u[dD][c-fC-F][[:xdigit:]]{2})";
+        Regex::new(&[pair, r"\\{1,16}(u[[:xdigit:]]{4})", r#"\\(["\\/bfnrt])"#].join("|")).ok()
     });
-    let has_escapes = looks_like_json(string) && string.contains('\\');
-    let Some(escape) = has_escapes.then(|| ESCAPE.as_ref()).flatten() else { return string.into() };
+    let escape = string.contains('\\').then(|| ESCAPE.as_ref()).flatten();
+    let Some(escape) = escape else { return string.into() };
+    let is_json = looks_like_json(string);
     escape.replace_all(string, |found: &Captures<'_>| {
-        let escape = found.get_match().as_str();
-        serde_json::from_str::<String>(&format!("\"{escape}\"")).unwrap_or_else(|_| escape.into())
+        let names = found.iter().skip(1).flatten();
+        let escapes: String = names.flat_map(|name| ["\\", name.as_str()]).collect();
+        // Outside JSON, a backslash and a letter are more often part of a path.
+        let decoded = (is_json || escapes.starts_with("\\u"))
+            .then(|| serde_json::from_str::<String>(&format!("\"{escapes}\"")).ok());
+        decoded.flatten().unwrap_or_else(|| found.get_match().as_str().into())
     })
 }

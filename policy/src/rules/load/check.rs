@@ -63,10 +63,11 @@ impl Loader<'_, '_> {
             self.error(allow_text.referenced, "`allow_if` does not read `reply`");
         }
         if !Check::reads_text(&send) {
+            let reads_body = send.names().any(|name| name == "body");
             let about_text = [
                 ("max_chars", keys.max_chars.place()),
                 ("roles", keys.roles.place()),
-                ("non_text", keys.non_text.place()),
+                ("non_text", keys.non_text.place().filter(|_| !reads_body)),
             ];
             self.forbid(&about_text, "would do nothing: `send` has neither `text` nor `messages`");
         }

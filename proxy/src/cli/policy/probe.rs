@@ -31,7 +31,7 @@ pub struct Args {
     guardrail: String,
     /// The text to judge [default: standard input]
     text: Option<String>,
-    /// Who wrote the text: system, user, assistant or tool
+    /// Who wrote the text: system, user, tool, or assistant for a screened answer
     #[arg(long, default_value = "user")]
     role: Role,
     #[command(flatten)]
@@ -58,8 +58,8 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     };
     let question = question(&args.guardrail, &policy.keyring().audience, args.role, &text);
     let credential = policy.check_credential(&args.guardrail);
-    let call =
-        CheckCall { check: check.clone(), credential, author: None, hold_timeout: Duration::ZERO };
+    let author = Some(args.role).filter(|role| *role == Role::Assistant);
+    let call = CheckCall { check: check.clone(), credential, author, hold_timeout: Duration::ZERO };
 
     let (line, status) = match exchange(&client, &call, &question).await? {
         Ok(true) => ("allow".into(), ExitCode::SUCCESS),
@@ -72,15 +72,22 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     Ok(status)
 }
 
-/// What a check is asked about a Chat Completions request with one message.
+/// What a check is asked about a Chat Completions request with one message, or about its answer.
 fn question(guardrail: &str, audience: &str, role: Role, text: &str) -> Document {
-    let question = json!({
-        "guardrail": guardrail, "audience": audience, "stage": "request", "rule": "probe",
+    let summary = Document::from(&json!({
+        "guardrail": guardrail, "audience": audience, "rule": "probe",
         "method": "POST", "host": "model.example", "port": 443, "path": "/v1/chat/completions",
-        "query": {}, "headers": { "content-type": "application/json" },
-        "body": { "model": "probe", "messages": [{ "role": role, "content": text }] },
+    }));
+    let content = Document::from(&match role {
+        Role::Assistant => json!({
+            "stage": "screen", "window": 0, "text": text, "before": "", "tool_calls": [], "last": true,
+        }),
+        _ => json!({
+            "stage": "request", "query": {}, "headers": { "content-type": "application/json" },
+            "body": { "model": "probe", "messages": [{ "role": role, "content": text }] },
+        }),
     });
-    Document::from(&question)
+    Document::object(summary.root().entries().chain(content.root().entries()))
 }
 
 /// Makes and shows the calls one at a time, until one does not allow. The outer error is the output's.

@@ -43,7 +43,9 @@ pub struct CheckCall {
 impl CheckCall {
     pub fn prepare(&self, question: &Document) -> Result<Calls, NoVerdict> {
         self.check.calls(question.root(), self.author).map_err(|error| match error {
-            Unsendable::Expression(_) => Failure::Rejected.because(error.to_string()),
+            Unsendable::Expression(_) | Unsendable::Ambiguous(_) => {
+                Failure::Rejected.because(error.to_string())
+            }
             Unsendable::TooLarge => Failure::TooLarge.because(error.to_string()),
         })
     }

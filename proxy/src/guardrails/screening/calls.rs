@@ -1,6 +1,6 @@
 //! Assembles tool calls from their fragments, so that each call is judged whole.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use holdshort_policy::digest::Digest;
 
@@ -26,6 +26,8 @@ pub struct ToolCalls {
     pub ended: HashSet<Position>,
     /// The digest of each call that has ended, so that its copies are not judged again.
     pub seen: HashSet<Digest>,
+    /// For equal calls, the order in which their indexes first appeared.
+    occurrences: HashMap<Digest, HashMap<u64, u64>>,
     /// The calls that have ended and are not yet in a window.
     pub finished: Vec<ToolCall>,
 }
@@ -37,6 +39,13 @@ impl ToolCalls {
             return Err(unreadable("it adds to a tool call that has ended"));
         }
         Ok(self.open.entry(position).or_default())
+    }
+
+    /// Counts from 0 among the calls that have the same `digest`.
+    pub fn occurrence(&mut self, digest: Digest, index: u64) -> u64 {
+        let indexes = self.occurrences.entry(digest).or_default();
+        let next = indexes.len() as u64;
+        *indexes.entry(index).or_insert(next)
     }
 
     pub fn any_open(&self) -> bool {

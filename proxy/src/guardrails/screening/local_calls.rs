@@ -3,13 +3,28 @@
 use holdshort_policy::rules::parse_json;
 use serde_json::{Value, json};
 
-use super::errors::Result;
+use super::errors::{Result, unreadable};
 use super::json::{field, list, text};
 use super::window::{CallKind, ToolCall};
 use crate::http::refusal::Refusal;
 
-/// Returns the tool and the arguments of each action. A tool that the provider ran has none.
-pub fn local_calls(call: &ToolCall, max_nesting: usize) -> Result<Vec<(String, Value)>> {
+/// Each action costs a record and a commit, and they all stay in memory until the last is released.
+const MAX_ACTIONS: usize = 1024;
+
+/// Returns the tool and the arguments of each action in `calls`.
+pub fn local_calls(calls: &[ToolCall], max_nesting: usize) -> Result<Vec<(String, Value)>> {
+    let mut all = Vec::new();
+    for call in calls {
+        all.extend(actions(call, max_nesting)?);
+        if all.len() > MAX_ACTIONS {
+            return Err(unreadable("it has too many tool calls"));
+        }
+    }
+    Ok(all)
+}
+
+/// A tool that the provider ran has none.
+fn actions(call: &ToolCall, max_nesting: usize) -> Result<Vec<(String, Value)>> {
     let given = &call.arguments;
     let name = qualified(&call.namespace, &call.name);
     let (name, actions) = match (&call.kind, call.name.as_str()) {

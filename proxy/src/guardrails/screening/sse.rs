@@ -9,7 +9,7 @@ use super::errors::{Result, unreadable};
 
 #[derive(Default)]
 pub struct SseEvent {
-    pub is_error: bool,
+    pub name: String,
     pub data: String,
     /// The values of its other fields, such as its name and its id.
     pub labels: Vec<String>,
@@ -64,7 +64,7 @@ impl SseEvent {
         let value = value.strip_prefix(' ').unwrap_or(value);
         match field {
             "data" => self.data.extend([value, "\n"]),
-            "event" => self.is_error = value == "error",
+            "event" => self.name = value.into(),
             "id" | "retry" => {}
             // A comment's words are dropped. An empty comment still keeps the connection alive.
             "" if !line.is_empty() => return self.wire.push_str(":\n"),

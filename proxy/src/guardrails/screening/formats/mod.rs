@@ -6,12 +6,14 @@ mod anthropic;
 mod chat;
 mod chat_calls;
 mod responses;
+mod stray_calls;
 
 use serde_json::Value;
 
 use self::chat::Chat;
+use self::stray_calls::{Api, refuse_stray_calls};
 use super::errors::{Result, broken, unreadable};
-use super::json::{field, has_content, list, text};
+use super::json::{field, has_content, text};
 use super::sse::SseEvent;
 use super::text;
 use super::transcript::{Progress, TEXT, Transcript};
@@ -42,21 +44,16 @@ impl Format {
             ("[DONE]", _) => return Err(broken()),
             _ => out.parse(event.data.as_bytes())?,
         };
-        let kind = text(&data, "type")?;
-        if event.is_error || kind == "error" || has_content(field(&data, "error")) {
-            let has_calls = |choice: &Value| {
-                ["tool_calls", "function_call"]
-                    .iter()
-                    .any(|it| has_content(field(field(choice, "delta"), it)))
-            };
-            if list(&data, "choices")?.iter().any(has_calls) {
-                return Err(unreadable("an error event has part of a tool call"));
-            }
+        // Anthropic's clients take the event's name for a type that is missing.
+        let kind = Some(text(&data, "type")?).filter(|it| !it.is_empty()).unwrap_or(&event.name);
+        if event.name == "error" || kind == "error" || has_content(field(&data, "error")) {
+            refuse_stray_calls(&data, None)?;
             out.progress = Progress::Failed;
             return out.add_extras(&data, &[]);
         }
         match self {
             Self::Undecided if matches!(kind, "ping" | "keepalive") => {
+                refuse_stray_calls(&data, None)?;
                 return out.add_extras(&data, &[]);
             }
             Self::Undecided if field(&data, "choices").is_array() => {
@@ -69,14 +66,21 @@ impl Format {
         match self {
             Self::Undecided | Self::Text => Err(unreadable(UNKNOWN)),
             Self::Chat(chat) => {
+                expect(Api::Chat, &data, out)?;
                 // The rules judge exact calls, so no client may assemble the fragments differently.
                 if chat.read(&mut data, false, out)? && out.judges_tool_calls {
                     event.wire = format!("data: {data}\n\n");
                 }
                 Ok(())
             }
-            Self::Responses => responses::read_event(kind, &data, out),
-            Self::Anthropic => anthropic::read_event(kind, &data, out),
+            Self::Responses => {
+                expect(Api::Responses, &data, out)?;
+                responses::read_event(kind, &data, out)
+            }
+            Self::Anthropic => {
+                expect(Api::Anthropic, &data, out)?;
+                anthropic::read_event(kind, &data, out)
+            }
         }
     }
 
@@ -86,13 +90,21 @@ impl Format {
     }
 }
 
+/// A screen alone is shown a call in another format as text, but the rules would never see it.
+fn expect(api: Api, data: &Value, out: &Transcript) -> Result {
+    if out.judges_tool_calls { refuse_stray_calls(data, Some(api)) } else { Ok(()) }
+}
+
 pub fn read_whole(answer: &mut Value, out: &mut Transcript) -> Result {
     if field(answer, "choices").is_array() {
+        expect(Api::Chat, answer, out)?;
         let mut chat = Chat::default();
         chat.read(answer, true, out).and_then(|_| chat.finish(out))
     } else if field(answer, "object") == "response" {
+        expect(Api::Responses, answer, out)?;
         responses::read_response(answer, out)
     } else if field(answer, "type") == "message" {
+        expect(Api::Anthropic, answer, out)?;
         anthropic::read_message(answer, out)
     } else {
         Err(unreadable(UNKNOWN))

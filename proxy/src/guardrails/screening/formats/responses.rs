@@ -3,13 +3,22 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use holdshort_policy::digest::Digest;
+use serde_json::{Value, json};
 
 use super::super::calls::Position;
 use super::super::errors::{Result, unreadable};
 use super::super::json::{field, list, number, others, strings, text};
 use super::super::transcript::{Progress, TEXT, Transcript};
 use super::super::window::{CallKind, ToolCall};
+
+/// Where a copy of an item stands.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    AddedEvent,
+    DoneEvent,
+    Response,
+}
 
 pub fn read_event(kind: &str, event: &Value, out: &mut Transcript) -> Result {
     let item = number(event, "output_index")?;
@@ -40,7 +49,8 @@ pub fn read_event(kind: &str, event: &Value, out: &mut Transcript) -> Result {
             }
             Ok(())
         }
-        ("output_item", _) => read_item(item, field(event, "item"), step == "done", out),
+        ("output_item", "done") => read_item(item, field(event, "item"), Source::DoneEvent, out),
+        ("output_item", _) => read_item(item, field(event, "item"), Source::AddedEvent, out),
         ("content_part" | "reasoning_summary_part", _) => {
             read_part(position, field(event, "part"), out)
         }
@@ -72,7 +82,9 @@ pub fn read_event(kind: &str, event: &Value, out: &mut Transcript) -> Result {
 /// Only the error and the output are read. The other fields echo the request.
 pub fn read_response(response: &Value, out: &mut Transcript) -> Result {
     out.add_extras(field(response, "error"), &[])?;
-    (0..).zip(list(response, "output")?).try_for_each(|(at, item)| read_item(at, item, true, out))
+    (0..)
+        .zip(list(response, "output")?)
+        .try_for_each(|(at, item)| read_item(at, item, Source::Response, out))
 }
 
 /// Returns the channel for a kind of text, and the field that has the whole text.
@@ -101,7 +113,7 @@ fn read_text((id, name): (&str, &str), at: Position, part: &Value, out: &mut Tra
     out.add_extras(part, &[name, "logprobs"])
 }
 
-fn read_item(index: u64, item: &Value, is_done: bool, out: &mut Transcript) -> Result {
+fn read_item(index: u64, item: &Value, source: Source, out: &mut Transcript) -> Result {
     match text(item, "type")? {
         "message" | "reasoning" => {
             for parts in [list(item, "summary")?, list(item, "content")?] {
@@ -110,32 +122,44 @@ fn read_item(index: u64, item: &Value, is_done: bool, out: &mut Transcript) -> R
             out.add_extras(item, &["summary", "content", "phase"])
         }
         "image_generation_call" => out.refuse_media(),
-        _ if is_done => finish_call(index, item, out),
+        _ if source != Source::AddedEvent => finish_call(index, item, source, out),
         _ => {
             let snapshots = strings(item, &[]).into_iter().map(String::from);
             // Some servers give every item the same index.
             let open = out.calls.open.entry((index, 0)).or_default();
+            let call = tool_call(item)?;
+            // A second item at this index must not make a local call pass for a hosted one.
+            if open.snapshots.is_empty() || !matches!(call.kind, CallKind::Hosted) {
+                open.call = call;
+            }
             open.snapshots.extend(snapshots);
-            tool_call(item).map(|call| open.call = call)
+            Ok(())
         }
     }
 }
 
-fn finish_call(index: u64, item: &Value, out: &mut Transcript) -> Result {
+fn finish_call(index: u64, item: &Value, source: Source, out: &mut Transcript) -> Result {
     let (kind, call_id) = (text(item, "type")?, text(item, "call_id")?);
     let whole: HashSet<_> = strings(item, &[]).into_iter().collect();
     let open = out.calls.open.remove(&(index, 0)).unwrap_or_default();
+    let call = tool_call(item)?;
+    let is_local = [&open.call, &call].iter().any(|it| !matches!(it.kind, CallKind::Hosted));
     let streamed = open.fragments.values().chain(&open.snapshots);
     for differing in streamed.filter(|text| !whole.contains(text.as_str())) {
-        if kind.ends_with("_call") && !call_id.is_empty() {
+        if is_local || (kind.ends_with("_call") && !call_id.is_empty()) {
             return Err(unreadable("a tool call differs from its own fragments"));
         }
         // The provider has already run this call, so the difference is only more text to judge.
         out.add_extra(differing)?;
     }
-    let call = tool_call(item)?;
-    // The copies of a call share its id, but servers do not always give them the same index.
-    out.finish_call((if call.id.is_empty() { index } else { u64::MAX }, 0), call)
+    if call.id.is_empty() {
+        return out.finish_call((index, 0), call);
+    }
+    // The copies of a call share its id, but servers do not always give them the same index. Equal
+    // calls at two indexes of one source are not copies, because a client runs both.
+    let digest = Digest::of(json!([source == Source::Response, call]).to_string());
+    let occurrence = out.calls.occurrence(digest, index);
+    out.finish_call((u64::MAX, occurrence), call)
 }
 
 /// Every item except a message or reasoning is shown as a tool call, even if the provider ran it.
@@ -157,7 +181,12 @@ fn tool_call(item: &Value) -> Result<ToolCall> {
     };
     let (namespace, name, arguments) = match kind {
         CallKind::Function | CallKind::Custom(_) => {
-            let arguments = item.get("arguments").unwrap_or_else(|| field(item, "input"));
+            // Some gateways write both fields, and clients read only the one for the call's type.
+            let (own, other) = match kind {
+                CallKind::Function => (field(item, "arguments"), field(item, "input")),
+                _ => (field(item, "input"), field(item, "arguments")),
+            };
+            let arguments = if own.is_null() { other } else { own };
             (text(item, "namespace")?, text(item, "name")?, arguments.clone())
         }
         _ => ("", item_type, others(item, &[]).map(|(name, it)| (name, it.clone())).collect()),
