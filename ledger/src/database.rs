@@ -1,6 +1,7 @@
 //! Connects to a SQLite file, or to the PostgreSQL database that replicas share.
 
-use std::fs::OpenOptions;
+use std::fs::{File, OpenOptions};
+use std::io::{self, Read as _};
 use std::os::unix::fs::OpenOptionsExt as _;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -19,6 +20,7 @@ pub use crate::postgres::client_key_file;
 
 /// How long to wait for another process's lock, or for PostgreSQL to answer.
 pub const TIMEOUT: Duration = Duration::from_secs(5);
+const PAGE_BYTES: u64 = 4096;
 
 #[derive(Clone)]
 pub enum Location {
@@ -138,11 +140,37 @@ pub fn file_options(path: &Path) -> SqliteConnectOptions {
 }
 
 /// Fails if a file ends within a page. SQLite would read the missing bytes as zeros.
+///
+/// A full disk or a power cut can also stop SQLite while it moves a page from the write-ahead log
+/// into the file. That loses nothing, because the page is still in the log.
 pub fn check_length(path: &Path) -> Result<()> {
-    const PAGE_BYTES: u64 = 4096;
     let length = path.metadata().map_or(0, |metadata| metadata.len());
-    ensure!(length.is_multiple_of(PAGE_BYTES), "{} has been cut short", path.display());
+    let is_whole = length.is_multiple_of(PAGE_BYTES)
+        || has_page_in_log(path, length.div_ceil(PAGE_BYTES)).unwrap_or(false);
+    ensure!(is_whole, "{} has been cut short", path.display());
     Ok(())
+}
+
+/// SQLite follows a symbolic link, and keeps its write-ahead log beside the real file.
+pub(crate) fn write_ahead_log(database: &Path) -> io::Result<PathBuf> {
+    let mut path = database.canonicalize()?.into_os_string();
+    path.push("-wal");
+    Ok(path.into())
+}
+
+/// Reads the format at <https://sqlite.org/fileformat.html#wal_file_format>. It fails at the log's end.
+fn has_page_in_log(database: &Path, page: u64) -> io::Result<bool> {
+    let mut log = File::open(write_ahead_log(database)?)?;
+    let (mut header, mut frame) = ([0; 32], [0; 24 + PAGE_BYTES as usize]);
+    log.read_exact(&mut header)?;
+    loop {
+        log.read_exact(&mut frame)?;
+        // A frame with other salts than the header's is left over from an earlier use of the file.
+        let is_current = frame[8..16] == header[16..24];
+        if !is_current || frame[..4] == page.to_be_bytes()[4..] {
+            return Ok(is_current);
+        }
+    }
 }
 
 /// Creates or migrates a file, and opens it so that each commit is on disk when it returns.

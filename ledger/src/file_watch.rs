@@ -8,6 +8,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Result, ensure};
 
+use crate::database::write_ahead_log;
+
 pub struct FileWatch {
     /// The database and its write-ahead log, each with its inode.
     files: [(PathBuf, u64); 2],
@@ -17,11 +19,8 @@ pub struct FileWatch {
 
 impl FileWatch {
     pub fn new(database: &Path) -> Result<Self> {
-        // SQLite follows a symbolic link, and keeps its write-ahead log beside the real file.
-        let mut wal = database.canonicalize()?.into_os_string();
-        wal.push("-wal");
         let identify = |path: PathBuf| path.metadata().map(|metadata| (path, metadata.ino()));
-        let files = [identify(database.into())?, identify(wal.into())?];
+        let files = [identify(database.into())?, identify(write_ahead_log(database)?)?];
         Ok(Self { files, longest: database.metadata()?.len().into() })
     }
 

@@ -62,8 +62,9 @@ fn text(holds_from: u64, expiry: Timestamp, note: &str) -> String {
 pub(crate) struct HeadWriter(File);
 
 impl HeadWriter {
-    pub fn open(path: &Path) -> Result<Self> {
-        let file = OpenOptions::new().write(true).create(true).truncate(false).open(path);
+    /// A file that could not be read is emptied, or its end would spoil every later text.
+    pub fn open(path: &Path, was_read: bool) -> Result<Self> {
+        let file = OpenOptions::new().write(true).create(true).truncate(!was_read).open(path);
         file.map(Self).with_context(|| format!("cannot write {}", path.display()))
     }
 

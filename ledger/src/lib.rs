@@ -81,6 +81,7 @@ impl Ledger {
         let (log, size) = (store.log(), tree.size());
         let resumed_from = last_record.map(|record| record.time);
         let expiry = ExpiryClock::new(head.as_ref().map(|head| head.expiry).or(resumed_from));
+        let had_head = head.is_some();
         let holds_from = head.map_or(size.saturating_sub(HOLD_SEARCH), |head| head.holds_from);
         let files = match &location {
             Location::File(path) => Some(FileWatch::new(path)?),
@@ -106,7 +107,7 @@ impl Ledger {
             checkpoint: Mutex::new(signer.sign((&tree).into())),
         });
         let (ledger, head, holds) =
-            (Self(shared.clone()), HeadWriter::open(head_file)?, OpenHolds::default());
+            (Self(shared.clone()), HeadWriter::open(head_file, had_head)?, OpenHolds::default());
         tokio::spawn(
             Writer { shared, store, signer, tree, on_commit, notifications, head, holds }.run(),
         );

@@ -89,6 +89,32 @@ def test_a_lost_write_ahead_log_is_noticed(sidecar, origin, guardrail, run):
     assert sidecar.start().is_ready()
 
 
+def test_a_page_that_was_half_moved_out_of_the_write_ahead_log_is_no_damage(
+    sidecar, origin, guardrail, run
+):
+    sidecar.clear(guardrail.deny(run))
+    sidecar.kill()
+
+    cut(-100)(sidecar.state)
+
+    sidecar.verify()
+    assert sidecar.start().request("GET", origin.url(), run=run).result == DENIED
+    sidecar.restart().kill()
+    cut(-100)(sidecar.state)
+    assert "cut short" in sidecar.refuses_to_start()
+
+
+def test_a_head_that_a_power_cut_spoiled_is_written_anew(sidecar, guardrail, run):
+    sidecar.stop()
+    (sidecar.state / "ledger.head").write_bytes(bytes(4096))
+
+    sidecar.start().clear(guardrail.deny(run))
+
+    sidecar.stop()
+    in_sqlite(sidecar.state, LAST_GROUP)
+    assert "has lost records" in sidecar.refuses_to_start()
+
+
 @pytest.mark.parametrize("damage", [delete("ledger.db"), delete("ledger.db-wal"), cut(1 << 30)])
 def test_a_ledger_that_is_lost_while_it_runs_releases_nothing(sidecar, origin, damage):
     assert sidecar.request("GET", origin.url("/before")).status == 200

@@ -149,6 +149,17 @@ def test_only_a_round_that_the_server_asked_for_is_free(sidecar, origin, url, as
     assert book(run, "s") == "dropped"
 
 
+def test_an_api_that_echoes_a_request_for_input_gives_no_free_round(start_sidecar, origin, run):
+    rule = "- { name: all, match: { host: 127.0.0.1 }, action: allow }"
+    sidecar = start_sidecar(policy(rule, budgets=[BOOKINGS[0] | {"match": {"host": "127.0.0.1"}}]))
+    origin.handler = lambda it: it.respond(200, {"result": {"resultType": "input_required"}})
+    body = call("book", run)
+    assert sidecar.request("POST", origin.url("/notes"), body).decision == "allowed"
+
+    body["params"]["requestState"] = "s"
+    assert sidecar.request("POST", origin.url("/notes"), body).decision == "dropped"
+
+
 @pytest.mark.parametrize(
     ("ids", "note", "is_sent"),
     [

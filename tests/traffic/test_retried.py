@@ -12,6 +12,7 @@ from botocore.exceptions import ClientError
 from guardrails.helpers import PERSON, Operator, hold
 from guardrails.helpers import policy as policy_with
 from harness import TIMEOUT, eventually, policy
+from policies.test_mcp import call
 from traffic.test_websockets import ASK, switch_and_greet
 
 WRITES = "- { name: writes, match: { host: 127.0.0.1 }, action: hold, require: [input] }"
@@ -50,6 +51,26 @@ def test_no_second_write_follows_a_redirect_that_may_have_acted(start_sidecar, o
 
     assert sidecar.request("POST", origin.url("/paid"), key="k").status == 422
     assert sidecar.request("GET", origin.url("/paid"), key="k").status == 200
+
+
+@pytest.mark.parametrize(("status", "method", "body"), [(307, "POST", "5"), (303, "GET", None)])
+def test_only_the_request_that_a_redirect_asks_for_shares_its_key(
+    start_sidecar, origin, guardrail, status, method, body
+):
+    sidecar = start_sidecar(policy(WRITES))
+    sidecar.clear(guardrail.allow(key="k"))
+    origin.route("/a/old", lambda it: it.respond(status, "", {"Location": "../new?to=a b#top"}))
+    assert sidecar.request("POST", origin.url("/a/old"), "5", key="k").status == status
+
+    for other in [
+        (method, origin.url("/other?to=a%20b"), body),
+        (method, origin.url("/new?to=c"), body),
+        (method, origin.url("/new?to=a%20b"), "5000"),
+        ("DELETE", origin.url("/new?to=a%20b"), body),
+    ]:
+        assert sidecar.request(*other, key="k").status == 422
+    assert sidecar.request(method, origin.url("/new?to=%61%20b"), body, key="k").status == 200
+    assert len(origin.requests) == 2
 
 
 @pytest.mark.parametrize("honoured", [True, False])
@@ -157,3 +178,21 @@ def test_a_late_verdict_covers_a_retry_that_is_made_anew(treasury, origin, clien
     assert not send("pay 5")
     assert treasury.records("drop")[-1]["code"] == "guardrail_denied"
     treasury.verify()
+
+
+@pytest.mark.parametrize(("path", "is_covered"), [("/v1/mcp", True), ("/users/delete", False)])
+def test_an_approval_covers_another_id_only_at_an_mcp_server(
+    treasury, origin, run, path, is_covered
+):
+    def send(id):
+        headers = {"Mcp-Session-Id": "any"}
+        treasury.request("POST", origin.url(path), call("pay", id=id), run=run, headers=headers)
+
+    send("a guest")
+    operator = Operator(treasury)
+    operator.decide("approve", *operator.wait_for_holds(1))
+    send("the owner")
+    send("a guest")
+
+    sent = [request.json()["id"] for request in origin.requests]
+    assert sent == ["the owner" if is_covered else "a guest"]

@@ -154,12 +154,16 @@ impl SubjectCache {
         now: Timestamp,
     ) -> Option<(Arc<str>, Option<&Attempt>)> {
         let (key, terms) = request.scope.key.as_ref().zip(request.idempotency.as_ref())?;
-        let mut slot = terms.host.clone();
+        let (mut slot, mut next) = (terms.host.clone(), terms.host.clone());
         for _ in 0..MAX_REDIRECTS {
-            if !self.attempt(key, &slot, now).is_some_and(|earlier| terms.follows(earlier)) {
-                break;
+            let Some(earlier) = self.attempt(key, &next, now) else { break };
+            if terms.repeats(earlier) {
+                return Some((next, Some(earlier)));
             }
-            slot = format!("{slot} >").into();
+            next = format!("{next} >").into();
+            if earlier.redirect == Some(terms.hop) {
+                slot = next.clone();
+            }
         }
         let earlier = self.attempt(key, &slot, now);
         Some((slot, earlier))

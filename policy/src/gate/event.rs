@@ -80,6 +80,8 @@ pub enum Event {
     Retract(Vec<Arc<Clearance>>),
     /// It has been refused for a reason that is not the gate's, and never goes on.
     Withdraw(RequestId),
+    /// A keyed request was answered with a redirect, which the request with this digest follows.
+    Redirected(RequestId, Digest),
     /// What became of a request that was let through is known.
     Settle(RequestId, Outcome),
     /// The request is over, and the gate forgets it.

@@ -15,8 +15,8 @@ pub struct Idempotency {
     pub fingerprint: Digest,
     pub receipt: Arc<str>,
     pub upstream_honours_keys: bool,
-    /// Whether its method only reads, as that of a request that follows a 303 does.
-    pub is_safe: bool,
+    /// The digest of its method, URL and body, by which a redirect names the request to follow it.
+    pub hop: Digest,
 }
 
 /// What became of a request that was released.
@@ -43,6 +43,9 @@ pub struct Attempt {
     /// Its answer's status. An attempt is stored without one before it is sent, so that a crash
     /// leaves its outcome unknown.
     pub status: Option<u16>,
+    /// If its answer was a redirect, the [`Idempotency::hop`] of the request that follows that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub redirect: Option<Digest>,
     #[serde(skip)]
     pub in_flight: bool,
 }
@@ -66,17 +69,6 @@ impl Attempt {
 impl Idempotency {
     pub(super) fn repeats(&self, earlier: &Attempt) -> bool {
         earlier.fingerprint == self.fingerprint
-    }
-
-    /// Whether this request may be the one that follows the redirect with which `earlier` was
-    /// answered. After a 301, 302 or 303 the upstream may have acted, so only a read may follow.
-    pub(super) fn follows(&self, earlier: &Attempt) -> bool {
-        let is_redirected = match earlier.status {
-            Some(307 | 308) => true,
-            Some(301..=303) => self.is_safe,
-            _ => false,
-        };
-        is_redirected && !self.repeats(earlier)
     }
 
     pub(super) fn action(&self, earlier: Option<&Attempt>) -> RetryAction {

@@ -70,6 +70,7 @@ impl Gate {
                 (request.scope, request.action) = (scope, action);
                 return Some(vec![id]);
             }
+            Event::Redirected(id, hop) => self.requests.get_mut(&id)?.reserved.redirect(hop),
             Event::Settle(id, outcome) => return self.settle(id, outcome, out),
             Event::Leave(id) => {
                 self.drop_if_waiting(id, Reason::Abandoned, out);

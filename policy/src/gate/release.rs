@@ -94,7 +94,14 @@ impl Reserved {
         {
             let (fingerprint, receipt, displaced) =
                 (terms.fingerprint, terms.receipt.clone(), displaced.cloned());
-            let attempt = Attempt { fingerprint, receipt, expires, status: None, in_flight: true };
+            let attempt = Attempt {
+                fingerprint,
+                receipt,
+                expires,
+                status: None,
+                redirect: None,
+                in_flight: true,
+            };
             let change = Change::Attempt {
                 key: key.clone(),
                 host: host.clone(),
@@ -105,6 +112,11 @@ impl Reserved {
             self.key = Some(ReservedKey { key, host, attempt, displaced }.into());
         }
         Grant { clearances, replay: None }
+    }
+
+    /// Notes which request may follow this one under its key. That is stored with the outcome.
+    pub fn redirect(&mut self, hop: Digest) {
+        self.key.iter_mut().for_each(|key| key.attempt.redirect = Some(hop));
     }
 
     /// Notes the request's outcome. Returns the subject of its idempotency key, if it had taken one.

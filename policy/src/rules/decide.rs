@@ -126,8 +126,11 @@ impl Policy {
     ) -> Result<Option<McpRequest>, Rejection> {
         let Some(body) = request.body.filter(|body| !body.is_empty()) else { return Ok(None) };
         let input = Input::new(Action::Http(*request), Caller::default(), limits)?;
-        let summary = || mcp::summary(request.headers, input.body().map_err(Clone::clone)?);
-        if reading_set::is_mcp(&input, &self.index.candidates(&input).0) {
+        let rules = self.index.candidates(&input).0;
+        let rule = reading_set::mcp_rule(&input, &rules);
+        let is_named = rule.is_some_and(Rule::names_host);
+        let summary = || mcp::summary(request, input.body().map_err(Clone::clone)?, is_named);
+        if rule.is_some() {
             return summary();
         }
         let mentions_call = mcp::has_mcp_header(request.headers)

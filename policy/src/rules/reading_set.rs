@@ -142,10 +142,10 @@ impl<'a> ReadingSet<'a> {
     }
 }
 
-/// Whether a rule would look in the request's body for an MCP call.
-pub fn is_mcp(input: &Input<'_>, rules: &[&Rule]) -> bool {
-    rules.iter().any(|rule| rule.selector.reads_tool())
-        && ReadingSet::of_address(input, rules).is_ok_and(|set| set.mcp_rule().is_some())
+/// A rule that would look in the request's body for an MCP call. One that names the host comes first.
+pub fn mcp_rule<'a>(input: &'a Input<'a>, rules: &'a [&'a Rule]) -> Option<&'a Rule> {
+    rules.iter().find(|rule| rule.selector.reads_tool())?;
+    ReadingSet::of_address(input, rules).ok()?.mcp_rule()
 }
 
 pub fn reads_body(input: &Input<'_>, request: &Http<'_>, rules: &[&Rule]) -> bool {

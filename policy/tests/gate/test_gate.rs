@@ -53,7 +53,7 @@ pub fn keyed(key: &str) -> Request {
         fingerprint: Digest::of(""),
         receipt,
         upstream_honours_keys: false,
-        is_safe: false,
+        hop: Digest::of(""),
     };
     Request { idempotency: Some(once), require: [].into(), ..write("r", Some(key), 0) }
 }

@@ -58,7 +58,7 @@ pub fn request(id: RequestId, tracked: &ModelRequest) -> Request {
         fingerprint: Digest::of([call.body]),
         receipt: id.0.to_string().into(),
         upstream_honours_keys: call.honours_keys,
-        is_safe: false,
+        hop: Digest::of([call.body]),
     };
     let charge = Charge {
         budget: "spending".into(),

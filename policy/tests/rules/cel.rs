@@ -25,7 +25,9 @@ fn regular_expressions_are_re2() {
         (r"^a{,2}b{2}{x}$", "a{,2}bb{x}", "abb"),
         (r"^\p{^Greek}\pL$", "aβ", "ββ"),
         (r"(?i)^(?P<word>été)$", "ÉTÉ", "ete"),
-        // This is not RE2, but release 0.1.0 took it.
+        // These are not RE2, but release 0.1.0 took them.
+        (r"^\d{1, 3}$", "123", "1234"),
+        (r"\b{start}drop\b{end}", "a drop", "drops"),
         (r"(?x) ^ a \u0062 $", "ab", "a b"),
     ] {
         let policy = denying(&format!("body.s.matches(r'{pattern}')"));

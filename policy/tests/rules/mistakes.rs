@@ -225,7 +225,7 @@ breakers: [{ name: k, counts: denials, after: 3, window: 1s, pause: 1s }]";
         ("response", "Response"),
         ("private: true", "private: 'True'"),
         ("operator: true", "operator: yes"),
-        ("run", "Run"),
+        ("run", "{ Run }"),
         ("20000", "\"20000\""),
         ("denials", "DENIALS"),
         (": 3", ": '3'"),

@@ -72,6 +72,9 @@ fn where_text_or_a_number_could_be_meant_a_deny_acts_and_an_allow_does_not() {
         ("body.a == body.b", form("a=100&b=100.00")),
         ("body.a != body.b", form("a=007&b=7")),
         ("body.a > '200'", form("a=1000")),
+        ("body.a > '200'", form("a=1_000")),
+        ("body.a > '200'", form("a=0x3e8")),
+        ("body.refund > body.paid", json(r#"{"refund": "1,000", "paid": "200"}"#)),
         ("body.a / body.b > 0.5", form("a=150&b=200")),
         ("body.refund > body.paid", json(r#"{"refund": "1000.00", "paid": "200.00"}"#)),
     ] {
@@ -88,6 +91,8 @@ fn where_text_or_a_number_could_be_meant_a_deny_acts_and_an_allow_does_not() {
         [
             ("body.a == body.b", "a=12345678901234567890&b=12345678901234567891", FALSE),
             ("body.a > '200'", "a=100", FALSE),
+            ("body.a < '2'", "a=2.1.3", FALSE),
+            ("body.a < '2027'", "a=2027-01-09", FALSE),
             ("body.a / body.b > 0.5", "a=50&b=200", FALSE),
         ],
     );

@@ -154,6 +154,11 @@ impl RequestGuard {
         self.shared.recorder.lock().progress.kind != OutcomeKind::NotSent
     }
 
+    /// Lets the request whose digest is `hop` use this one's idempotency key, to follow a redirect.
+    pub fn redirected(&self, hop: Digest) {
+        self.gate.step(Event::Redirected(self.id, hop));
+    }
+
     /// Tells retries that the request was answered, while its WebSocket or tunnel stays open.
     pub fn settle_key(&self, status: u16) {
         self.gate.step(Event::Settle(self.id, Outcome::Answered { status }));

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use holdshort_policy::digest::Digest;
+use holdshort_policy::rules::McpRequest;
 use http::header::{AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE, USER_AGENT};
 use http::{HeaderMap, HeaderValue};
 use memchr::memmem;
@@ -25,11 +26,13 @@ pub(super) fn digest(
     run: Option<&str>,
     request: &HttpRequest,
     body: Digest,
-    is_mcp: bool,
+    mcp: Option<&McpRequest>,
 ) -> Option<Digest> {
     let (headers, bytes) = (&request.head.headers, &request.body.bytes);
     let (form, signer) = (multipart_digest(headers, bytes), aws_signer(headers));
-    let stable_body = form.or_else(|| is_mcp.then(|| mcp_digest(bytes, &[]))?);
+    // To any other API, the `id` of the same JSON could name what it acts on.
+    let stable_body =
+        form.or_else(|| mcp.filter(|mcp| mcp.is_for_server).and_then(|_| mcp_digest(bytes, &[])));
     if stable_body.is_none()
         && signer.is_none()
         && !PER_TRY_HEADERS.iter().any(|it| headers.contains_key(*it))
@@ -48,7 +51,9 @@ pub(super) fn digest(
     });
     let (body, trailers) = (stable_body.unwrap_or(body), request.body.trailers.as_ref());
     let digest = digest::of_request(run, &head, &request.target, body, trailers);
-    Some(Digest::of_fields([b"holdshort-action-v1".as_slice(), &digest.0]))
+    // Without this, a body could be made of the very bytes from which another's digest is taken.
+    let kind = [u8::from(stable_body.is_some())];
+    Some(Digest::of_fields([b"holdshort-action-v1".as_slice(), &kind, &digest.0]))
 }
 
 fn only_value<'a>(headers: &'a HeaderMap, name: &http::HeaderName) -> Option<&'a str> {
@@ -97,7 +102,7 @@ pub(super) fn mcp_digest(body: &[u8], ignored: &[&str]) -> Option<Digest> {
     let mut message = members(Some(body).filter(|body| body.len() <= MAX_MCP_BYTES)?)?;
     let mut params = inner(message.remove("params"))?;
     let mut meta = inner(params.remove("_meta"))?;
-    message.remove("id");
+    message.entry("id".into()).and_modify(|id| *id = RawValue::NULL);
     params.retain(|name, _| !ignored.contains(&name.as_str()));
     meta.retain(|name, _| !PER_TRY_META.contains(&name.as_str()));
     let canonical = serde_json::to_vec(&[message, params, meta]).ok()?;

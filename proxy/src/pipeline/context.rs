@@ -16,6 +16,7 @@ use tokio::time::Instant;
 
 use super::FixedAgent;
 use super::mcp_state::{Cancellable, McpState};
+use super::redirect::Hop;
 use super::request::HttpRequest;
 use crate::config::settings::Limits;
 use crate::gate::{GateHandle, RequestGuard, Snapshot};
@@ -111,6 +112,8 @@ pub(super) struct RequestContext {
     pub cancellable: Option<Box<Cancellable>>,
     /// The host under which its idempotency key is kept, and what a retry must have in common with it.
     pub idempotency: Option<(Arc<str>, Digest)>,
+    /// It is set for an HTTP request that has an idempotency key.
+    pub hop: Option<Box<Hop>>,
 
     // These are set by `decide`.
     pub terms: Terms,
@@ -147,6 +150,7 @@ impl RequestContext {
             cancellable: None,
             paid_call: None,
             idempotency: None,
+            hop: None,
             terms: Terms::default(),
             rejection: None,
             hold: None,

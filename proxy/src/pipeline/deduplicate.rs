@@ -27,8 +27,8 @@ pub(super) fn terms(ctx: &RequestContext) -> Option<Idempotency> {
     let (host, fingerprint) = ctx.idempotency.clone()?;
     let (receipt, upstream_honours_keys) =
         (ctx.fields.receipt.clone(), ctx.terms.upstream_honours_keys);
-    let is_safe = matches!(ctx.fields.method.as_deref(), Some("GET" | "HEAD"));
-    Some(Idempotency { host, fingerprint, receipt, upstream_honours_keys, is_safe })
+    let hop = ctx.hop.as_ref().map_or(fingerprint, |hop| hop.digest());
+    Some(Idempotency { host, fingerprint, receipt, upstream_honours_keys, hop })
 }
 
 /// The answer that the original got, if the gate has found this request to be a retry.
@@ -51,12 +51,13 @@ pub(super) async fn stored_answer(
 
 /// Runs the exchange in a task of its own, so that it reaches its outcome whatever the caller does.
 pub(super) async fn send_and_store(
-    ctx: &RequestContext,
+    ctx: &mut RequestContext,
     exchange: impl Future<Output = Answer> + Send + 'static,
 ) -> Answer {
     let (to_caller, answer) = oneshot::channel();
     let (pipeline, guard) = (ctx.pipeline.clone(), ctx.guard.clone());
     let (receipt, reservation) = (ctx.fields.receipt.clone(), ctx.budget.empty());
+    let hop = ctx.hop.take();
     ctx.pipeline.tasks.spawn(async move {
         match exchange.await {
             // A WebSocket has no answer that a retry could be given.
@@ -65,6 +66,9 @@ pub(super) async fn send_and_store(
                 drop(to_caller.send(Ok(answer)));
             }
             Ok(answer) => {
+                if let Some(next) = hop.and_then(|hop| hop.next(&answer)) {
+                    guard.redirected(next.digest());
+                }
                 relay_and_store(&pipeline, guard, &receipt, reservation, answer, to_caller).await
             }
             Err(refusal) => {

@@ -13,6 +13,7 @@ use tokio::time::timeout;
 
 use super::context::{Payload, RequestContext};
 use super::identify::{clip, load_caller, name_run, run_in_body};
+use super::redirect::Hop;
 use super::request::HttpRequest;
 use super::upload::EndCheck;
 use super::{action, digest, mcp};
@@ -69,9 +70,10 @@ fn take_digests(ctx: &mut RequestContext, body: Digest) {
     let (head, target, scope) = (&request.head, &request.target, &mut ctx.fields.scope);
     let (run, trailers) = (scope.run.as_deref(), request.body.trailers.as_ref());
     scope.request = Some(digest::of_request(run, head, target, body, trailers));
-    ctx.fields.action = action::digest(run, request, body, ctx.mcp.is_some());
+    ctx.fields.action = action::digest(run, request, body, ctx.mcp.as_deref());
     if scope.key.is_some() {
         ctx.idempotency = Some((target.service(), digest::fingerprint(head, target, body)));
+        ctx.hop = Hop::of(request, body).map(Box::new);
     }
 }
 
@@ -141,7 +143,7 @@ pub(super) fn check_at_end(ctx: &RequestContext, request: &HttpRequest) -> EndCh
                 scope.run = Some(run_in_body(run, scope.run.as_ref().filter(|_| names_its_run))?);
             }
             let (run, trailers) = (scope.run.as_deref(), request.body.trailers.as_ref());
-            let action = action::digest(run, &request, body, mcp.is_some());
+            let action = action::digest(run, &request, body, mcp.as_ref());
             scope.request =
                 Some(digest::of_request(run, &request.head, &request.target, body, trailers));
             guard.body_ended(scope, action).await

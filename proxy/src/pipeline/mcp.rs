@@ -47,7 +47,7 @@ pub(super) fn track_cancellation(ctx: &mut RequestContext) {
 /// Only the server's answer proves that, since a caller can put anything in its parameters.
 pub(super) fn waive_if_paid(ctx: &mut RequestContext, charges: &mut Vec<Charge>) {
     let Payload::Http(request) = &ctx.payload else { return };
-    if charges.is_empty() || ctx.mcp.is_none() {
+    if charges.is_empty() || !ctx.mcp.as_ref().is_some_and(|mcp| mcp.is_for_server) {
         return;
     }
     let body = &request.body.bytes;

@@ -18,6 +18,7 @@ mod inspect;
 mod mcp;
 mod mcp_state;
 mod record;
+mod redirect;
 mod request;
 mod respond;
 mod screening;

@@ -43,6 +43,10 @@ fn starts_like_number(text: &str) -> bool {
     !is_time && (start.starts_with(char::is_numeric) || text.trim().parse::<f64>().is_ok())
 }
 
+fn is_version(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+}
+
 /// Compares two values of one kind. Untyped text is read as the other value's kind.
 fn compare<'a>(left: &Value<'a>, right: &Value<'a>) -> Result<Option<Ordering>, Mismatch> {
     let mismatch = Mismatch(left.kind(), right.kind());
@@ -96,7 +100,15 @@ impl Numerals {
         let number =
             |value: &Value<'_>| value.as_double().or_else(|| value.as_str()?.trim().parse().ok());
         let is_from_request = left.origin().max(right.origin()) > Origin::Policy;
-        let numbers = is_from_request.then(|| number(left)?.partial_cmp(&number(right)?)).flatten();
+        // Servers disagree about `1_000` and `0x3e8`, so either may be the larger. `2.1.3` is text.
+        let is_unclear = |text: &str| starts_like_number(text) && !is_version(text);
+        let numbers = match (number(left), number(right)) {
+            _ if !is_from_request => None,
+            (Some(left), Some(right)) => left.partial_cmp(&right),
+            (None, Some(_)) if is_unclear(left_text) => Some(as_text.reverse()),
+            (Some(_), None) if is_unclear(right_text) => Some(as_text.reverse()),
+            _ => None,
+        };
         Ok(self.choose(as_text, numbers.unwrap_or(as_text)))
     }
 

@@ -45,6 +45,13 @@ fn escape(rest: &mut Chars<'_>) -> Atom {
         'W' => "[^0-9A-Za-z_]".into(),
         's' => r"[\t\n\f\r\x20]".into(),
         'S' => r"[^\t\n\f\r\x20]".into(),
+        // These are kept from release 0.1.0, as spaces in a count are.
+        'b' if ["{start}", "{end}", "{start-half}", "{end-half}"]
+            .iter()
+            .any(|it| rest.as_str().starts_with(it)) =>
+        {
+            format!(r"(?-u:\b{}}})", take_until(rest, "}"))
+        }
         'b' | 'B' => format!(r"(?-u:\{letter})"),
         // One digit alone, other than zero, would be a backreference.
         '0'..='7' if letter == '0' || more_digits > 0 => {
@@ -96,10 +103,12 @@ fn class(rest: &mut Chars<'_>, out: &mut String) {
     }
 }
 
-/// Whether what follows a `{` is a count. Otherwise the brace stands for itself.
+/// Whether what follows a `{` is a count. Otherwise the brace stands for itself. RE2 takes no spaces
+/// in a count, but release 0.1.0 did, and a deny that has them must not quietly stop matching.
 fn is_repetition(rest: &str) -> bool {
     let Some((count, _)) = rest.split_once('}') else { return false };
     let (least, most) = count.split_once(',').unwrap_or((count, ""));
+    let (least, most) = (least.trim(), most.trim());
     !least.is_empty() && least.bytes().chain(most.bytes()).all(|byte| byte.is_ascii_digit())
 }
 

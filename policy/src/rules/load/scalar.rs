@@ -94,6 +94,14 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Word<V> {
             }
         }
     }
+
+    /// Release 0.1.0 also took a word as a key with no value, as in `action: { deny }`.
+    fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<V::Value, A::Error> {
+        match (map.next_entry::<String, ()>()?, map.next_key::<de::IgnoredAny>()?) {
+            (Some((word, ())), None) => self.visit_str(&word),
+            _ => Err(de::Error::invalid_type(de::Unexpected::Map, &self)),
+        }
+    }
 }
 
 struct Boolean;

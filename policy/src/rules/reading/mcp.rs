@@ -71,6 +71,9 @@ pub struct McpRequest {
     pub cancels: Vec<Value>,
     /// The body is a list, so its answer must be one.
     pub batch: bool,
+    /// It is sent as JSON, to where the policy or its path says that an MCP server is. Its headers
+    /// and body prove nothing, since the caller chooses them.
+    pub is_for_server: bool,
 }
 
 #[derive(Debug)]
@@ -255,8 +258,9 @@ pub fn has_mcp_header(headers: &HeaderMap) -> bool {
 /// `None` if the body has no MCP request or notification. Other APIs use JSON-RPC too, and their
 /// methods have no slash.
 pub fn summary(
-    headers: &HeaderMap,
+    &Http { headers, path, .. }: &Http<'_>,
     documents: &[Document],
+    is_named_server: bool,
 ) -> Result<Option<McpRequest>, Rejection> {
     let messages = messages(headers, documents)?;
     let clip =
@@ -303,7 +307,19 @@ pub fn summary(
     let cancels =
         requests.filter(|it| it.get("method").is_some_and(|it| it == "notifications/cancelled"));
     let cancels = cancels.filter_map(|it| it.at(&["params", "requestId"])).map(scalar).collect();
-    Ok(Some(McpRequest { run, timeout, tools, ids, cancels, batch: body.is_array() }))
+    let is_for_server = matches!(documents, [only] if !only.is_form())
+        && (is_named_server
+            || is_usual_path(path)
+            || path.split('/').any(|segment| segment == "mcp"));
+    Ok(Some(McpRequest {
+        run,
+        timeout,
+        tools,
+        ids,
+        cancels,
+        batch: body.is_array(),
+        is_for_server,
+    }))
 }
 
 /// Whether a request has no body, and opens a session's event stream or ends the session.
