@@ -77,13 +77,13 @@ class Traffic:
         public = guardrail.key.public_key().public_bytes_raw()
         self._signer = digest(b"holdshort", b"input", public)
 
-    def runs(self):
+    def runs(self, count, requests):
         """Adds one set of runs, and returns their ids."""
-        runs = [os.urandom(16).hex() for _ in range(RUNS_AT_ONCE)]
+        runs = [os.urandom(16).hex() for _ in range(count)]
         terms = [term(digest(b"run", run.encode())) for run in runs]
         self._clear(runs, "start", terms + [term(digest(b"start", run.encode())) for run in runs])
         allows = self._clear(runs, "allow", terms)
-        for _ in range(REQUESTS):
+        for _ in range(requests):
             now = time.time_ns() // 1_000_000
             cases = [
                 f'"receipt":"{now:012x}{os.urandom(16).hex()}","run":"{run}",'
@@ -128,8 +128,8 @@ class Traffic:
         return [each.hex() for each in ids]
 
 
-def grow(sidecar, guardrail, size):
-    """Brings a stopped sidecar's new ledger to `size` records. Returns every 64th run id."""
+def grow(sidecar, guardrail, size, runs_at_once=RUNS_AT_ONCE, requests=REQUESTS):
+    """Brings a stopped sidecar's new ledger to `size` records. Returns one run of each set."""
     records = sidecar.export().splitlines()[:-1]
     # It would send the next start through all the new records, in search of open holds.
     (sidecar.state / "ledger.head").unlink(missing_ok=True)
@@ -142,7 +142,7 @@ def grow(sidecar, guardrail, size):
         appender = Appender(database, sidecar.state, records)
         traffic, runs = Traffic(appender, guardrail, json.loads(records[-1])["policy"]), []
         while appender.size < size:
-            runs.append(traffic.runs()[0])
+            runs.append(traffic.runs(runs_at_once, requests)[0])
         database.executescript("""
             INSERT INTO mentions SELECT * FROM unsorted_mentions ORDER BY 1, 2;
             INSERT INTO clearances (subject, id, clearance, forget_after, log)

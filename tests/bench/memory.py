@@ -15,6 +15,8 @@ from pathlib import Path
 
 from harness import Guardrail, Origin, Sidecar, new_id
 
+from .big_ledger import grow
+
 MIB = 1 << 20
 MANIFEST = Path(__file__).parents[2] / "deploy/kubernetes/agent.yaml"
 # The largest legal body has 32 MiB and a million values. The usual one has a tenth of each.
@@ -22,6 +24,7 @@ LARGEST, MOST_VALUES = 32 * MIB - 4096, 999_000
 # A body is kept as it came, and judging it may take six times its length more.
 MOST_TIMES_THE_SIZE, OVERHEAD_MIB = 7, 20
 AT_ONCE = 12
+MOST_MIB_FOR_A_PAGE = 40
 
 POLICY = """
 version: 1
@@ -167,6 +170,20 @@ def all_at_once(shapes: list[Shape]) -> bool:
     return is_alive and codes["policy_denied"] > 0
 
 
+def timeline_page() -> bool:
+    with capped_sidecar() as sidecar:
+        sidecar.stop()
+        guardrail = Guardrail(sidecar.policy_file.parent, "other")
+        [run], size = grow(sidecar, guardrail, 10, runs_at_once=1, requests=47_500)
+        idle = mebibytes(sidecar.start(), "VmRSS")
+        token = (sidecar.state / "operator.token").read_text().strip()
+        path = f"/v1/records?run={run}&timeline=true"
+        page = sidecar.call("GET", path, headers={"Authorization": f"Bearer {token}"})
+        peak = mebibytes(sidecar, "VmHWM") - idle
+    print(f"\nA page of a timeline of {size} records: {peak:.0f} MiB")
+    return bool(page.json()["next"]) and peak <= MOST_MIB_FOR_A_PAGE
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default="", help="measure the shapes whose names have this text")
@@ -175,7 +192,7 @@ def main() -> None:
     print("|---|--:|--:|--:|--:|")
     results = [one_at_a_time(shape) for shape in SHAPES if options.only in shape.name]
     burst = [shape for shape in SHAPES if re.search("gzipped|mapped|six", shape.name)]
-    sys.exit(not all([*results, all_at_once(burst)]))
+    sys.exit(not all([*results, all_at_once(burst), timeline_page()]))
 
 
 if __name__ == "__main__":

@@ -100,6 +100,17 @@ def test_a_cancellation_that_overtakes_its_call_still_counts(sidecar, url, guard
     assert [answer.decision for answer in answers] == ["dropped", "released"]
 
 
+def test_a_cancellation_finds_a_call_that_was_redirected_to_a_final_slash(
+    sidecar, url, guardrail, run
+):
+    caller = sidecar.hold("POST", f"{url}/", call("send_email", run), headers=SESSION)
+
+    sidecar.request("POST", url, cancelled(1), headers=SESSION)
+    sidecar.clear(guardrail.allow(run))
+
+    assert "(abandoned)" in error_text(caller.response().json())
+
+
 def test_ending_a_session_abandons_its_held_calls(sidecar, origin, url, guardrail, run):
     caller = sidecar.hold("POST", url, call("send_email", run), headers=SESSION)
 

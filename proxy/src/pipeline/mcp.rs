@@ -22,7 +22,9 @@ const ROUND_PARAMETERS: [&str; 2] = ["inputResponses", "requestState"];
 fn session(request: &HttpRequest) -> Digest {
     let (origin, uri) = (request.target.origin(), &request.head.uri);
     let id = request.head.headers.get("mcp-session-id").map(|id| id.as_bytes()).unwrap_or_default();
-    let url = [&origin, uri.path(), uri.query().unwrap_or_default()].map(str::as_bytes);
+    // Servers redirect from the path with a final slash to the one without, or the other way round.
+    let url = [&origin, uri.path().trim_end_matches('/'), uri.query().unwrap_or_default()]
+        .map(str::as_bytes);
     Digest::of_fields(url.into_iter().chain([id]))
 }
 

@@ -49,15 +49,10 @@ fn visit<'a>(node: &'a Node, found: &mut Vec<Finding<'a>>) {
             (function.name.as_str(), subject, rest)
         }
         (Operation::Matches(_, pattern), _)
-            if let Some(syntax) =
-                ["&&[", "--[", r"\b{"].into_iter().find(|it| pattern.contains(it)) =>
+            if let Some(syntax) = ["&&[", "--["].into_iter().find(|it| pattern.contains(it)) =>
         {
             let message = format!("in RE2, `{syntax}` has no special meaning");
-            return found.push((
-                syntax,
-                message,
-                r"list the characters, or write `\b` alone".into(),
-            ));
+            return found.push((syntax, message, "list the characters".into()));
         }
         (Operation::Matches(_, pattern), _) if pattern.contains('\u{8}') => {
             let message = r"in a plain string `\b` is a backspace, not a word boundary".into();

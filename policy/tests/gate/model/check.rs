@@ -4,7 +4,7 @@ use holdshort_policy::clearance::{Stage, Verdict};
 use holdshort_policy::gate::{Effect, Grant, Limit, Reason, RequestId};
 
 use super::expected::RetryAction;
-use super::{LIMITS, Model, ModelRequest, Phase, SentRequest};
+use super::{KEY_LIFETIME, LIMITS, Model, ModelRequest, Phase, SentRequest};
 
 /// These come about without an event for the request, so they may wait until it is next looked at.
 const NOTICED_LATER: [&str; 3] = ["timed out", "original in flight", "key mismatch"];
@@ -212,7 +212,9 @@ impl Model {
 
     pub fn pass(&mut self, id: RequestId, grant: &Grant) {
         let tracked = self.requests[&id].clone();
-        let uses = grant.clearances.iter().map(|allow| (*allow, id, tracked.call.names()));
+        let replayed = self.original(&tracked.call).filter(|_| grant.replay.is_some());
+        let until = replayed.map_or(self.now, |original| original.at) + KEY_LIFETIME;
+        let uses = grant.clearances.iter().map(|allow| (*allow, id, tracked.call.names(), until));
         self.history.uses.extend(uses);
         if tracked.stage == Stage::Request && grant.replay.is_none() {
             let (at, paid) = (self.now, self.price(&tracked));

@@ -32,18 +32,22 @@ impl Model {
         let ModelRequest { call, stage, answers, .. } = &self.requests[&id];
         let is_usable = |Posted { id: allow, token, expires }: &&Posted| {
             let uses = || self.history.uses.iter().filter(|(used, ..)| used == allow);
-            let is_its_own = |(_, user, names): &(_, RequestId, crate::script::Names)| {
-                *user == id
-                    || call.key.is_some()
-                        && (names.key, names.content) == (call.key, call.names().content)
+            // A spent allow covers a retry only for as long as its key does.
+            let is_current = uses().next().is_some_and(|(.., until)| self.now < *until)
+                || *stage == Stage::Request && self.is_retry(call);
+            let is_its_own = |(_, _, names, _): &(_, _, crate::script::Names, _)| {
+                call.key.is_some()
+                    && is_current
+                    && (names.key, names.content) == (call.key, call.names().content)
             };
+            let is_spent_here = uses().any(|(_, user, ..)| *user == id);
             let is_answer = !call.digest_only && answers.iter().any(|answer| answer.id == *allow);
             token.verdict == Verdict::Allow
                 && self.covers(token, call)
                 && self.now < *expires
                 && token.stage.is_none_or(|only| only == *stage)
                 && !(token.old_key && self.policy.drops_old_keys)
-                && (!token.is_single_use() || uses().all(is_its_own))
+                && (!token.is_single_use() || is_spent_here || uses().all(is_its_own))
                 && (!call.asked.contains(&token.guardrail)
                     || token.names.content.is_some()
                     || is_answer)
@@ -90,7 +94,9 @@ impl Model {
         let original = self.original(call).filter(|_| *stage == Stage::Request);
         let Some(original) = original else { return RetryAction::Send };
         if original.call.body != call.body {
-            return RetryAction::Mismatch;
+            let was_invalid = original.outcome == Some(Outcome::Answered { status: 400 });
+            let is_correction = was_invalid && call.honours_keys;
+            return if is_correction { RetryAction::Send } else { RetryAction::Mismatch };
         }
         match original.outcome {
             None => RetryAction::Wait,
@@ -103,7 +109,11 @@ impl Model {
 
     /// What sending it would cost. A retry was paid for by its original.
     pub fn price(&self, ModelRequest { call, stage, .. }: &ModelRequest) -> u64 {
-        if *stage == Stage::Request && self.original(call).is_none() { call.cost } else { 0 }
+        if *stage == Stage::Request && !self.is_retry(call) { call.cost } else { 0 }
+    }
+
+    fn is_retry(&self, call: &Call) -> bool {
+        self.original(call).is_some_and(|original| original.call.body == call.body)
     }
 
     pub fn allowance_left(&self, run: Option<Name>) -> u64 {

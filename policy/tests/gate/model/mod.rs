@@ -44,8 +44,8 @@ pub struct SentRequest {
 #[derive(Clone, Debug, Default)]
 pub struct History {
     pub posted: Vec<Posted>,
-    /// Each allow that a release rested on, and that request.
-    pub uses: Vec<(Digest, RequestId, Names)>,
+    /// Each allow that a release rested on, that request, and when its key expires.
+    pub uses: Vec<(Digest, RequestId, Names, u64)>,
     pub sent: Vec<SentRequest>,
     pub halts: Vec<Option<Name>>,
 }
