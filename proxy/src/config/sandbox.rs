@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use holdshort_policy::clearance::{MAX_NAME, is_name};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Sandbox")]
 pub struct SandboxSettings {
     /// Confine the command, so that it can neither bypass the sidecar nor change it (Linux)

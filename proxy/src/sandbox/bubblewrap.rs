@@ -56,12 +56,13 @@ pub struct Sandbox {
 impl Sandbox {
     /// Returns bubblewrap's command too, for the caller to set variables on.
     pub fn prepare(
+        mut layout: Layout,
         options: &SandboxSettings,
         settings: &Settings,
         policy: &LoadedPolicy,
         client_files: ClientFiles<'_>,
     ) -> Result<(Self, Command)> {
-        let mut layout = Layout::new(options)?;
+        layout.hide(&options.hide)?;
         let program = layout.find_program("bwrap").context(NOT_INSTALLED)?;
         layout.protect_sidecar(settings, policy, client_files.key.as_deref())?;
         let (mounts, watch) = layout.finish()?;

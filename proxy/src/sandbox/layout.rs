@@ -36,11 +36,14 @@ pub struct Layout {
     writable: Vec<PathBuf>,
     /// What lies under those, and under the home folder.
     found: Found,
+    /// The hooks and settings that git obeys in the working folder.
+    git_paths: Vec<PathBuf>,
     /// Each protected path as it was named, and as it really is.
     protected: Vec<(PathBuf, PathBuf, OnChange)>,
 }
 
 impl Layout {
+    /// Does the slow part of the work, which needs nothing from the sidecar.
     pub fn new(options: &SandboxSettings) -> Result<Self> {
         let mut mounts = Mounts::default();
         for path in PRIVATE.map(Path::new).into_iter().filter(|path| path.exists()) {
@@ -74,19 +77,25 @@ impl Layout {
         }
         let mut found = Found::default();
         writable.iter().chain(&home).for_each(|folder| found.add_under(folder));
-        let mut layout = Self { mounts, writable, found, protected: Vec::new() };
+        let mut layout =
+            Self { mounts, writable, found, git_paths: Vec::new(), protected: Vec::new() };
         for path in &options.writable {
             layout.refuse_replaceable_link(path)?;
         }
-        for path in &options.hide {
-            let hidden = layout.protect(path, Access::Hidden, OnChange::Stop);
-            hidden.with_context(|| format!("cannot use --hide {}", path.display()))?;
-        }
+        layout.git_paths = layout.find_program("git").map(git::paths_in_use).unwrap_or_default();
         Ok(layout)
     }
 
+    pub(super) fn hide(&mut self, paths: &[PathBuf]) -> Result<()> {
+        for path in paths {
+            let hidden = self.protect(path, Access::Hidden, OnChange::Stop);
+            hidden.with_context(|| format!("cannot use --hide {}", path.display()))?;
+        }
+        Ok(())
+    }
+
     /// Finds a program on `PATH`, but not where an earlier command could have left one.
-    pub fn find_program(&self, name: &str) -> Option<PathBuf> {
+    pub(super) fn find_program(&self, name: &str) -> Option<PathBuf> {
         let folders = env::var_os("PATH")?;
         let found = env::split_paths(&folders).filter_map(|folder| {
             let (folder, file) =
@@ -98,7 +107,7 @@ impl Layout {
     }
 
     /// Protects all that the sidecar relies on. The command may read the private key `key`.
-    pub fn protect_sidecar(
+    pub(super) fn protect_sidecar(
         &mut self,
         settings: &Settings,
         policy: &LoadedPolicy,
@@ -157,13 +166,12 @@ impl Layout {
     }
 
     /// Protects the user's credentials, and the settings that run programs outside the sandbox.
-    pub fn finish(mut self) -> Result<(Mounts, Watch)> {
+    pub(super) fn finish(mut self) -> Result<(Mounts, Watch)> {
         for path in credentials::paths() {
             self.protect_by_default(&path, Access::Hidden, OnChange::Stop)?;
         }
         let mut watch = Watch::default();
-        let mut git_paths =
-            BTreeSet::from_iter(self.find_program("git").into_iter().flat_map(git::paths_in_use));
+        let mut git_paths = BTreeSet::from_iter(std::mem::take(&mut self.git_paths));
         let nested = self.found.work_trees.iter().filter(|it| self.mounts.is_under_writable(it));
         for folder in nested.chain(&self.writable).collect::<BTreeSet<_>>() {
             git_paths.extend(git::Repository::at(folder)?.paths);

@@ -23,4 +23,5 @@ mod watch;
 pub use self::bubblewrap::Sandbox;
 pub use self::files::ClientFiles;
 pub use self::launcher::{LAUNCH_COMMAND, launch};
+pub use self::layout::Layout;
 pub use self::network::Network;

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result};
+use tokio::task::{JoinHandle, spawn_blocking};
 
 use super::environment::Environment;
 use super::signals::Signals;
@@ -12,7 +13,7 @@ use crate::app::Sidecar;
 use crate::config::sandbox::SandboxSettings;
 use crate::config::settings::Settings;
 use crate::limits::descriptors;
-use crate::sandbox::{self, ClientFiles, Network, Sandbox};
+use crate::sandbox::{self, ClientFiles, Layout, Network, Sandbox};
 
 #[derive(clap::Args)]
 pub struct LaunchArgs {
@@ -23,7 +24,13 @@ pub struct LaunchArgs {
     command: Vec<OsString>,
 }
 
+/// Searches the file system while the sidecar starts.
+pub fn start_layout(options: SandboxSettings) -> JoinHandle<Result<Layout>> {
+    spawn_blocking(move || Layout::new(&options))
+}
+
 pub async fn run(
+    layout: Option<JoinHandle<Result<Layout>>>,
     confined: &[OsString],
     settings: &Settings,
     options: &SandboxSettings,
@@ -31,6 +38,7 @@ pub async fn run(
     mut environment: Environment,
     signals: Signals,
 ) -> Result<ExitCode> {
+    let layout = layout.context("the sandbox has no layout")?.await??;
     let policy = sidecar.pipeline.gate.policy();
     let (proxy, control) = sidecar.for_sandbox.take().context("the sidecar has no sandbox")?;
     let network = Network {
@@ -43,7 +51,7 @@ pub async fn run(
     };
     let Environment { ca_bundle, certificates, key, .. } = &mut environment;
     let files = ClientFiles { ca_bundle, certificates, key };
-    let (mut sandbox, mut command) = Sandbox::prepare(options, settings, &policy, files)?;
+    let (mut sandbox, mut command) = Sandbox::prepare(layout, options, settings, &policy, files)?;
     environment.control_url = format!("http://127.0.0.1:{}", network.control_port);
     // The command's own test servers are on the sandbox's loopback, where the proxy cannot reach.
     if !policy.names_localhost() {

@@ -51,6 +51,8 @@ pub async fn run(Args { key, command, settings, sandbox }: Args) -> Result<ExitC
     );
     key.as_deref().map(keyfile::read_signing_key).transpose()?;
     let signals = Signals::catch()?;
+    #[cfg(target_os = "linux")]
+    let layout = sandbox.sandbox.then(|| confined::start_layout(sandbox.clone()));
 
     let run = Arc::<str>::from(format!("run-{:032x}", rand::random::<u128>()));
     let mut sidecar = match sandbox.sandbox {
@@ -75,7 +77,8 @@ pub async fn run(Args { key, command, settings, sandbox }: Args) -> Result<ExitC
     let status = match sandbox.sandbox {
         #[cfg(target_os = "linux")]
         true => {
-            confined::run(&command, settings, &sandbox, &mut sidecar, environment, signals).await
+            confined::run(layout, &command, settings, &sandbox, &mut sidecar, environment, signals)
+                .await
         }
         _ => {
             let (program, arguments) = command.split_first().context("give a command")?;
