@@ -95,3 +95,13 @@ def test_a_denied_body_that_is_too_slow_to_be_read_ahead_never_arrives_whole(
     assert send_slowly(call("other")).status == 200
     assert [request.body.decode() for request in origin.requests] == [call("denied"), call("other")]
     sidecar.verify()
+
+
+def test_a_refusal_says_whether_its_connection_can_be_used_again(sidecar, origin, guardrail, run):
+    sidecar.clear(guardrail.deny(run))
+
+    unread = sidecar.request("PUT", origin.url(), run=run, headers={"Content-Length": 200_000})
+    read = sidecar.request("PUT", origin.url(), "small", run=run)
+
+    assert (unread.result, read.result) == (DENIED, DENIED)
+    assert (unread.headers.get("connection"), read.headers.get("connection")) == ("close", None)

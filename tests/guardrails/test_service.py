@@ -159,7 +159,7 @@ def test_a_bad_key_stops_it_from_starting(signer):
 
 def test_the_manuals_example_works(signer, ask, tmp_path, monkeypatch):
     manual = (HERE.parents[1] / "docs/guardrails.md").read_text()
-    blocks = dict(re.findall(r"```(python|yaml)\n(.*?)```", manual, re.DOTALL))
+    blocks = dict(reversed(re.findall(r"```(python|yaml)\n(.*?)```", manual, re.DOTALL)))
     monkeypatch.chdir(tmp_path)
     Path("holdshort.yaml").write_text(blocks["yaml"])
     Path("content.py").write_text(blocks["python"])

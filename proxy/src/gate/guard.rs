@@ -159,7 +159,7 @@ impl RequestGuard {
         self.gate.step(Event::Redirected(self.id, hop));
     }
 
-    /// Tells retries that the request was answered, while its WebSocket or tunnel stays open.
+    /// Tells retries that the request was answered, while its WebSocket stays open.
     pub fn settle_key(&self, status: u16) {
         self.gate.step(Event::Settle(self.id, Outcome::Answered { status }));
     }

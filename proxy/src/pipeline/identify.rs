@@ -72,8 +72,6 @@ pub(super) async fn tunnel(
     let (target, user) = (target?, proxy_user(&ctx.pipeline, &head.headers)?);
     read_headers(ctx, &head, user).await?;
     ctx.fields.scope.request = Some(digest::of_tunnel(ctx.fields.scope.run.as_deref(), &target));
-    let fingerprint = || (target.service(), digest::of_tunnel(None, &target));
-    ctx.idempotency = ctx.fields.scope.key.is_some().then(fingerprint);
     ctx.payload = Payload::Tunnel(target, caller);
     load_caller(ctx).await
 }

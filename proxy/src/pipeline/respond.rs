@@ -3,9 +3,10 @@
 
 use holdshort_policy::clearance::Stage;
 use holdshort_policy::rules::Counts;
-use http::{HeaderValue, Response, StatusCode};
+use http::header::CONNECTION;
+use http::{HeaderValue, Response, StatusCode, Version};
 
-use super::context::{Decision, RequestContext};
+use super::context::{Decision, Payload, RequestContext};
 use super::{breakers, hold, mcp, record, screening, tunnel};
 use crate::http::body::Body;
 use crate::http::refusal::Refusal;
@@ -51,6 +52,12 @@ pub(super) async fn respond(
             if let (StatusCode::FORBIDDEN, Some(status)) = (response.status(), ctx.forbidden_status)
             {
                 *response.status_mut() = status;
+            }
+            // The rest of its body will not be read, so the client must not reuse the connection.
+            if matches!(&ctx.payload, Payload::Http(it) if it.head.version < Version::HTTP_2)
+                && ctx.fields.scope.request.is_none()
+            {
+                response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
             }
             (response, refusal.code.name())
         }

@@ -29,7 +29,6 @@ pub(super) async fn open(
         refusal = guard.until_cut() => return Err(refusal),
         upstream = dial => upstream?,
     };
-    guard.settle_key(StatusCode::OK.as_u16());
     ctx.pipeline.tasks.spawn(async move {
         if let Ok(caller) = caller.await {
             relay(&guard, StatusCode::OK, TokioIo::new(caller), upstream, idle_timeout).await;

@@ -3,8 +3,8 @@
 //! A question has a body or a query as a string if it has no one exact value. A service can parse
 //! that itself. A policy engine would find no fields in it, and so nothing to object to.
 
-use super::Unsendable;
 use super::text::{media_type, member};
+use super::unsendable::Unsendable;
 use crate::rules::{BodyLimits, Document, JsonRef, parse_document};
 
 pub struct Fields<'a> {

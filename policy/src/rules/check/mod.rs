@@ -6,6 +6,7 @@ mod message;
 mod parts;
 pub(super) mod presets;
 mod text;
+mod unsendable;
 
 use std::time::Duration;
 
@@ -16,6 +17,8 @@ use serde_json::{Value, json};
 use self::fields::Fields;
 pub use self::message::Role;
 use self::text::Text;
+pub use self::unsendable::Unsendable;
+use self::unsendable::{MAX_BYTES, MAX_CALLS};
 use super::condition::Expression;
 use super::{BodyLimits, Document, Injection, JsonRef, parse_document};
 use crate::digest::Digest;
@@ -36,10 +39,6 @@ pub(super) const REPLY_VARIABLES: [&str; 2] = ["reply", "options"];
 pub(super) fn send_variables() -> Vec<&'static str> {
     [TEXT.as_slice(), &SETTINGS, &STEADY, &VARYING].concat()
 }
-
-/// What one request may cause to be sent to a check.
-const MAX_CALLS: usize = 10_000;
-const MAX_BYTES: usize = 64 << 20;
 
 /// What a check on text does about a picture, a sound or a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -83,17 +82,6 @@ pub struct Calls {
     pub bodies: Vec<String>,
     /// How many pictures, sounds and files none of them covers.
     pub non_text: usize,
-}
-
-/// Why a request cannot be put to a check. The text never quotes the request.
-#[derive(Debug, thiserror::Error)]
-pub enum Unsendable {
-    #[error("`send` has no value: {0}")]
-    Expression(String),
-    #[error("it would take over {MAX_CALLS} calls or {} MiB", MAX_BYTES >> 20)]
-    TooLarge,
-    #[error("`send` reads the fields of its {0}, which is malformed or can be read in two ways")]
-    Ambiguous(&'static str),
 }
 
 impl Check {
