@@ -26,6 +26,12 @@ NOT_BLACK_BOX = (
     "tests/outside/test_openapi.py",
     "tests/traffic/test_manual.py",
 )
+# Some tests take these parts of the product from their own tree, so today's take their place.
+TODAYS = (
+    "clients/python/src",
+    "clients/python/pyproject.toml",
+    "deploy/policies/policy.schema.json",
+)
 # These were renamed after the release, with no change to what any test means.
 RENAMED = {"PATIENCE": "TIMEOUT", '"replication.': '"experiments.'}
 
@@ -41,9 +47,8 @@ def extract_release():
     shutil.rmtree(RELEASE, ignore_errors=True)
     RELEASE.mkdir(parents=True)
     subprocess.run(["tar", "-x"], cwd=RELEASE, input=archive.stdout, check=True)
-    # Some tests install the Python package from their own tree, so today's takes its place.
     shutil.rmtree(RELEASE / "clients/python/src")
-    for name in ("clients/python/src", "clients/python/pyproject.toml"):
+    for name in TODAYS:
         (RELEASE / name).unlink(missing_ok=True)
         (RELEASE / name).symlink_to(ROOT / name)
 
