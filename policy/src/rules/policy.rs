@@ -91,6 +91,11 @@ impl Policy {
         self.guardrails.get(name)
     }
 
+    /// Whether a person, and not a program, answers for this guardrail.
+    pub fn is_person(&self, guardrail: &str) -> bool {
+        matches!(self.guardrail(guardrail), Some(Guardrail::Operator { .. }))
+    }
+
     pub fn checks(&self) -> impl Iterator<Item = (&Arc<str>, &Check)> {
         self.guardrails.iter().filter_map(|(name, guardrail)| match guardrail {
             Guardrail::Check(check) => Some((name, &**check)),

@@ -122,10 +122,10 @@ impl GateHandle {
         &self,
         run: Option<&Arc<str>>,
     ) -> Result<Snapshot, Refusal> {
-        let lineage = self.snapshot(run).await?.lineage;
-        if let Some(unstarted) = lineage.last().map_or(run, |start| start.parent.as_ref()) {
-            self.load_latest(Subject::Run(unstarted.clone())).await?;
-        }
+        let snapshot = self.snapshot(run).await?;
+        let unstarted = snapshot.lineage.last().map_or(run, |start| start.parent.as_ref());
+        let Some(unstarted) = unstarted else { return Ok(snapshot) };
+        self.load_latest(Subject::Run(unstarted.clone())).await?;
         Ok(self.snapshot(run).await?)
     }
 

@@ -51,10 +51,7 @@ pub(super) fn ask_missing(ctx: &mut RequestContext) -> Result<Option<Arc<str>>, 
         return Ok(Some(service.clone()));
     }
     if !missing.is_empty() {
-        let is_person = |it: &Arc<str>| {
-            matches!(ctx.snapshot.policy.guardrail(it), Some(Guardrail::Operator { .. }))
-        };
-        if asking.listing.is_none() && missing.iter().any(is_person) {
+        if asking.listing.is_none() && missing.iter().any(|it| ctx.snapshot.policy.is_person(it)) {
             ctx.pipeline.people.approvals.check_room(&ctx.fields)?;
         }
         list(ctx, &missing);
@@ -114,9 +111,8 @@ fn list(ctx: &mut RequestContext, missing: &[Arc<str>]) {
         let left = ctx.deadline.map(|deadline| deadline - Instant::now()).unwrap_or_default();
         people.approvals.list(request.clone(), ctx.guard.id, SystemTime::now() + left)
     });
-    let is_person =
-        |it: &&Arc<str>| matches!(policy.guardrail(it), Some(Guardrail::Operator { .. }));
-    for person in listing.await_people(missing.iter().filter(is_person).cloned().collect()) {
+    let awaited = missing.iter().filter(|it| policy.is_person(it)).cloned().collect();
+    for person in listing.await_people(awaited) {
         if let Some(Guardrail::Operator { webhook: Some(url) }) = policy.guardrail(&person) {
             people.notify(url, &person, &listing.id, &request);
         }

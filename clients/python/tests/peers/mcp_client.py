@@ -8,23 +8,10 @@ import contextlib
 import json
 import sys
 from datetime import timedelta
-from importlib.metadata import version
 
-import mcp
-from mcp.client.streamable_http import streamable_http_client
+from mcp_connection import OLD, connect
 
 import holdshort
-
-OLD = version("mcp").startswith("1.")
-
-
-async def connect(stack, url):
-    if not OLD:
-        return await stack.enter_async_context(mcp.Client(url))
-    read, write, _ = await stack.enter_async_context(streamable_http_client(url))
-    session = await stack.enter_async_context(mcp.ClientSession(read, write))
-    await session.initialize()
-    return session
 
 
 async def call(client, run, to, timeout=120):

@@ -1,10 +1,8 @@
 //! What a caller is told when the rules, the gate or the ledger refuse.
 
-use std::sync::Arc;
-
 use holdshort_policy::clearance::Stage;
 use holdshort_policy::gate::{Limit, Reason};
-use holdshort_policy::rules::{self, Charge, Guardrail, Policy, RejectionKind};
+use holdshort_policy::rules::{self, Charge, Policy, RejectionKind};
 use humantime::format_duration;
 
 use super::{Code, Refusal};
@@ -35,10 +33,8 @@ impl From<Unavailable> for Refusal {
 impl Refusal {
     /// A hold that timed out waiting for a person leaves its question open, and says so.
     pub fn under(policy: &Policy, reason: &Reason, stage: Stage) -> Self {
-        let is_person =
-            |name: &&Arc<str>| matches!(policy.guardrail(name), Some(Guardrail::Operator { .. }));
         if let Reason::TimedOut { missing } = reason
-            && let Some(person) = missing.iter().find(is_person)
+            && let Some(person) = missing.iter().find(|name| policy.is_person(name))
         {
             let outcome = match stage {
                 Stage::Request => "Nothing was sent",
