@@ -19,6 +19,19 @@ fail() {
   exit 1
 }
 
+# Starts a command that compiles, so that it has the processor while packages are downloaded.
+in_background() {
+  "$@" &
+  background=$!
+  trap 'kill "$background" 2>/dev/null' EXIT
+}
+
+wait_for_background() {
+  [[ -n ${background:-} ]] || return 0
+  trap - EXIT
+  wait "$background"
+}
+
 # Installs what these files list and the machine lacks. Off Debian, a suite says what it needs.
 install_debian_packages() {
   command -v apt-get >/dev/null || return 0
