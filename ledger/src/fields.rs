@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use holdshort_policy::clearance::{Scope, Stage};
 use holdshort_policy::digest::Digest;
-use holdshort_policy::rules::Shadow;
+use holdshort_policy::rules::{Fields, Shadow};
 use serde::Serialize;
 
-/// What every record of one request says about it. It has no body, query string or credential.
+/// What the records of one request say about it. It has no credential, and of the body and the query
+/// only what a rule records.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct RequestFields {
     pub receipt: Arc<str>,
@@ -21,6 +22,9 @@ pub struct RequestFields {
     pub session: Option<Arc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agent: Option<Arc<str>>,
+    /// From the run's signed `start`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub user: Option<Arc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tool: Option<Arc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -37,6 +41,12 @@ pub struct RequestFields {
     pub path: Option<Arc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rule: Option<Arc<str>>,
+    /// Every rule that matched. It is empty if only `rule` did.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<Arc<str>>,
+    /// The values of the rules' `record`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub fields: Fields,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub policy: Option<Digest>,
     /// For a tool call in a model's answer, the receipt of that answer's request. For an adapter's
@@ -51,6 +61,16 @@ pub struct RequestFields {
     /// What it takes from each budget if it is sent.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub charges: BTreeMap<Arc<str>, u64>,
+}
+
+impl RequestFields {
+    /// Leaves out what only a request's hold and its decision need to say.
+    pub(crate) fn shorten(self: &mut Arc<Self>) {
+        if self.user.is_some() || !self.rules.is_empty() || !self.fields.is_empty() {
+            let it = Arc::make_mut(self);
+            (it.user, it.rules, it.fields) = Default::default();
+        }
+    }
 }
 
 /// Who did something at the console, the command line or the API, and why, if they said.

@@ -223,7 +223,17 @@ pub(super) struct Record {
 }
 
 impl Record {
-    pub fn now(event: Event) -> Self {
+    pub fn now(mut event: Event) -> Self {
+        if let Event::Outcome { fields, .. }
+        | Event::AskFailed { fields, .. }
+        | Event::Breaker { fields, .. }
+        | Event::Hold { fields, stage: Stage::Response, .. }
+        | Event::Drop { fields, stage: Stage::Response, .. }
+        | Event::Release { fields, release: ReleaseFields { stage: Stage::Response, .. } } =
+            &mut event
+        {
+            fields.shorten();
+        }
         Self { time: SystemTime::now(), event }
     }
 

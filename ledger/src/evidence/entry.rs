@@ -6,6 +6,7 @@ use std::time::SystemTime;
 use anyhow::Result;
 use holdshort_policy::clearance::{Scope, Verdict};
 use holdshort_policy::digest::Digest;
+use holdshort_policy::rules::Fields;
 use serde::{Deserialize, Deserializer};
 
 use crate::IndexKey;
@@ -31,6 +32,7 @@ pub struct Entry {
     pub action: Option<Digest>,
     pub session: Option<Arc<str>>,
     pub agent: Option<Arc<str>>,
+    pub user: Option<Arc<str>>,
 
     pub id: Option<Digest>,
     pub guardrail: Option<Arc<str>>,
@@ -59,6 +61,10 @@ pub struct Entry {
     pub window: Option<u64>,
     pub path: Option<String>,
     pub rule: Option<String>,
+    #[serde(default)]
+    pub rules: Vec<Arc<str>>,
+    #[serde(default)]
+    pub fields: Fields,
     pub stage: Option<String>,
     #[serde(default)]
     pub required: Vec<Arc<str>>,

@@ -5,11 +5,12 @@ use super::charges::charges;
 use super::condition::STEP_LIMIT;
 use super::deny_message::{forbidden, not_allowed};
 use super::evaluate::RuleTester;
+use super::matched::FieldRecorder;
 use super::reading::mcp::{self, McpRequest};
 use super::rule::Effect;
 use super::{
-    Action, BodyLimits, Caller, Decision, Http, Input, Policy, Reach, ReadingSet, Rejection, Rule,
-    Shadow, Terms, Tristate, Would, inject, reading_set,
+    Action, BodyLimits, Caller, Decision, Http, Input, Matched, Policy, Reach, ReadingSet,
+    Rejection, Rule, Shadow, Terms, Tristate, Would, inject, reading_set,
 };
 use crate::clearance::Stage;
 
@@ -19,7 +20,7 @@ const QUICK_STEP_LIMIT: i64 = STEP_LIMIT / 100;
 /// What one rule does to an action, over all its readings.
 pub struct RuleResult<'r> {
     pub rule: &'r Rule,
-    /// It denies, holds, screens or charges under some reading.
+    /// It denies, holds, screens, records or charges under some reading.
     pub restricts: bool,
     /// It screens the answer as text, which is not waived for MCP's housekeeping.
     pub screens: bool,
@@ -29,6 +30,11 @@ pub struct RuleResult<'r> {
 }
 
 impl RuleResult<'_> {
+    fn is_match(&self) -> bool {
+        !matches!(self.rule.effect, Effect::Charge(_))
+            && (self.restricts || self.screens || !self.grants.is_empty())
+    }
+
     pub fn would(&self) -> Would {
         match self.rule.effect {
             Effect::Deny if self.restricts => Would::Deny,
@@ -176,6 +182,34 @@ impl Policy {
     fn terms(&self, input: &Input<'_>, rules: &[&Rule]) -> Result<Terms, Rejection> {
         let readings = ReadingSet::new(input, rules, self.bound_agents(&input.caller))?;
         let results = results(&self.index.expand_groups(&readings), &readings);
+        let matching = || results.iter().filter(|it| it.is_match()).map(|it| it.rule);
+        let mut recorder = FieldRecorder::new(&readings);
+        matching().for_each(|rule| recorder.add(rule));
+        let terms = self.combine(rules, &readings, &results);
+        let terms = terms.and_then(|terms| recorder.error.map_or(Ok(terms), Err));
+
+        let decided = terms.as_ref().map_or_else(|it| it.rule.as_ref(), |it| Some(&it.rule));
+        let names = || matching().map(|rule| &rule.about.name);
+        // An MCP handshake is granted by every rule for the server, though it is about none of them.
+        let lists_rules = names().any(|name| Some(name) != decided)
+            && !readings.all().all(|it| readings.is_housekeeping(&it));
+        let matched = (lists_rules || !recorder.fields.is_empty()).then(|| {
+            let rules = names().filter(|_| lists_rules).cloned().collect();
+            Box::new(Matched { rules, fields: recorder.fields })
+        });
+        match terms {
+            Ok(terms) => Ok(Terms { matched, ..terms }),
+            Err(rejection) => Err(Rejection { matched, ..rejection }),
+        }
+    }
+
+    fn combine(
+        &self,
+        rules: &[&Rule],
+        readings: &ReadingSet<'_>,
+        results: &[RuleResult<'_>],
+    ) -> Result<Terms, Rejection> {
+        let input = readings.input;
         if let Some(RuleResult { rule, .. }) = results.iter().find(|it| it.would() == Would::Deny) {
             let is_call = readings.messages.iter().any(|message| message.tool().is_some());
             let what = if is_call { "tool call" } else { "request" };
@@ -209,9 +243,9 @@ impl Policy {
         terms.inject = inject::distinct(&self.injections, terms.inject)?;
         for result in results.iter().filter(|result| result.restricts || result.screens) {
             if result.restricts {
-                add_restrictions(&mut terms, result.rule, &readings)?;
+                add_restrictions(&mut terms, result.rule, readings)?;
             }
-            add_screen(&mut terms, result.rule, &readings)?;
+            add_screen(&mut terms, result.rule, readings)?;
         }
         if let Some(hold) = terms.request.as_ref().or(terms.response.as_ref()) {
             terms.rule = hold.rule.clone();
@@ -226,6 +260,14 @@ impl Policy {
             return rules.iter().map(|rule| shadow(rule, Would::Fail)).collect();
         };
         let results = results(&self.index.expand_groups(&readings), &readings);
-        results.iter().map(|result| shadow(result.rule, result.would())).collect()
+        let would = |result: &RuleResult<'_>| {
+            let mut recorder = FieldRecorder::new(&readings);
+            recorder.add(result.rule);
+            match result.would() {
+                Would::Allow | Would::Hold if recorder.error.is_some() => Would::Fail,
+                would => would,
+            }
+        };
+        results.iter().map(|result| shadow(result.rule, would(result))).collect()
     }
 }

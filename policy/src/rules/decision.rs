@@ -1,5 +1,6 @@
 //! What the rules answer: the terms on which an action may go ahead, or why it may not.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -28,6 +29,18 @@ pub struct Terms {
     /// The action may be released only if every one of these fits its budget.
     pub charges: Vec<Charge>,
     pub shadow: Vec<Shadow>,
+    pub matched: Option<Box<Matched>>,
+}
+
+/// The values of the rules' `record`, by name. Each is text, a number, a boolean or null.
+pub type Fields = BTreeMap<Arc<str>, serde_json::Value>;
+
+/// What an action's records say of the rules, besides the name of the one that decided.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Matched {
+    /// Every enforced rule that matched. It is empty if only the one that decided did.
+    pub rules: Vec<Arc<str>>,
+    pub fields: Fields,
 }
 
 /// Who has an allowance of their own.
@@ -88,11 +101,12 @@ pub struct Rejection {
     /// Written for a model. It quotes only the request's method, host, path and tool.
     pub detail: String,
     pub shadow: Vec<Shadow>,
+    pub matched: Option<Box<Matched>>,
 }
 
 impl Rejection {
     pub(super) fn new(kind: RejectionKind, detail: impl Into<String>) -> Self {
-        Self { kind, rule: None, detail: detail.into(), shadow: Vec::new() }
+        Self { kind, rule: None, detail: detail.into(), shadow: Vec::new(), matched: None }
     }
 
     pub(super) fn denied(detail: impl Into<String>) -> Self {

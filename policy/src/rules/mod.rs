@@ -22,12 +22,14 @@ mod index;
 mod inject;
 mod input;
 mod load;
+mod matched;
 mod pattern;
 mod policy;
 mod problems;
 mod reading;
 mod reading_set;
 mod rule;
+mod secret_names;
 mod selector;
 mod tristate;
 
@@ -36,7 +38,7 @@ pub use self::bundle::is_bundle;
 pub use self::check::{Calls, Check, NonText, Role, Unsendable};
 pub use self::credential::{Injection, SecretSource};
 pub use self::decision::{
-    Charge, Decision, Per, Reach, Rejection, RejectionKind, Shadow, Terms, Would,
+    Charge, Decision, Fields, Matched, Per, Reach, Rejection, RejectionKind, Shadow, Terms, Would,
 };
 pub use self::document::{Document, JsonRef};
 pub use self::dry_run::{CaseResult, Explanation, Probe, TestReport};
@@ -49,4 +51,5 @@ pub use self::reading::{
     parse_json, parse_memory, shown_body,
 };
 pub use self::rule::{About, Breaker, Counts};
+pub use self::secret_names::{is_secret_header, is_secret_parameter};
 use self::{input::Input, input::Reading, reading_set::ReadingSet, rule::Rule, tristate::Tristate};

@@ -17,6 +17,8 @@ pub struct Rule {
     pub selector: Selector,
     pub effect: Effect,
     pub screen: Option<Screen>,
+    /// The fields that it keeps in the ledger, by name.
+    pub record: Vec<(Arc<str>, Condition)>,
     pub grant: Grant,
     pub reason: Option<String>,
     /// It only records what it would have done.
@@ -78,8 +80,9 @@ impl Rule {
         self.screen.is_some() || matches!(self.effect, Effect::Hold { stage: Stage::Response, .. })
     }
 
+    /// A rule that records counts, because it refuses an action whose fields it cannot work out.
     pub fn can_restrict(&self) -> bool {
-        !matches!(self.effect, Effect::Allow) || self.screen.is_some()
+        !matches!(self.effect, Effect::Allow) || self.screen.is_some() || !self.record.is_empty()
     }
 
     pub fn names_host(&self) -> bool {

@@ -111,8 +111,10 @@ pub struct Selector {
     pub matches: Matcher,
     pub except: Option<Matcher>,
     pub when: Option<Condition>,
-    /// The variables that any of the rule's expressions use.
+    /// The variables that the rule's `when` and `sum` use.
     pub variables: Vec<Variable>,
+    /// The variables that its `record` uses. They are read, but never narrow what the rule matches.
+    pub recorded: Vec<Variable>,
 }
 
 impl Selector {
@@ -120,16 +122,23 @@ impl Selector {
         self.variables.contains(&variable)
     }
 
+    /// Whether any of the rule's expressions needs `variable`.
+    pub fn reads(&self, variable: Variable) -> bool {
+        self.uses(variable) || self.recorded.contains(&variable)
+    }
+
     fn either(&self, test: impl Fn(&Matcher) -> bool) -> bool {
         test(&self.matches) || self.except.iter().any(test)
     }
 
     pub fn reads_method(&self) -> bool {
-        self.either(|it| !it.methods.is_empty()) || self.uses(Variable::Method) || self.reads_tool()
+        self.either(|it| !it.methods.is_empty())
+            || self.reads(Variable::Method)
+            || self.reads_tool()
     }
 
     pub fn reads_path(&self) -> bool {
-        self.either(|it| !it.paths.is_empty()) || self.uses(Variable::Path) || self.reads_tool()
+        self.either(|it| !it.paths.is_empty()) || self.reads(Variable::Path) || self.reads_tool()
     }
 
     pub fn reads_tool(&self) -> bool {
@@ -139,7 +148,7 @@ impl Selector {
     pub fn reads_body(&self) -> bool {
         let is_from_body =
             |it: &Variable| it.needs_document() || matches!(it, Variable::Git | Variable::Graphql);
-        self.variables.iter().any(is_from_body)
+        self.variables.iter().chain(&self.recorded).any(is_from_body)
     }
 
     fn evaluates_call(&self) -> bool {
@@ -153,7 +162,7 @@ impl Selector {
     /// Whether it depends on something that an opaque tunnel hides.
     pub fn looks_inside(&self) -> bool {
         self.either(Matcher::looks_inside)
-            || self.variables.iter().any(|it| !it.exists_in_tunnels())
+            || self.variables.iter().chain(&self.recorded).any(|it| !it.exists_in_tunnels())
     }
 
     /// Whether only an HTTP request could match it.

@@ -156,7 +156,12 @@ impl Recorder {
     ) -> Refusal {
         let mut fields = self.fields.clone();
         if refusal.rule.is_some() && refusal.rule != fields.rule {
-            Arc::make_mut(&mut fields).rule = refusal.rule.clone();
+            let fields = Arc::make_mut(&mut fields);
+            let matched = std::mem::replace(&mut fields.rule, refusal.rule.clone());
+            // A budget's name takes the place of the only rule that matched.
+            if fields.rules.is_empty() {
+                fields.rules.extend(matched);
+            }
         }
         let clearance = match reason {
             Some(Reason::Denied(clearance) | Reason::Ended(clearance)) => Some(clearance.id),

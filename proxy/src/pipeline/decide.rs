@@ -4,7 +4,7 @@
 use std::mem::take;
 
 use holdshort_policy::clearance::Stage;
-use holdshort_policy::rules::{Action, Charge, Decision, Hold, MEMORY_FACTOR, Terms};
+use holdshort_policy::rules::{Action, Charge, Decision, Hold, MEMORY_FACTOR, Matched, Terms};
 
 use super::context::{Payload, RequestContext};
 use super::{breakers, mcp};
@@ -29,6 +29,7 @@ pub(super) async fn decide(ctx: &mut RequestContext) -> Result<(), Refusal> {
         }
     };
     if let Some(refusal) = breakers::refusal(ctx).filter(|_| ctx.stage == Stage::Request) {
+        note_matched(ctx, None);
         reject(ctx, refusal);
         return Ok(());
     }
@@ -46,10 +47,16 @@ pub(super) async fn decide(ctx: &mut RequestContext) -> Result<(), Refusal> {
         Decision::Pass(terms) => accept(ctx, terms),
         Decision::Refuse(mut rejection) => {
             ctx.fields.shadow = take(&mut rejection.shadow);
+            note_matched(ctx, rejection.matched.take());
             reject(ctx, rejection.into());
             Ok(())
         }
     }
+}
+
+fn note_matched(ctx: &mut RequestContext, matched: Option<Box<Matched>>) {
+    let Matched { rules, fields } = matched.map(|matched| *matched).unwrap_or_default();
+    (ctx.fields.rules, ctx.fields.fields) = (rules, fields);
 }
 
 fn reject(ctx: &mut RequestContext, refusal: Refusal) {
@@ -61,6 +68,7 @@ fn reject(ctx: &mut RequestContext, refusal: Refusal) {
 fn accept(ctx: &mut RequestContext, mut terms: Terms) -> Result<(), Refusal> {
     let is_request = ctx.stage == Stage::Request;
     ctx.rejection = None;
+    note_matched(ctx, terms.matched.take());
     (ctx.fields.rule, ctx.fields.shadow) = (Some(terms.rule.clone()), take(&mut terms.shadow));
     ctx.hold = terms.request.take();
     // Only an HTTP request that has not gone yet has two stages to wait at.

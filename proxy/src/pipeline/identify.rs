@@ -161,8 +161,8 @@ pub(super) async fn load_caller(ctx: &mut RequestContext) -> Result<(), Refusal>
     if let Some(agent) = &ctx.pipeline.fixed_agent {
         agent.check(&caller)?;
     }
-    (ctx.fields.agent, ctx.fields.session) =
-        (caller.agent().map(Arc::from), caller.session().map(Arc::from));
+    [ctx.fields.agent, ctx.fields.session, ctx.fields.user] =
+        [caller.agent(), caller.session(), caller.user()].map(|name| name.map(Arc::from));
     ctx.fields.policy = Some(ctx.snapshot.policy.digest());
     Ok(())
 }

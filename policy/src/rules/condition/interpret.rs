@@ -33,12 +33,24 @@ pub struct Interpreter<'a, 'b> {
     pub nulls: Vec<Option<&'a str>>,
     /// Whether those fields now count as absent.
     pub hides_nulls: bool,
+    /// Whether a conversion to a number fails where it would change or guess the number.
+    pub converts_exactly: bool,
 }
 
 impl<'a, 'b> Interpreter<'a, 'b> {
     pub fn new(bindings: &'b Bindings<'a>, steps: &'b Steps, locals: Vec<Value<'a>>) -> Self {
-        let (loops, built, numerals, nulls, hides_nulls) = Default::default();
-        Self { bindings, steps, locals, loops, built, numerals, nulls, hides_nulls }
+        let (loops, built, numerals, nulls, hides_nulls, converts_exactly) = Default::default();
+        Self {
+            bindings,
+            steps,
+            locals,
+            loops,
+            built,
+            numerals,
+            nulls,
+            hides_nulls,
+            converts_exactly,
+        }
     }
 
     pub fn run(&mut self, tree: &'a Node) -> Evaluated<'a> {
@@ -123,7 +135,10 @@ impl<'a, 'b> Interpreter<'a, 'b> {
             (Operation::Builtin(builtin), _) => self.builtin(node, *builtin)?,
             (Operation::Loop(kind), [list, body @ ..]) => self.run_loop(*kind, list, body)?,
             (Operation::Library(function), operands) => {
-                let operands = self.each(operands)?;
+                let mut operands = self.each(operands)?;
+                if self.converts_exactly {
+                    function.make_exact(&mut operands).map_err(|why| node.error(why))?;
+                }
                 self.call(function, operands)?
             }
             _ => Value::Bool(self.predicate(node)?),

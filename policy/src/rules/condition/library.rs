@@ -81,6 +81,23 @@ impl Function {
         }
     }
 
+    /// Readies the operand of `int`, `uint` or `double`. Left alone, they would cut off a fraction,
+    /// and take numerals such as `010` on which servers disagree.
+    pub fn make_exact(&self, operands: &mut [Value<'_>]) -> Result<(), &'static str> {
+        let (name @ ("int" | "uint" | "double"), [value]) = (self.name.as_str(), operands) else {
+            return Ok(());
+        };
+        if let Value::String(text, _) = value {
+            let number = Value::String(text.clone(), Origin::Untyped).as_number();
+            *value = number.ok_or("is not a plain decimal number")?;
+        }
+        if let Some(Value::Double(number)) = value.as_number().filter(|_| name != "double") {
+            let whole = Value::Double(number.abs()).as_whole_number();
+            *value = Value::Double((whole.ok_or("is not a whole number")? as f64).copysign(number));
+        }
+        Ok(())
+    }
+
     pub fn call<'a>(&self, mut operands: Vec<Value<'a>>) -> Result<Value<'a>, Failure> {
         // `string(x)` is how a policy says that a value is text, whatever it looks like.
         let origin = operands.iter().map(Value::origin).max().filter(|_| self.name != "string");

@@ -9,6 +9,7 @@ mod arithmetic;
 mod compare;
 mod compile;
 mod expression;
+mod field;
 mod interpret;
 mod library;
 mod lint;

@@ -27,7 +27,15 @@ impl Condition {
         read: impl Fn(Value<'_>) -> Result<T, Failure>,
         combine: impl Fn(T, T) -> Option<T>,
     ) -> Result<T, Failure> {
-        let mut interpreter = Interpreter::new(bindings, steps, Vec::new());
+        self.run_both_ways(Interpreter::new(bindings, steps, Vec::new()), read, combine)
+    }
+
+    pub(super) fn run_both_ways<'a, T>(
+        &'a self,
+        mut interpreter: Interpreter<'a, '_>,
+        read: impl Fn(Value<'_>) -> Result<T, Failure>,
+        combine: impl Fn(T, T) -> Option<T>,
+    ) -> Result<T, Failure> {
         let as_text = self.run_once(&mut interpreter, &read)?;
         if !interpreter.numerals.mattered.get() {
             return Ok(as_text);

@@ -167,6 +167,9 @@ fn write_terms(out: &mut fmt::Formatter<'_>, terms: &Terms) -> fmt::Result {
             writeln!(out, "  each tool call in the answer must meet the rules that have no host")?;
         }
     }
+    for (name, value) in terms.matched.iter().flat_map(|matched| &matched.fields) {
+        writeln!(out, "  it records `{name}` as {value}")?;
+    }
     for it in &terms.charges {
         writeln!(out, "  it takes {} of the {} in `{}`", it.amount, it.limit, it.budget)?;
     }

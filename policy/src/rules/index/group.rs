@@ -33,7 +33,7 @@ pub fn group_key(rule: &Rule) -> Option<String> {
         rule.can_restrict(),
         rule.covers_requests(),
     ];
-    let variables = Variable::all().map(|variable| selector.uses(variable));
+    let variables = Variable::all().map(|it| (selector.uses(it), selector.reads(it)));
     (names != (0, 0) && names.0 * names.1 <= MAX_PAIRS)
         .then(|| format!("{address:?}{flags:?}{variables:?}"))
 }

@@ -17,6 +17,7 @@ impl Loader<'_, '_> {
             selector,
             effect: Effect::Charge(Budget { per: given.per, sum, limit: given.limit, window }),
             screen: None,
+            record: Vec::new(),
             grant: Grant::default(),
             reason: given.reason.value().cloned(),
             shadow: false,

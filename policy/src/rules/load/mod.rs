@@ -7,6 +7,7 @@ mod guardrails;
 mod holds;
 mod lint;
 mod loader;
+mod record;
 mod rules;
 mod scalar;
 mod schema;

@@ -8,7 +8,8 @@ use crate::rules::rule::{Effect, HandoffRule, Rule};
 impl Loader<'_, '_> {
     pub(super) fn rule(&mut self, given: &schema::Rule) {
         let about = self.about(&given.name, &given.owner, &given.intent);
-        let selector = self.selector(&given.matches, &given.except, &given.when);
+        let mut selector = self.selector(&given.matches, &given.except, &given.when);
+        let record = self.record(given, &mut selector);
         let effect = self.effect(given);
         let screen = self.screen(given);
         let grant = self.grant(given, &selector);
@@ -27,7 +28,8 @@ impl Loader<'_, '_> {
         }
         let reason = given.reason.value().cloned();
         let (shadow, included) = (given.shadow.set().is_some(), self.included);
-        let rule = Rule { about, selector, effect, screen, grant, reason, shadow, included };
+        let rule =
+            Rule { about, selector, effect, screen, record, grant, reason, shadow, included };
         self.add_rule(rule, &given.name);
     }
 

@@ -134,6 +134,8 @@ pub struct Rule {
     #[serde(default)]
     pub judge_tool_calls: Given<bool>,
     #[serde(default)]
+    pub record: Given<BTreeMap<String, Text>>,
+    #[serde(default)]
     pub private: Given<bool>,
     #[serde(default)]
     pub tunnel: Given<bool>,

@@ -120,6 +120,7 @@ impl Loader<'_, '_> {
             matches: self.matcher(&matches.value),
             except: except.value().map(|except| self.matcher(except)),
             variables: when.iter().flat_map(|when| when.variables.clone()).collect(),
+            recorded: Vec::new(),
             when,
         }
     }
