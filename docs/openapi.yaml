@@ -207,6 +207,43 @@ paths:
         "200": { $ref: "#/components/responses/Signed" }
         default: { $ref: "#/components/responses/Refusal" }
 
+  /v1/holds/{id}/claims:
+    get:
+      operationId: getClaims
+      summary: Get what an operator who uses a key must sign, to approve or deny this request
+      parameters:
+        - $ref: "#/components/parameters/Hold"
+        - { name: verdict, in: query, schema: { enum: [allow, deny], default: allow } }
+        - { name: guardrail, in: query, schema: { type: string }, description: Required if the operator could approve for several }
+      responses:
+        "200":
+          description: The claims of one token or more. The operator may add `reason` to each.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [claims]
+                properties:
+                  claims: { type: array, items: { type: object } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /v1/operator:
+    get:
+      operationId: getOperator
+      summary: Find out as whom the caller is authenticated
+      responses:
+        "200":
+          description: The operator. The shared token has no name.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [name, role]
+                properties:
+                  name: { $ref: "#/components/schemas/Name" }
+                  role: { enum: [viewer, approver, admin] }
+        default: { $ref: "#/components/responses/Refusal" }
+
   /v1/halts:
     get:
       operationId: listHalts
@@ -400,7 +437,9 @@ components:
     operator:
       type: http
       scheme: bearer
-      description: The contents of operator.token in the state folder
+      description: >-
+        The contents of operator.token in the state folder, a named operator's signature on this call,
+        or a session. operators.md describes these, and says which role each route needs.
 
   parameters:
     Hold: { name: id, in: path, required: true, schema: { type: string } }
@@ -416,6 +455,7 @@ components:
               guardrail: { type: string, description: Required to approve a hold that waits for more than one person }
               who: { type: string }
               why: { type: string, description: The reason. The caller sees it after a deny. }
+              tokens: { type: array, items: { type: string }, description: "For an operator who uses a key: the hold's claims, signed" }
     HaltRequest:
       content:
         application/json:
@@ -464,6 +504,8 @@ components:
               guardrail: { type: string }
               verdict: { enum: [allow, deny] }
               clearance: { $ref: "#/components/schemas/Digest" }
+              quorum: { type: integer, description: Present after an approval for a guardrail that names its approvers }
+              approved_by: { type: array, items: { type: string } }
     Halts:
       description: The halts in force
       content:

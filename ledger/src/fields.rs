@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use holdshort_policy::clearance::{Scope, Stage};
+use holdshort_policy::clearance::{Authenticated, Identity, Scope, Stage};
 use holdshort_policy::digest::Digest;
 use holdshort_policy::rules::{Fields, Shadow};
 use serde::Serialize;
@@ -82,6 +82,28 @@ pub struct Attribution {
     pub why: Option<Arc<str>>,
     #[serde(flatten)]
     pub check: Option<CheckFields>,
+    #[serde(flatten)]
+    pub operator: Option<OperatorFields>,
+}
+
+impl Attribution {
+    pub fn of_operator(operator: &Authenticated, why: Option<Arc<str>>) -> Self {
+        let Authenticated { name, identity } = operator.clone();
+        let signed_for = identity.as_ref().map(|_| "openid");
+        let fields = OperatorFields { operator: name.clone(), signed_for, identity };
+        Self { who: Some(name), why, check: None, operator: Some(fields) }
+    }
+}
+
+/// Names an operator who proved who they are, which `who` alone does not say.
+#[derive(Clone, Debug, Serialize)]
+pub struct OperatorFields {
+    operator: Arc<str>,
+    /// Says that the sidecar acted for an identity that it had verified.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    signed_for: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    identity: Option<Identity>,
 }
 
 /// Says that the sidecar signed a clearance for a check, and on what reply.

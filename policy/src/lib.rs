@@ -2,6 +2,7 @@
 //!
 //! This crate is the inside of the `holdshort` binary. Its Rust interface is not a public contract.
 
+pub mod access;
 pub mod clearance;
 pub mod digest;
 pub mod gate;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use anyhow::Result;
-use holdshort_policy::clearance::{Scope, Verdict};
+use holdshort_policy::clearance::{Identity, Scope, Verdict};
 use holdshort_policy::digest::Digest;
 use holdshort_policy::rules::Fields;
 use serde::{Deserialize, Deserializer};
@@ -45,6 +45,8 @@ pub struct Entry {
     pub any_parent: bool,
     pub who: Option<String>,
     pub why: Option<String>,
+    pub operator: Option<Arc<str>>,
+    pub identity: Option<Identity>,
     pub token: Option<String>,
     pub signed_for: Option<String>,
     pub reply: Option<Digest>,

@@ -8,7 +8,7 @@ use holdshort_policy::digest::Digest;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::audit::{ReleaseChecker, Trust};
+use super::audit::{Approvers, ReleaseChecker, Trust};
 use super::export::Hashes;
 use super::filter::Filter;
 use super::{Entry, search};
@@ -87,8 +87,8 @@ impl Receipt {
         }))
     }
 
-    /// Checks the proofs and the releases, and returns the records.
-    pub async fn verify(&self, trust: &Trust) -> Result<Vec<Entry>> {
+    /// Checks the proofs and the releases, and returns the records and who approved.
+    pub async fn verify(&self, trust: &Trust) -> Result<(Vec<Entry>, Approvers)> {
         let checkpoint = trust.open(&self.checkpoint)?.checkpoint;
         ensure!(self.records.len() == self.proofs.len(), "it needs one proof for each record");
         let (mut checker, mut entries) = (ReleaseChecker::new(trust), Vec::<Entry>::new());
@@ -102,7 +102,7 @@ impl Receipt {
             entries.push(entry);
         }
         ensure!(entries.iter().any(|it| it.receipt.is_some()), "it has no record of its request");
-        Ok(entries)
+        Ok((entries, checker.approvers))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The public keys that each guardrail signs with.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use base64::Engine as _;
@@ -9,6 +9,7 @@ use ed25519_dalek::pkcs8::DecodePublicKey as _;
 use ed25519_dalek::{Signature, VerifyingKey};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::{OpenId, Operator, Roster};
 use crate::digest::Digest;
 
 /// An Ed25519 public key. In records it is the `x` of its JWK (RFC 8037).
@@ -71,11 +72,20 @@ impl<'de> Deserialize<'de> for PublicKey {
 #[serde(transparent)]
 pub struct Signer(pub Digest);
 
-/// Whose signatures count: the audience, and each guardrail's keys.
+/// Whose signatures count: the audience, each guardrail's keys, and the operators.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Keyring {
     pub audience: String,
     pub guardrails: BTreeMap<Arc<str>, Vec<PublicKey>>,
+    #[serde(flatten)]
+    pub roster: Roster,
+}
+
+/// What the gate needs of a keyring, to say which allows count.
+#[derive(Clone, Debug, Default)]
+pub struct Signers {
+    pub(crate) all: HashSet<Signer>,
+    pub(crate) roster: Roster,
 }
 
 impl Keyring {
@@ -84,9 +94,49 @@ impl Keyring {
         Signer(Digest::of_fields(fields))
     }
 
+    pub(super) fn key_signer(&self, guardrail: &str, operator: &str, key: &PublicKey) -> Signer {
+        let Signer(base) = self.signer(guardrail, key);
+        Signer(Digest::of_fields([&base.0, operator.as_bytes()]))
+    }
+
+    /// It changes with the account that the policy gives the operator, as a key's does with the key.
+    pub(super) fn openid_signer(
+        &self,
+        guardrail: &str,
+        (name, operator): (&str, &Operator),
+        openid: &OpenId,
+        key: &PublicKey,
+    ) -> Signer {
+        let Signer(base) = self.key_signer(guardrail, name, key);
+        let account = operator.subject.as_ref().or(operator.email.as_ref());
+        let account = account.map(String::as_bytes).unwrap_or_default();
+        Signer(Digest::of_fields([&base.0, openid.issuer.as_bytes(), account]))
+    }
+
+    /// The signers whose allows count. A guardrail that names its approvers has no others.
     pub fn signers(&self) -> impl Iterator<Item = Signer> {
-        self.guardrails
-            .iter()
+        let unnamed = self.guardrails.iter().filter(|(name, _)| self.roster.quorum(name).is_none());
+        unnamed
             .flat_map(move |(name, keys)| keys.iter().map(move |key| self.signer(name, key)))
+            .chain(self.roster.quorums.keys().flat_map(|guardrail| self.approvers(guardrail)))
+    }
+
+    fn approvers(&self, guardrail: &str) -> Vec<Signer> {
+        let Roster { operators, openid, .. } = &self.roster;
+        let mut signers = Vec::new();
+        for (name, operator) in operators {
+            if self.roster.may_approve(name, guardrail) {
+                signers.extend(operator.keys.iter().map(|it| self.key_signer(guardrail, name, it)));
+                signers.extend(openid.iter().flat_map(|openid| {
+                    let keys = openid.keys.iter();
+                    keys.map(|key| self.openid_signer(guardrail, (name, operator), openid, key))
+                }));
+            }
+        }
+        signers
+    }
+
+    pub fn in_force(&self) -> Arc<Signers> {
+        Signers { all: self.signers().collect(), roster: self.roster.clone() }.into()
     }
 }

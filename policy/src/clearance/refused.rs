@@ -13,6 +13,12 @@ pub enum Refused {
     UnknownGuardrail(String),
     #[error("its signature was not made by any key of the guardrail {0:?}")]
     Signature(String),
+    #[error("its signature does not prove that it is from an operator named {0:?}")]
+    OperatorSignature(String),
+    #[error("the operator {0:?} may not give this verdict for the guardrail {1:?}")]
+    NotApprover(String, String),
+    #[error("only its named approvers may allow for the guardrail {0:?}")]
+    ApproversOnly(String),
     #[error("its audience (`aud`) is not {0:?}")]
     Audience(String),
     #[error("it expired {0} s ago; sign a new one")]
@@ -29,7 +35,8 @@ impl Refused {
             Self::UnknownClaim(_) => "unknown_claim",
             Self::Algorithm(_) => "wrong_algorithm",
             Self::UnknownGuardrail(_) => "unknown_guardrail",
-            Self::Signature(_) => "bad_signature",
+            Self::Signature(_) | Self::OperatorSignature(_) => "bad_signature",
+            Self::NotApprover(..) | Self::ApproversOnly(_) => "not_approver",
             Self::Audience(_) => "wrong_audience",
             Self::Expired(_) => "expired",
             Self::Premature(_) => "not_yet_valid",

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Profile, Scope, Signer, Stage, Verdict};
+use super::{Authenticated, Profile, Scope, Signer, Stage, Verdict};
 use crate::digest::Digest;
 use crate::time::Timestamp;
 
@@ -25,6 +25,9 @@ pub struct Clearance {
     /// Present on a `start`, and on nothing else.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profile: Option<Arc<Profile>>,
+    /// The named operator whose verdict it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub operator: Option<Arc<Authenticated>>,
 }
 
 impl Clearance {

@@ -1,12 +1,14 @@
 //! The compact JWT form of a clearance: signing it, and verifying it against a keyring.
 
 use std::ops::Deref;
+use std::sync::Arc;
 use std::time::Duration;
 
 use ed25519_dalek::SigningKey;
 
+use super::approval::{self, Signature};
 use super::jws::{self, Jws};
-use super::{Claims, Clearance, Keyring, Refused, Verdict};
+use super::{Claims, Clearance, Keyring, PublicKey, Refused, Signer, Verdict};
 use crate::digest::Digest;
 use crate::time::Timestamp;
 
@@ -60,13 +62,14 @@ fn read(token: &str, keyring: &Keyring, now: Option<Timestamp>) -> Result<Cleara
     if jws.header.crit.is_some() {
         return Err(Refused::Malformed("no `crit` extension is supported".into()));
     }
-    let claims: Claims = jws.payload()?;
+    let mut claims: Claims = jws.payload()?;
 
-    let keys = keyring.guardrails.get(&claims.iss);
-    let keys = keys.ok_or_else(|| Refused::UnknownGuardrail(claims.iss.to_string()))?;
-    let signature = jws.signature()?;
-    let key = keys.iter().find(|key| key.verifies(jws.signed, &signature));
-    let key = key.ok_or_else(|| Refused::Signature(claims.iss.to_string()))?;
+    let Signature { signer, key, operator } = if jws.header.typ == approval::TYPE {
+        approval::open(&jws, &mut claims, keyring)?
+    } else {
+        let signer = guardrail_signer(&jws, &claims, keyring)?;
+        Signature { signer, key: signer, operator: None }
+    };
     if !claims.aud.includes(&keyring.audience) {
         return Err(Refused::Audience(keyring.audience.clone()));
     }
@@ -84,10 +87,9 @@ fn read(token: &str, keyring: &Keyring, now: Option<Timestamp>) -> Result<Cleara
         }
     }
 
-    let signer = keyring.signer(&claims.iss, key);
     Ok(Clearance {
         // The header and signature are left out: the same claims from the same key are one clearance.
-        id: Digest::of_fields([signer.0.0.as_slice(), jws.payload.as_bytes()]),
+        id: Digest::of_fields([key.0.0.as_slice(), jws.payload.as_bytes()]),
         guardrail: claims.iss,
         signer,
         verdict: claims.verdict,
@@ -96,7 +98,27 @@ fn read(token: &str, keyring: &Keyring, now: Option<Timestamp>) -> Result<Cleara
         stage: claims.stage,
         reason: claims.reason,
         profile: (claims.verdict == Verdict::Start).then(|| claims.profile.into()),
+        operator: operator.map(Arc::new),
     })
+}
+
+fn guardrail_signer(jws: &Jws<'_>, claims: &Claims, keyring: &Keyring) -> Result<Signer, Refused> {
+    let guardrail = || claims.iss.to_string();
+    let keys = keyring.guardrails.get(&claims.iss);
+    let keys = keys.ok_or_else(|| Refused::UnknownGuardrail(guardrail()))?;
+    let signature = jws.signature()?;
+    let key = keys.iter().find(|key| key.verifies(jws.signed, &signature));
+    let key = key.ok_or_else(|| Refused::Signature(guardrail()))?;
+    if claims.verdict == Verdict::Allow && keyring.roster.quorum(&claims.iss).is_some() {
+        return Err(Refused::ApproversOnly(guardrail()));
+    }
+    Ok(keyring.signer(&claims.iss, key))
+}
+
+/// Whether `key` made the token's signature, whatever the token says.
+pub fn is_signed_by(token: &str, key: &PublicKey) -> bool {
+    let verify = |jws: Jws<'_>| jws.signature().is_ok_and(|it| key.verifies(jws.signed, &it));
+    Jws::parse(token).is_ok_and(verify)
 }
 
 /// Makes the token for `claims`.

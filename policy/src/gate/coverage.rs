@@ -1,12 +1,11 @@
 //! Which verdicts cover a request, and whether they are enough to release it.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::cache::{RunLink, SubjectCache};
 use super::state::CachedClearance;
-use super::{Request, Spend, Subject};
-use crate::clearance::{Clearance, Scope, Signer, Stage, Verdict};
+use super::{Request, Spend, Subject, quorum};
+use crate::clearance::{Clearance, Scope, Signers, Stage, Verdict};
 use crate::digest::Digest;
 use crate::time::Timestamp;
 
@@ -87,21 +86,16 @@ impl<'a> Coverage<'a> {
             && is_same
     }
 
-    /// The allows that release `request`, or else the guardrails that it still waits for.
-    ///
-    /// Each sub-run in the chain needs its starter's allow for itself. That allow says nothing of
-    /// the parent, so each required guardrail must have cleared the chain apart from it.
-    pub fn allows(
+    /// The allows of `guardrail` that count for `request`, at the places in its chain that `at` picks.
+    pub fn usable(
         &self,
+        (guardrail, at): (&str, &dyn Fn(usize) -> bool),
         request: &Request,
         spent_here: &[Digest],
-        signers: &HashSet<Signer>,
+        signers: &Signers,
         now: Timestamp,
-    ) -> Result<Vec<Arc<Clearance>>, Vec<Arc<str>>> {
-        if request.require.is_empty() {
-            return Ok(Vec::new());
-        }
-        let usable = |cached: &CachedClearance| {
+    ) -> impl Iterator<Item = &'a CachedClearance> {
+        let is_usable = move |cached: &CachedClearance| {
             let allow = &cached.clearance;
             let unspent = cached.spend.as_ref().is_none_or(|spend| {
                 spent_here.contains(&allow.id) || self.is_spent_on(allow, spend, request, now)
@@ -114,35 +108,52 @@ impl<'a> Coverage<'a> {
                 && unspent
                 && now < allow.expires
                 && allow.stage.is_none_or(|stage| stage == request.stage)
-                && signers.contains(&allow.signer)
+                && signers.all.contains(&allow.signer)
+                && !quorum::is_self_approval(allow, self.chain, &signers.roster)
         };
-        let best = |guardrail: &Arc<str>, at: &dyn Fn(usize) -> bool| {
-            self.verdicts
-                .iter()
-                .filter(|(level, cached)| {
-                    cached.clearance.guardrail == *guardrail && at(*level) && usable(cached)
-                })
-                // Spend nothing where that will do, and otherwise what expires first.
-                .min_by_key(|(_, CachedClearance { clearance, spend })| {
-                    (clearance.is_single_use(), spend.is_none(), clearance.expires, clearance.id)
-                })
-                .map(|(_, cached)| cached.clearance.clone())
-                .ok_or_else(|| guardrail.clone())
-        };
-        let own = (0..self.chain.len())
-            .filter_map(|level| Some(best(self.starter(level)?, &|at| at == level)));
-        let required = request
-            .require
+        self.verdicts
             .iter()
-            .map(|guardrail| best(guardrail, &|at| self.starter(at) != Some(guardrail)));
+            .filter(move |(level, cached)| {
+                *cached.clearance.guardrail == *guardrail && at(*level) && is_usable(cached)
+            })
+            .map(|(_, cached)| *cached)
+    }
 
+    /// The allows that release `request`, or else the guardrails that it still waits for.
+    ///
+    /// Each sub-run in the chain needs its starter's allow for itself. That allow says nothing of
+    /// the parent, so each required guardrail must have cleared the chain apart from it.
+    pub fn allows(
+        &self,
+        request: &Request,
+        spent_here: &[Digest],
+        signers: &Signers,
+        now: Timestamp,
+    ) -> Result<Vec<Arc<Clearance>>, Vec<Arc<str>>> {
+        if request.require.is_empty() {
+            return Ok(Vec::new());
+        }
         let (mut allows, mut missing) = (Vec::new(), Vec::new());
-        for found in own.chain(required) {
-            match found {
-                Ok(allow) => allows.push(allow),
-                Err(guardrail) if missing.contains(&guardrail) => {}
-                Err(guardrail) => missing.push(guardrail),
+        let mut need = |guardrail: &Arc<str>, at: &dyn Fn(usize) -> bool| {
+            let usable = self.usable((guardrail, at), request, spent_here, signers, now);
+            let found = match signers.roster.quorum(guardrail) {
+                Some(size) => quorum::reached(usable.collect(), size).map(|it| allows.extend(it)),
+                // Spend nothing where that will do, and otherwise what expires first.
+                None => usable
+                    .min_by_key(|CachedClearance { clearance: it, spend }| {
+                        (it.is_single_use(), spend.is_none(), it.expires, it.id)
+                    })
+                    .map(|best| allows.push(best.clearance.clone())),
+            };
+            if found.is_none() && !missing.contains(guardrail) {
+                missing.push(guardrail.clone());
             }
+        };
+        for level in 0..self.chain.len() {
+            self.starter(level).inspect(|starter| need(starter, &|at| at == level));
+        }
+        for guardrail in request.require.iter() {
+            need(guardrail, &|at| self.starter(at) != Some(guardrail));
         }
         if missing.is_empty() { Ok(allows) } else { Err(missing) }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Attempt, Halt, Idempotency, Outcome, Spend, StoredState, Subject};
-use crate::clearance::{Clearance, Scope, Signer, Stage};
+use crate::clearance::{Clearance, Scope, Signers, Stage};
 use crate::digest::Digest;
 use crate::rules::Charge;
 use crate::time::Timestamp;
@@ -89,7 +89,7 @@ pub enum Event {
     /// The store's answer to a [`Load`].
     Loaded(Load, StoredState),
     /// A policy with these signers is in force.
-    Policy(Vec<Signer>),
+    Policy(Arc<Signers>),
     Halt(Arc<Halt>),
     /// Lifts the halt of this agent, or the halt of everything.
     Resume(Option<Arc<str>>),

@@ -102,7 +102,7 @@ impl Gate {
             }
             Event::Policy(signers) => {
                 self.environment.policy += 1;
-                self.environment.signers = signers.into_iter().collect();
+                self.environment.signers = signers;
                 return Some(self.all_requests());
             }
             Event::Halt(halt) => {

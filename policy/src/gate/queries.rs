@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::coverage::Coverage;
 use super::tracked::Phase;
-use super::{Basis, DigestFilter, Gate, Halt, Load, RequestId, Subject};
+use super::{Basis, DigestFilter, Gate, Halt, Load, Request, RequestId, Subject, Tally, quorum};
 use crate::clearance::{Clearance, Profile};
 use crate::time::Timestamp;
 
@@ -15,6 +16,31 @@ impl Gate {
             chain.iter().filter_map(|link| link.start.as_ref()?.profile.clone()).collect();
         let basis = Basis { policy: self.environment.policy, starts: profiles.len() };
         Ok((profiles, basis))
+    }
+
+    /// Who has approved `request` for `guardrail`, by the rules that its release would go by.
+    pub fn tally(
+        &mut self,
+        guardrail: &str,
+        request: &Request,
+        now: Timestamp,
+    ) -> Result<Tally, Load> {
+        let chain = self.cache.chain(request.scope.run.as_ref())?;
+        let digests = request.scope.request.into_iter().chain(request.action);
+        let mut subjects: Vec<_> = digests.map(Subject::Request).collect();
+        subjects.dedup();
+        subjects.iter().try_for_each(|subject| self.knows(subject))?;
+        let coverage = Coverage::new(&self.cache, &subjects, request, &chain, &[]);
+        let signers = &self.environment.signers;
+        let usable = coverage.usable((guardrail, &|_| true), request, &[], signers, now);
+        let approved_by = quorum::operators(usable);
+        Ok(Tally { approved_by, users: quorum::users(&chain).cloned().collect() })
+    }
+
+    /// Whether a request has been released on this allow.
+    pub fn is_spent(&mut self, allow: &Clearance) -> Result<bool, Load> {
+        let state = self.cache.complete(&Subject::of(&allow.scope))?;
+        Ok(state.verdicts.iter().any(|it| it.clearance.id == allow.id && it.spend.is_some()))
     }
 
     /// Succeeds if the gate has all that the store has on `subject`.

@@ -1,6 +1,5 @@
 //! One request at the gate. Every verdict on a request is made in [`TrackedRequest::next_step`].
 
-use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,7 +9,7 @@ use super::idempotency::RetryAction;
 use super::release::{Release, Reserved, charges};
 use super::state::{CachedClearance, is_equivalent};
 use super::{Basis, Halt, Load, Reason, Request, RequestId, Subject};
-use crate::clearance::{Clearance, Signer, Stage, Verdict};
+use crate::clearance::{Clearance, Signers, Stage, Verdict};
 use crate::rules::Charge;
 use crate::time::{Now, Timestamp};
 
@@ -45,7 +44,7 @@ pub(super) enum NextStep {
 #[derive(Debug, Default)]
 pub(super) struct Environment {
     pub policy: u64,
-    pub signers: HashSet<Signer>,
+    pub signers: Arc<Signers>,
     pub shutting_down: bool,
 }
 

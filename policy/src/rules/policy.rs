@@ -49,6 +49,7 @@ pub struct Policy {
     pub(super) widenings: Mutex<HashMap<Digest, bool>>,
     pub(super) breakers: Vec<Breaker>,
     pub(super) warnings: Vec<Problem>,
+    pub(super) has_flaws: bool,
 }
 
 impl Policy {
@@ -79,6 +80,11 @@ impl Policy {
         &self.warnings
     }
 
+    /// Whether a warning says that some approver, or some quorum, cannot work.
+    pub fn has_flaws(&self) -> bool {
+        self.has_flaws
+    }
+
     pub fn injections(&self) -> &[Injection] {
         &self.injections
     }
@@ -103,8 +109,15 @@ impl Policy {
         })
     }
 
-    /// Lets the sidecar's own key sign for every guardrail that is a person or a check.
+    /// Lets the sidecar's own key sign for every guardrail that is a person or a check, and
+    /// for those who sign in.
     pub fn set_operator_key(&mut self, key: &PublicKey) {
+        // An operator who held that key could sign for the others, and make a quorum alone.
+        let is_personal = self.keyring.roster.with_key(key).is_some();
+        let openid = self.keyring.roster.openid.iter_mut();
+        for openid in openid.filter(|it| !is_personal && !it.keys.contains(key)) {
+            openid.keys.push(key.clone());
+        }
         for (name, keys) in &mut self.keyring.guardrails {
             let guardrail = self.guardrails.get(name);
             if matches!(guardrail, Some(Guardrail::Operator { .. } | Guardrail::Check(_)))

@@ -20,7 +20,7 @@ pub fn key(seed: u8) -> SigningKey {
 
 /// A keyring from pairs of a guardrail's name and one of its keys.
 pub fn keyring<'a>(keys: impl IntoIterator<Item = (&'a str, &'a SigningKey)>) -> Keyring {
-    let mut keyring = Keyring { audience: "holdshort".into(), guardrails: Default::default() };
+    let mut keyring = Keyring { audience: "holdshort".into(), ..Keyring::default() };
     for (name, key) in keys {
         keyring.guardrails.entry(name.into()).or_default().push(key.verifying_key().into());
     }

@@ -27,7 +27,8 @@ fn pem(algorithm: u8, key: [u8; 32]) -> String {
 }
 
 fn keyring_of(key: PublicKey) -> Keyring {
-    Keyring { audience: "holdshort".into(), guardrails: [("input".into(), vec![key])].into() }
+    let guardrails = [("input".into(), vec![key])].into();
+    Keyring { audience: "holdshort".into(), guardrails, ..Keyring::default() }
 }
 
 /// The example's payload is no clearance, so it vouches for the signer that vouches for `verify`.

@@ -12,6 +12,7 @@ mod locks;
 mod model;
 mod properties;
 mod questions;
+mod quorum;
 mod replicas;
 mod script;
 mod stages;

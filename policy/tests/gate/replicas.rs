@@ -34,7 +34,7 @@ pub struct Replicas {
 impl Replicas {
     pub fn new() -> Self {
         let limits = Limits { holds: 1000, holds_per_run: 1000, held_bytes: 1 << 20, ..LIMITS };
-        let signers: Vec<_> = translate::keyring(Policy::default()).signers().collect();
+        let signers = translate::keyring(Policy::default()).in_force();
         let replicas = [0, 1].map(|_| {
             let mut gate = Gate::new(limits, true);
             gate.step(Event::Policy(signers.clone()), translate::now(0));

@@ -76,7 +76,7 @@ impl TestGate {
     fn of(gate: Gate) -> Self {
         let now = Now { wall: after(0), ..Now::default() };
         let mut gate = Self { inner: gate, store: Store::default(), now };
-        gate.tell(Event::Policy(keys().signers().collect()));
+        gate.tell(Event::Policy(keys().in_force()));
         gate
     }
 
@@ -98,7 +98,7 @@ impl TestGate {
         self.decisions(effects)
     }
 
-    fn decisions(&mut self, effects: Vec<Effect>) -> Vec<Effect> {
+    pub fn decisions(&mut self, effects: Vec<Effect>) -> Vec<Effect> {
         let mut decisions = Vec::new();
         for effect in effects {
             match effect {

@@ -1,10 +1,14 @@
 //! `holdshort holds`: lists held requests, and approves or denies them.
 
 use std::io::{Write as _, stdout};
+use std::sync::Arc;
 
 use anyhow::Result;
+use ed25519_dalek::SigningKey;
+use holdshort_policy::clearance::{Claims, Verdict, sign_approval};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::Value;
+use serde::Deserialize as _;
+use serde_json::{Value, json};
 
 use super::operator::{Attribution, ControlApi, items, text};
 
@@ -44,16 +48,50 @@ fn route(id: &str) -> String {
 }
 
 pub async fn run(Args { command, json, api }: &Args) -> Result<()> {
-    let (answer, verb, done) = match command {
-        None if *json => return print_json(&api.call("/v1/holds", None).await?),
-        None => return list(&api.call("/v1/holds", None).await?),
-        Some(Command::Show { id }) => return print_json(&api.call(&route(id), None).await?),
-        Some(Command::Approve(answer)) => (answer, "approve", "Approved"),
-        Some(Command::Deny(answer)) => (answer, "deny", "Denied"),
+    match command {
+        None if *json => print_json(&api.call("/v1/holds", None).await?),
+        None => list(&api.call("/v1/holds", None).await?),
+        Some(Command::Show { id }) => print_json(&api.call(&route(id), None).await?),
+        Some(Command::Approve(answer)) => give(api, answer, Verdict::Allow).await,
+        Some(Command::Deny(answer)) => give(api, answer, Verdict::Deny).await,
+    }
+}
+
+async fn give(api: &ControlApi, answer: &Answer, verdict: Verdict) -> Result<()> {
+    let (verb, done) =
+        if verdict == Verdict::Allow { ("approve", "Approved") } else { ("deny", "Denied") };
+    let body = match api.key()? {
+        Some(key) => signed_body(api, answer, verdict, &key).await?,
+        None => answer.by.body_with("guardrail", &answer.guardrail),
     };
-    let body = answer.by.body_with("guardrail", &answer.guardrail);
-    let signed = api.call(&format!("{}/{verb}", route(&answer.id)), Some(body)).await?;
-    Ok(writeln!(stdout(), "{done} as {}, and recorded.", text(&signed, "guardrail"))?)
+    let given = api.call(&format!("{}/{verb}", route(&answer.id)), Some(body)).await?;
+    writeln!(stdout(), "{done} as {}, and recorded.", text(&given, "guardrail"))?;
+    if let Some(quorum) = given.get("quorum").and_then(Value::as_u64) {
+        let count = items(&given, "approved_by").len();
+        writeln!(stdout(), "It has {count} of the {quorum} approvals that it needs.")?;
+    }
+    Ok(())
+}
+
+/// Asks the sidecar which request the hold is, and signs the verdict on that.
+async fn signed_body(
+    api: &ControlApi,
+    answer: &Answer,
+    verdict: Verdict,
+    key: &SigningKey,
+) -> Result<Value> {
+    let mut route = format!("{}/claims?verdict={verdict}", route(&answer.id));
+    if let Some(guardrail) = &answer.guardrail {
+        route += &format!("&guardrail={}", utf8_percent_encode(guardrail, NON_ALPHANUMERIC));
+    }
+    let reason = answer.by.why.as_deref().filter(|why| !why.trim().is_empty()).map(Arc::from);
+    let (mut tokens, mut guardrail) = (Vec::new(), None);
+    for claims in items(&api.call(&route, None).await?, "claims") {
+        let claims = Claims { verdict, reason: reason.clone(), ..Claims::deserialize(claims)? };
+        tokens.push(sign_approval(&claims, key)?);
+        guardrail = Some(claims.iss);
+    }
+    Ok(json!({ "guardrail": guardrail, "tokens": tokens }))
 }
 
 /// Also escapes characters that JSON permits but that control a terminal or reorder text.

@@ -4,7 +4,9 @@ mod auth;
 mod console;
 mod evidence;
 mod operator;
+mod principal;
 mod routes;
+mod verdicts;
 
 use std::path::Path;
 use std::sync::Arc;

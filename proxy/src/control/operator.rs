@@ -1,4 +1,4 @@
-//! The routes that need the operator token: holds, halts and the policy in force.
+//! The routes that need an operator: holds, halts and the policy in force.
 
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -6,15 +6,15 @@ use std::time::{Duration, SystemTime};
 use axum::extract::{Path, Request, State};
 use axum::response::{IntoResponse as _, Response};
 use axum::routing::{get, post};
-use axum::{Json, Router};
-use holdshort_ledger::{Attribution, Unavailable};
-use holdshort_policy::clearance::{MAX_NAME, Verdict};
+use axum::{Extension, Json, Router};
+use holdshort_policy::clearance::MAX_NAME;
 use holdshort_policy::rules::Guardrail;
 use humantime::format_rfc3339_millis;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::principal::Principal;
 use crate::guardrails::Question;
 use crate::guardrails::ShownRequest;
 use crate::http::refusal::{Code, Refusal};
@@ -26,7 +26,7 @@ const MAX_LISTED: usize = 500;
 /// A list leaves out the content of larger requests.
 const MAX_LISTED_BYTES: usize = 64 * 1024;
 /// `who` and `why` go into a clearance, which has its own size limit.
-const MAX_BODY: usize = 4096;
+pub(super) const MAX_BODY: usize = 4096;
 
 type JsonResult = Result<Json<Value>, Refusal>;
 
@@ -34,20 +34,11 @@ pub fn routes() -> Router<Arc<Pipeline>> {
     Router::new()
         .route("/v1/holds", get(holds))
         .route("/v1/holds/{id}", get(hold))
-        .route("/v1/holds/{id}/approve", post(|it, id, body| answer(it, id, body, Verdict::Allow)))
-        .route("/v1/holds/{id}/deny", post(|it, id, body| answer(it, id, body, Verdict::Deny)))
         .route("/v1/halts", get(halts))
-        .route("/v1/halt", post(|state, body| set_halted(state, body, true)))
-        .route("/v1/resume", post(|state, body| set_halted(state, body, false)))
+        .route("/v1/halt", post(|state, who, body| set_halted(state, who, body, true)))
+        .route("/v1/resume", post(|state, who, body| set_halted(state, who, body, false)))
         .route("/v1/policy", get(policy))
-}
-
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct VerdictBody {
-    guardrail: Option<String>,
-    who: Option<Arc<str>>,
-    why: Option<Arc<str>>,
+        .route("/v1/operator", get(operator))
 }
 
 #[derive(Default, Deserialize)]
@@ -58,19 +49,22 @@ struct HaltBody {
     why: Option<Arc<str>>,
 }
 
-fn attribution(who: Option<Arc<str>>, why: Option<Arc<str>>) -> Attribution {
-    let given = |text: Option<Arc<str>>| text.filter(|text| !text.trim().is_empty());
-    Attribution { who: given(who), why: given(why), check: None }
-}
-
 /// Reads a JSON body, which may be empty.
 async fn read<T: DeserializeOwned + Default>(
     pipeline: &Pipeline,
     request: Request,
 ) -> Result<T, Refusal> {
+    read_up_to(pipeline, request, MAX_BODY).await
+}
+
+pub(super) async fn read_up_to<T: DeserializeOwned + Default>(
+    pipeline: &Pipeline,
+    request: Request,
+    limit: usize,
+) -> Result<T, Refusal> {
     let body =
         BodyReader::new(request.into_body(), pipeline.limits.client_timeout, &pipeline.budget);
-    let body = body.read_whole(MAX_BODY, "a fixed limit").await?;
+    let body = body.read_whole(limit, "a fixed limit").await?;
     if body.bytes.trim_ascii().is_empty() {
         return Ok(T::default());
     }
@@ -107,7 +101,7 @@ fn describe(pipeline: &Pipeline, question: &Question, max_bytes: usize) -> Shown
     hold
 }
 
-fn find(pipeline: &Pipeline, id: &str) -> Result<Question, Refusal> {
+pub(super) fn find(pipeline: &Pipeline, id: &str) -> Result<Question, Refusal> {
     let detail = "No hold has this id. It may have been answered, or have ended.";
     pipeline.people.approvals.get(id).ok_or_else(|| Refusal::new(Code::NotFound, detail))
 }
@@ -132,23 +126,6 @@ async fn hold(pipeline: State<Arc<Pipeline>>, Path(id): Path<String>) -> Result<
     Ok(cpu::run_if(is_heavy, respond).await)
 }
 
-async fn answer(
-    pipeline: State<Arc<Pipeline>>,
-    Path(id): Path<String>,
-    request: Request,
-    verdict: Verdict,
-) -> JsonResult {
-    let VerdictBody { guardrail, who, why } = read(&pipeline, request).await?;
-    let (question, by) = (find(&pipeline, &id)?, attribution(who, why));
-    // In a separate task, so that a disconnect cannot close the question without a verdict.
-    let signed = tokio::spawn(async move {
-        pipeline.people.answer(&question, guardrail.as_deref(), verdict, by).await
-    });
-    let (guardrail, clearance) = signed.await.map_err(|_| Unavailable)??;
-    Ok(json!({ "id": id, "guardrail": guardrail, "verdict": verdict, "clearance": clearance })
-        .into())
-}
-
 async fn halts(pipeline: State<Arc<Pipeline>>) -> Json<Value> {
     let halts = pipeline.gate.halts();
     let halts = halts.iter().map(|halt| {
@@ -159,13 +136,18 @@ async fn halts(pipeline: State<Arc<Pipeline>>) -> Json<Value> {
     Json(json!({ "halts": halts.collect::<Vec<_>>() }))
 }
 
-async fn set_halted(state: State<Arc<Pipeline>>, request: Request, halted: bool) -> JsonResult {
+async fn set_halted(
+    state: State<Arc<Pipeline>>,
+    principal: Extension<Principal>,
+    request: Request,
+    halted: bool,
+) -> JsonResult {
     let HaltBody { agent, who, why } = read(&state, request).await?;
     if agent.as_ref().is_some_and(|agent| !(1..=MAX_NAME).contains(&agent.len())) {
         let detail = format!("`agent` must have 1 to {MAX_NAME} bytes. Omit it for all agents.");
         return Err(Refusal::bad_request(detail));
     }
-    let by = attribution(who, why);
+    let by = principal.attribution(who, why);
     if halted { state.gate.halt(agent, by).await } else { state.gate.resume(agent, by).await }?;
     Ok(halts(state).await)
 }
@@ -181,4 +163,8 @@ async fn policy(pipeline: State<Arc<Pipeline>>) -> Json<Value> {
         "guardrails": policy.keyring().guardrails,
         "text": policy.text(),
     }))
+}
+
+async fn operator(Extension(Principal { operator, role }): Extension<Principal>) -> Json<Value> {
+    Json(json!({ "name": operator.map(|operator| operator.name), "role": role }))
 }

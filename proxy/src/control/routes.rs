@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use super::auth::{self, OperatorAuth};
 use super::evidence::{self, LedgerApi};
-use super::{console, operator};
+use super::{console, operator, verdicts};
 use crate::gate::Source;
 use crate::http::refusal::{Code, Refusal};
 use crate::limits::Peer;
@@ -30,11 +30,12 @@ pub fn router(
     proxy: SocketAddr,
 ) -> Router {
     let for_operators = operator::routes()
+        .merge(verdicts::routes())
         .route("/v1/records", get(evidence::records).with_state(ledger_api.clone()))
         .route("/v1/receipts/{id}/full", get(evidence::full_receipt).with_state(ledger_api.clone()))
         .route("/v1/ledger", get(evidence::ledger).with_state(ledger_api.clone()))
         .fallback(missing)
-        .layer(from_fn_with_state(auth.clone(), auth::operator_only))
+        .layer(from_fn_with_state((auth.clone(), pipeline.clone()), auth::operator_only))
         .merge(console::routes())
         .layer(from_fn_with_state(auth, auth::known_host));
     with_open_routes(for_operators, pipeline, ledger_api, proxy)

@@ -37,8 +37,12 @@ fn token_refusal(name: &'static str, status: u16, why: impl std::fmt::Display) -
 
 impl From<Refused> for Refusal {
     fn from(refused: Refused) -> Self {
-        let malformed = matches!(refused, Refused::Malformed(_) | Refused::UnknownClaim(_));
-        token_refusal(refused.code(), if malformed { 400 } else { 401 }, refused)
+        let status = match refused {
+            Refused::Malformed(_) | Refused::UnknownClaim(_) => 400,
+            Refused::NotApprover(..) | Refused::ApproversOnly(_) => 403,
+            _ => 401,
+        };
+        token_refusal(refused.code(), status, refused)
     }
 }
 

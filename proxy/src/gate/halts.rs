@@ -25,7 +25,8 @@ impl GateHandle {
         let record = Event::Resume { agent: agent.clone(), by };
         let result = self.commit(record, gate::Event::Resume(agent.clone())).await;
         if let Some(halt) = lifted.filter(|_| result.is_err()) {
-            let by = Attribution { who: halt.who.clone(), why: halt.why.clone(), check: None };
+            let (who, why) = (halt.who.clone(), halt.why.clone());
+            let by = Attribution { who, why, ..Attribution::default() };
             let _ = self.commit(Event::Halt { agent, by }, gate::Event::Halt(halt)).await;
         }
         result

@@ -98,7 +98,7 @@ impl GateHandle {
 
     /// Puts a policy in force and records it, in one step. Whatever is held is judged again.
     pub fn enforce(&self, policy: Arc<LoadedPolicy>) -> Commit {
-        let signers = policy.keyring().signers().collect();
+        let signers = policy.keyring().in_force();
         let record = Event::Policy {
             policy: policy.digest(),
             owner: policy.owner().map(str::to_owned),

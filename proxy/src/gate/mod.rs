@@ -12,6 +12,7 @@ mod handoff;
 mod hooks;
 mod records;
 mod state;
+mod tally;
 
 pub use self::admit::Source;
 pub use self::guard::RequestGuard;

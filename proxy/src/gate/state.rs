@@ -104,7 +104,11 @@ impl GateState {
             policy: self.policy.digest(),
             token,
             learned: by.is_none(),
-            by: by.unwrap_or_default(),
+            // An operator's token says who gave it, whichever way it came.
+            by: match &clearance.operator {
+                Some(operator) => Attribution::of_operator(operator, clearance.reason.clone()),
+                None => by.unwrap_or_default(),
+            },
         }
     }
 }

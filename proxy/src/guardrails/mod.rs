@@ -12,9 +12,11 @@ pub mod run_start;
 pub mod screening;
 mod services;
 mod signature;
+mod verdicts;
 
 pub use self::approvals::{Listing, PendingApprovals, Question};
 pub use self::failure::{Failure, NoVerdict};
 pub use self::people::People;
 pub use self::redacted::{Content, HIDDEN, RedactedRequest, ShownRequest, hide_secret_parameters};
 pub use self::services::{ServiceCall, Services};
+pub use self::verdicts::{Answer, Answered};

@@ -131,6 +131,8 @@ impl Layout {
         let mut key_folders = BTreeSet::from_iter(self.writable.clone());
         let mut public_keys: Vec<_> =
             policy.keyring().guardrails.values().flatten().cloned().collect();
+        let operators = policy.keyring().roster.operators.values();
+        public_keys.extend(operators.flat_map(|operator| operator.keys.clone()));
         for path in trusted.chain(policy.files()).chain(settings.evidence.checkpoint_files()) {
             let real = self.protect_from_swap(path, Access::ReadOnly)?;
             key_folders.extend(real.parent().map(Path::to_owned));

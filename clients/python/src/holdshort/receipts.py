@@ -16,6 +16,7 @@ from ._evidence.releases import ReleaseChecker
 
 __all__ = ["InvalidReceipt", "Receipt", "verify"]
 
+_Pems = Mapping[str, str | bytes | Sequence[str | bytes]]
 _DECISIONS = {"allow": "allowed", "release": "released", "replay": "replayed", "drop": "dropped"}
 
 
@@ -35,30 +36,37 @@ class Receipt:
     checkpoint: str
     withheld: tuple[str, ...] = ()
     """The ids of parent runs' clearances that a sub-run's receipt leaves out, unchecked."""
+    approvers: tuple[str, ...] = ()
+    """The named operators on whose approvals the request was released, sorted."""
 
 
 def verify(
     receipt: str | bytes | Mapping[str, Any],
     key: str | bytes,
     *,
-    guardrails: Mapping[str, str | bytes | Sequence[str | bytes]] | None = None,
+    guardrails: _Pems | None = None,
+    operators: _Pems | None = None,
 ) -> Receipt:
     """Checks the response of `GET /v1/receipts/{id}` against `key`, the text of `ledger.pub`.
 
-    `guardrails` pins each guardrail's public keys, as PEM. Without it they are taken from the
-    ledger. Raises `InvalidReceipt`.
+    `guardrails` pins each guardrail's public keys, as PEM, and `operators` each operator's. Without
+    them, the keys are taken from the ledger. Raises `InvalidReceipt`.
     """
     try:
-        pins = {
-            name: [_text(pem) for pem in ([pems] if isinstance(pems, str | bytes) else pems)]
-            for name, pems in (guardrails or {}).items()
-        }
         document = receipt if isinstance(receipt, Mapping) else json.loads(_text(receipt))
-        return _verify(document, _text(key), ReleaseChecker(pins, document.get("withheld", ())))
+        checker = ReleaseChecker(_pins(guardrails), _pins(operators), document.get("withheld", ()))
+        return _verify(document, _text(key), checker)
     except VerificationError as error:
         raise InvalidReceipt(f"The receipt does not verify: {error}.") from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise InvalidReceipt(f"The receipt cannot be read: {error!r}.") from error
+
+
+def _pins(given: _Pems | None) -> dict[str, list[str]]:
+    return {
+        name: [_text(pem) for pem in ([pems] if isinstance(pems, str | bytes) else pems)]
+        for name, pems in (given or {}).items()
+    }
 
 
 def _text(saved: str | bytes) -> str:
@@ -90,5 +98,10 @@ def _verify(document: Mapping[str, Any], key: str, checker: ReleaseChecker) -> R
     decisions = [_DECISIONS[event] for event in events if event in _DECISIONS]
     decision = decisions[-1] if decisions else None
     return Receipt(
-        document["receipt"], decision, list(records), document["checkpoint"], checker.withheld
+        document["receipt"],
+        decision,
+        list(records),
+        document["checkpoint"],
+        checker.withheld,
+        tuple(sorted(checker.approvers)),
     )

@@ -1,10 +1,12 @@
 //! Verifies one log's tokens, with the keys in its policy records and those that the auditor pins.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use holdshort_policy::clearance::{
-    Clearance, Keyring, Profile, Refused, Signer, Verdict, authenticate, unverified_claims, verify,
+    Authenticated, Clearance, Keyring, Profile, Refused, Roster, Signer, Verdict, authenticate,
+    is_signed_by, unverified_claims, verify,
 };
 use holdshort_policy::digest::Digest;
 use holdshort_policy::time::Timestamp;
@@ -31,6 +33,10 @@ impl GuardrailKeys {
 
     pub fn is_in_force(&self, signer: Signer) -> bool {
         self.in_force.contains(&signer)
+    }
+
+    pub fn roster(&self) -> Option<&Roster> {
+        Some(&self.keyrings.last()?.roster)
     }
 
     /// Returns the clearance in a token, if a current key signed it.
@@ -62,6 +68,7 @@ impl GuardrailKeys {
             (entry.id, entry.verdict) == (Some(clearance.id), Some(clearance.verdict))
                 && entry.guardrail.as_ref() == Some(&clearance.guardrail)
                 && entry.scope() == clearance.scope
+                && operator(entry) == clearance.operator
                 && (&entry.agent, &entry.session, &entry.parent) == (&agent, &session, &parent),
             "it does not say what its token says"
         );
@@ -73,7 +80,9 @@ impl GuardrailKeys {
             );
         }
         let guardrail = &clearance.guardrail;
-        if trust.pins.is_empty()
+        if let Some(operator) = &clearance.operator {
+            check_operator_pin(operator, &clearance, token, trust).map(|()| clearance)
+        } else if trust.pins.is_empty()
             || clearance.verdict.restricts()
             || self.pinned.contains(&clearance.signer)
         {
@@ -87,7 +96,33 @@ impl GuardrailKeys {
 }
 
 fn pinned(keyring: &Keyring, trust: &Trust) -> Keyring {
-    Keyring { audience: keyring.audience.clone(), guardrails: trust.pins.clone() }
+    let (audience, guardrails) = (keyring.audience.clone(), trust.pins.clone());
+    Keyring { audience, guardrails, roster: Roster::default() }
+}
+
+fn operator(entry: &Entry) -> Option<Arc<Authenticated>> {
+    Some(Authenticated { name: entry.operator.clone()?, identity: entry.identity.clone() }.into())
+}
+
+/// An operator's own key is pinned under their name. The sidecar's, which signs after a sign-in,
+/// is pinned under the guardrail's.
+fn check_operator_pin(
+    operator: &Authenticated,
+    clearance: &Clearance,
+    token: &str,
+    trust: &Trust,
+) -> Result<()> {
+    let (pins, kind, name) = match operator.identity {
+        None => (&trust.operator_pins, "operator", &operator.name),
+        Some(_) => (&trust.pins, "guardrail", &clearance.guardrail),
+    };
+    ensure!(
+        trust.pins.is_empty() && trust.operator_pins.is_empty()
+            || clearance.verdict.restricts()
+            || pins.get(name).into_iter().flatten().any(|key| is_signed_by(token, key)),
+        "it is not signed by a key that is pinned for the {kind} {name:?}"
+    );
+    Ok(())
 }
 
 /// Builds a clearance from its record alone, when another replica verified it with a key that this
@@ -105,5 +140,6 @@ fn unverified(entry: &Entry) -> Option<Clearance> {
         stage: None,
         reason: None,
         profile: (entry.verdict == Some(Verdict::Start)).then(|| profile.into()),
+        operator: operator(entry),
     })
 }

@@ -1,5 +1,6 @@
 //! Verifies the hashes and the releases of one log or several, in a single pass.
 
+mod approvals;
 mod integrity;
 mod keys;
 mod releases;
@@ -12,6 +13,7 @@ use std::collections::HashSet;
 use anyhow::{Context as _, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+pub use self::approvals::Approvers;
 use self::integrity::LogChecker;
 pub use self::releases::{RECORDING_DELAY, ReleaseChecker};
 pub use self::source::RecordSource;
@@ -27,6 +29,7 @@ pub struct VerifiedLog {
 pub struct AuditReport {
     pub logs: Vec<VerifiedLog>,
     pub releases: u64,
+    pub approvers: Approvers,
     /// How many earlier checkpoints the logs were compared with.
     pub earlier: usize,
 }
@@ -77,6 +80,7 @@ pub async fn run(sources: Vec<RecordSource>, trust: &Trust) -> Result<AuditRepor
     Ok(AuditReport {
         logs: audit.verified,
         releases: checker.releases,
+        approvers: checker.approvers,
         earlier: trust.earlier.len(),
     })
 }

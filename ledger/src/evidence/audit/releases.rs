@@ -7,12 +7,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use holdshort_policy::clearance::{Clearance, Scope, Stage, Verdict};
+use holdshort_policy::clearance::{Clearance, Roster, Scope, Stage, Verdict};
 use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::Subject;
 use holdshort_policy::time::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::approvals::{self, Approvers};
 use super::keys::GuardrailKeys;
 use super::spill_map::SpillMap;
 use super::trust::Trust;
@@ -28,6 +29,7 @@ struct Link {
     parent: Option<Arc<str>>,
     starter: Option<Arc<str>>,
     has_start: bool,
+    user: Option<Arc<str>>,
 }
 
 /// A deny or an end.
@@ -53,6 +55,7 @@ pub struct ReleaseChecker<'a> {
     keys: HashMap<usize, GuardrailKeys>,
     seen: SpillMap,
     pub releases: u64,
+    pub approvers: Approvers,
     /// The clearances of parent runs that a receipt leaves out, and that are taken on trust.
     pub withheld: &'a [Digest],
 }
@@ -80,7 +83,8 @@ fn level(names: &Scope, request: &Entry, chain: &[Link]) -> Option<usize> {
 
 impl<'a> ReleaseChecker<'a> {
     pub fn new(trust: &'a Trust) -> Self {
-        Self { trust, keys: HashMap::new(), seen: SpillMap::default(), releases: 0, withheld: &[] }
+        let (keys, seen, approvers) = Default::default();
+        Self { trust, keys, seen, releases: 0, approvers, withheld: &[] }
     }
 
     /// Checks the next record of the log numbered `log`.
@@ -99,7 +103,9 @@ impl<'a> ReleaseChecker<'a> {
             "clearance" => {
                 let keys = self.keys.entry(log).or_default();
                 let clearance = keys.open(entry, self.trust)?;
-                if clearance.verdict == Verdict::Allow && !keys.is_in_force(clearance.signer) {
+                // The signer of a sign-in's approval depends on the policy that it is read under.
+                let may_differ = !keys.is_in_force(clearance.signer) || entry.identity.is_some();
+                if clearance.verdict == Verdict::Allow && may_differ {
                     self.seen.put(log_key(log, "token", &clearance.id.0), &entry.token).await?;
                 }
                 self.remember(log, entry, clearance).await?;
@@ -140,12 +146,14 @@ impl<'a> ReleaseChecker<'a> {
                 if let Some(seq) = self.seen.get::<u64>(global_key("acted", &run)).await? {
                     bail!("its sub-run acted in record {seq} with no recorded handoff from it");
                 }
+                let user = clearance.profile.as_ref().and_then(|profile| profile.user.clone());
                 let starter = parent.as_ref().map(|_| clearance.guardrail);
                 let first = self.seen.get(key).await?.unwrap_or(Link {
                     run,
                     parent,
                     starter,
                     has_start: true,
+                    user,
                 });
                 self.seen.put(key, &first).await
             }
@@ -221,16 +229,31 @@ impl<'a> ReleaseChecker<'a> {
             let allow = self.earlier_allow(log, *id).await?;
             let context = format!("it rests on an allow of {:?}", allow.guardrail);
             let level = self.check_allow(log, entry, chain, &allow).await.context(context)?;
-            allows.push((level, allow.guardrail));
+            allows.push((level, allow));
+        }
+        let no_roster = Roster::default();
+        let roster = self.keys.get(&log).and_then(GuardrailKeys::roster).unwrap_or(&no_roster);
+        for operator in allows.iter().filter_map(|(_, allow)| allow.operator.as_ref()) {
+            let users = chain.iter().filter_map(|link| link.user.as_ref());
+            approvals::check_not_own(operator, users, roster)?;
         }
         let starter = |level: usize| chain.get(level).and_then(|link| link.starter.as_ref());
-        // The starter's allow for a sub-run does not stand in for its allow for the parent.
-        let is_cleared =
-            |name| allows.iter().any(|(level, by)| by == name && starter(*level) != Some(name));
-        // A sub-run always has an allow of its own. Each withheld one may stand for one guardrail.
-        let excused = if allows.is_empty() { 0 } else { withheld.len() };
-        if let Some(name) = entry.required.iter().filter(|name| !is_cleared(*name)).nth(excused) {
-            bail!("it has no clearance from the guardrail {name:?}");
+        // A sub-run always has an allow of its own. Each withheld one may stand for one that is missing.
+        let mut excused = if allows.is_empty() { 0 } else { withheld.len() };
+        for name in &entry.required {
+            // The starter's allow for a sub-run does not stand in for its allow for the parent.
+            let own = allows
+                .iter()
+                .filter(|(level, allow)| allow.guardrail == *name && starter(*level) != Some(name));
+            let shortfall = approvals::shortfall(name, own.map(|(_, allow)| allow), roster);
+            match (excused.checked_sub(shortfall), roster.quorum(name)) {
+                (Some(left), _) => excused = left,
+                (None, None) => bail!("it has no clearance from the guardrail {name:?}"),
+                (None, Some(size)) => bail!("it lacks the quorum of {size} that {name:?} needs"),
+            }
+        }
+        if entry.event == "release" {
+            self.approvers.count(allows.iter().map(|(_, allow)| allow));
         }
         // Only a held answer can be released with nothing required, after a change of policy.
         if entry.required.is_empty() {
@@ -240,7 +263,7 @@ impl<'a> ReleaseChecker<'a> {
         }
         for (level, name) in (0..chain.len()).filter_map(|level| Some((level, starter(level)?))) {
             ensure!(
-                allows.contains(&(level, name.clone())),
+                allows.iter().any(|(at, allow)| (*at, &allow.guardrail) == (level, name)),
                 "its sub-run has no clearance of its own from {name:?}, which started it"
             );
         }
@@ -253,7 +276,10 @@ impl<'a> ReleaseChecker<'a> {
         let allow = allow.context("it rests on a clearance that is no earlier allow")?;
         let token: Option<String> = self.seen.get(log_key(log, "token", &id.0)).await?;
         let signed = token.and_then(|token| self.keys.get(&log)?.open_token(&token));
-        Ok(signed.filter(|it| (it.id, it.verdict) == (id, Verdict::Allow)).unwrap_or(allow))
+        let agrees = |it: &Clearance| {
+            (it.id, it.verdict, &it.operator) == (id, Verdict::Allow, &allow.operator)
+        };
+        Ok(signed.filter(agrees).unwrap_or(allow))
     }
 
     /// Checks that an allow covers the request, and returns its index in `chain`.

@@ -27,6 +27,8 @@ pub struct Trust {
     pub keys: Vec<LedgerKey>,
     /// Each guardrail's keys. If there are none, the keys in the policy records are trusted.
     pub pins: BTreeMap<Arc<str>, Vec<PublicKey>>,
+    /// Each operator's keys. If any key at all is pinned, an approval must be signed by a pinned one.
+    pub operator_pins: BTreeMap<Arc<str>, Vec<PublicKey>>,
     /// How long after one log's deny another log may still release.
     pub tolerance: Duration,
     /// Whether a log may be verified without the archives that come before it.

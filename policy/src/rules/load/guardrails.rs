@@ -81,7 +81,7 @@ impl Loader<'_, '_> {
         })
     }
 
-    fn key(&mut self, file: &Text) -> Option<PublicKey> {
+    pub(super) fn key(&mut self, file: &Text) -> Option<PublicKey> {
         let (path, bytes) = self.read_file(file)?;
         let key = PublicKey::from_pem(&String::from_utf8_lossy(&bytes));
         let message = |why| format!("cannot use {}: {why}", path.display());

@@ -7,6 +7,7 @@ mod guardrails;
 mod holds;
 mod lint;
 mod loader;
+mod operators;
 mod record;
 mod rules;
 mod scalar;
@@ -36,6 +37,7 @@ impl Policy {
         let file: File = source.parse()?;
         let mut loader = Loader::new(read, source.clone(), Digest::of(text));
         loader.guardrails(&file);
+        loader.operators(&file);
         loader.contents(&file);
         loader.included = true;
         for name in file.include.items() {
@@ -90,6 +92,8 @@ impl Loader<'_, '_> {
             ("audience", file.audience.place()),
             ("include", file.include.place()),
             ("guardrails", file.guardrails.place()),
+            ("operators", file.operators.place()),
+            ("openid", file.openid.place()),
         ];
         self.forbid(&reserved, loader::MAIN_FILE_ONLY);
         self.contents(&file);

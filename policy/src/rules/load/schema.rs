@@ -7,7 +7,7 @@ use serde_saphyr::{Location, Spanned};
 
 use super::scalar::{as_typed, spanned};
 use super::yaml::{Given, List, Text};
-use crate::clearance::Stage;
+use crate::clearance::{OperatorRole, Stage};
 use crate::rules::NonText;
 use crate::rules::{Counts, Per};
 
@@ -24,6 +24,10 @@ pub struct File {
     pub include: Given<List>,
     #[serde(default)]
     pub guardrails: Given<BTreeMap<String, Spanned<Guardrail>>>,
+    #[serde(default)]
+    pub operators: Given<BTreeMap<String, Spanned<Operator>>>,
+    #[serde(default)]
+    pub openid: Given<OpenId>,
     #[serde(default)]
     pub rules: Vec<Rule>,
     #[serde(default)]
@@ -42,7 +46,27 @@ pub struct Guardrail {
     pub check: Given<Check>,
     pub timeout: Given<String>,
     pub operator: Given<bool>,
+    pub approvers: Given<List>,
+    pub quorum: Given<usize>,
     pub webhook: Given<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Operator {
+    pub keys: Given<List>,
+    pub groups: Given<List>,
+    pub role: Given<OperatorRole>,
+    pub email: Given<String>,
+    pub subject: Given<String>,
+    pub users: Given<List>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OpenId {
+    pub issuer: Text,
+    pub client_id: Text,
 }
 
 #[derive(Default, Deserialize)]

@@ -194,7 +194,7 @@ impl World {
     fn reload(&mut self, policy: Policy) {
         self.model.policy = policy;
         self.model.policies += 1;
-        self.tell(Event::Policy(translate::keyring(policy).signers().collect()));
+        self.tell(Event::Policy(translate::keyring(policy).in_force()));
     }
 
     fn commit(&mut self) {

@@ -10,7 +10,9 @@ use holdshort_policy::clearance::PublicKey;
 use super::line;
 use super::store::{StoreArgs, read_key};
 use crate::keyfile;
-use holdshort_ledger::evidence::audit::{self, AuditReport, RecordSource, Trust, VerifiedLog};
+use holdshort_ledger::evidence::audit::{
+    self, Approvers, AuditReport, RecordSource, Trust, VerifiedLog,
+};
 use holdshort_ledger::evidence::receipt::Receipt;
 
 #[derive(clap::Args)]
@@ -24,6 +26,9 @@ pub struct Args {
     /// Accept allows and starts only under the keys given here; repeatable
     #[arg(long, value_name = "NAME=FILE", value_parser = pin)]
     guardrail: Vec<(String, PathBuf)>,
+    /// Accept an operator's approvals only under the keys given here; repeatable
+    #[arg(long, value_name = "NAME=FILE", value_parser = pin)]
+    operator: Vec<(String, PathBuf)>,
     /// Prove that nothing was rewritten or cut off since the checkpoints in this file; repeatable
     #[arg(long, value_name = "FILE")]
     since: Vec<PathBuf>,
@@ -58,6 +63,9 @@ pub async fn run(args: &Args) -> Result<()> {
     (trust.tolerance, trust.partial) = (args.tolerance, args.partial || args.files.is_empty());
     for (name, path) in &args.guardrail {
         trust.pins.entry(name.as_str().into()).or_default().push(read_pin(path)?);
+    }
+    for (name, path) in &args.operator {
+        trust.operator_pins.entry(name.as_str().into()).or_default().push(read_pin(path)?);
     }
     let mut sources = Vec::new();
     for path in &args.files {
@@ -97,10 +105,11 @@ async fn verify_receipt(text: &str, trust: &Trust) -> Result<()> {
         let receipt: Receipt = serde_json::from_str(text)?;
         Ok((receipt.verify(trust).await?, receipt.withheld.len()))
     };
-    let (records, withheld) =
+    let ((records, approvers), withheld) =
         verify.await.map_err(sanitized).context("the receipt does not verify")?;
     let mut out = stdout();
     writeln!(out, "Verified a receipt of {} records. {}", records.len(), whose_keys(trust))?;
+    print_approvers(&approvers, trust)?;
     if withheld > 0 {
         let why = "they show the ids of parent runs. An operator can fetch the full receipt.";
         writeln!(out, "Clearances that were left out and not checked: {withheld}, as {why}")?;
@@ -116,7 +125,24 @@ fn whose_keys(trust: &Trust) -> &'static str {
     }
 }
 
-fn print(AuditReport { logs, releases, earlier }: &AuditReport, trust: &Trust) -> Result<()> {
+fn print_approvers(Approvers(counts): &Approvers, trust: &Trust) -> Result<()> {
+    let mut out = stdout();
+    let is_pinned = !trust.pins.is_empty() || !trust.operator_pins.is_empty();
+    for ((name, had_signed_in), count) in counts {
+        let how = match (had_signed_in, is_pinned) {
+            (true, _) => "signed by the sidecar after an OpenID sign-in",
+            (false, true) => "signed with their pinned key",
+            (false, false) => "signed with their key in the ledger; --operator pins it",
+        };
+        writeln!(out, "Releases approved by {}: {count}, {how}.", line::escape(name))?;
+    }
+    Ok(())
+}
+
+fn print(
+    AuditReport { logs, releases, approvers, earlier }: &AuditReport,
+    trust: &Trust,
+) -> Result<()> {
     let mut out = stdout();
     for VerifiedLog { start, end } in logs {
         let (name, count, root) =
@@ -127,6 +153,7 @@ fn print(AuditReport { logs, releases, earlier }: &AuditReport, trust: &Trust) -
         }
     }
     writeln!(out, "Releases: {releases}, each after its clearances and before any deny.")?;
+    print_approvers(approvers, trust)?;
     if *earlier > 0 {
         writeln!(out, "Earlier checkpoints: {earlier}. Nothing was rewritten or cut off since.")?;
     }

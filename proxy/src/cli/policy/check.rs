@@ -40,7 +40,7 @@ pub fn run(args: &Args) -> Result<bool> {
     ];
     summary.extend((warnings > 0).then(|| counted(warnings, "warning")));
     summary.extend(policy.serial().map(|serial| format!("serial {serial}")));
-    let passes = warnings == 0 || !args.strict;
+    let passes = !policy.has_flaws() && (warnings == 0 || !args.strict);
     let verdict = if passes { "ok" } else { "failed" };
     print(format!("{}: {verdict}, {}", args.file.display(), summary.join(", ")))?;
     print(format!("digest {}", policy.digest()))?;

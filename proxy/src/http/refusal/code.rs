@@ -17,6 +17,11 @@ pub enum Code {
     BudgetExceeded,
     Halted,
     Unauthorized,
+    /// The operator's role does not reach that far.
+    Forbidden,
+    NotApprover,
+    OwnRun,
+    AlreadyApproved,
     /// A request to the control API that another site's page may have made.
     CrossSite,
     NotFound,
@@ -69,6 +74,10 @@ impl Code {
             Self::BudgetExceeded => ("budget_exceeded", 403, "Budget Exceeded"),
             Self::Halted => ("halted", 403, "Halted By Operator"),
             Self::Unauthorized => ("unauthorized", 401, "Operator Token Required"),
+            Self::Forbidden => ("forbidden", 403, "Forbidden For This Role"),
+            Self::NotApprover => ("not_approver", 403, "Not An Approver"),
+            Self::OwnRun => ("own_run", 403, "Cannot Approve Own Run"),
+            Self::AlreadyApproved => ("already_approved", 409, "Already Approved"),
             Self::CrossSite => ("cross_site", 403, "Cross-Site Request"),
             Self::NotAsked => ("not_asked", 409, "No Person Is Asked"),
             Self::NotFound => ("not_found", 404, "Not Found"),

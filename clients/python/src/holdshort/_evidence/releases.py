@@ -13,9 +13,12 @@ from typing import Any
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from cryptography.hazmat.primitives.serialization import load_pem_public_key
 
+from . import approvals
+from .approvals import Roster
 from .proofs import VerificationError, is_signed, require
 
 Record = Mapping[str, Any]
+Pins = Mapping[str, Sequence[str]]
 Signer = tuple[str, str, bytes]
 """An audience, a guardrail, and one of its keys."""
 
@@ -28,6 +31,7 @@ class _Clearance:
     record: Record
     claims: Record
     signer: Signer | None
+    operator: str | None
 
 
 def _decode(text: str) -> bytes:
@@ -45,18 +49,32 @@ def _public_key(name: str, text: str) -> bytes:
     return key.public_bytes_raw()
 
 
+def _pinned(pins: Pins) -> list[tuple[str, bytes]]:
+    return [(name, _public_key(name, text)) for name in pins for text in pins[name]]
+
+
+def _approvers(claims: Record, rosters: Sequence[tuple[str, Roster]]) -> list[Signer]:
+    """The signers that may give an operator's verdict, under the latest of `rosters` first."""
+    keys = [(audience, key) for audience, roster in rosters[::-1] for key in roster.keys(claims)]
+    return [(audience, claims["iss"], _decode(key)) for audience, key in keys]
+
+
 def _level(claims: Record, request: Record, chain: Sequence[str]) -> int | None:
     """The index in `chain` of the run that a clearance covers, or None if it does not match."""
-    if any(claims.get(name) not in (None, request.get(name)) for name in ("key", "request")):
+    if claims.get("key") not in (None, request.get("key")):
+        return None
+    if claims.get("request") not in (None, request.get("request"), request.get("action")):
         return None
     run = claims.get("run")
     return 0 if run is None else chain.index(run) if run in chain else None
 
 
 class ReleaseChecker:
-    def __init__(self, pins: Mapping[str, Sequence[str]], withheld: Sequence[str]) -> None:
+    def __init__(self, pins: Pins, operator_pins: Pins, withheld: Sequence[str]) -> None:
         self.withheld = tuple(withheld)
-        self._pins = [(name, _public_key(name, text)) for name in pins for text in pins[name]]
+        self.approvers: set[str] = set()
+        self._pins, self._operator_pins = _pinned(pins), _pinned(operator_pins)
+        self._rosters: list[tuple[str, Roster]] = [("", Roster({}))]
         self._audience = ""
         self._in_force: list[Signer] = []
         self._known: list[Signer] = []
@@ -71,6 +89,7 @@ class ReleaseChecker:
                 for key in guardrails[name]
             ]
             self._known += self._in_force
+            self._rosters.append((self._audience, Roster(record)))
         elif record["event"] == "clearance":
             self._clearances.setdefault(record["id"], self._open(record))
         elif record["event"] == "allow":
@@ -89,9 +108,16 @@ class ReleaseChecker:
         pinned = [(self._audience, name, key) for name, key in self._pins]
         # Another replica may have accepted it under a key that this replica never had.
         learned = record.get("learned") is True
+        operator = (
+            claims["sub"] if json.loads(_decode(header)).get("typ") == approvals.TYPE else None
+        )
+        if operator is None:
+            candidates = self._known[::-1] + pinned if learned else self._in_force
+        else:
+            candidates = _approvers(claims, self._rosters if learned else self._rosters[-1:])
         signers = [
             (audience, name, key)
-            for audience, name, key in (self._known[::-1] + pinned if learned else self._in_force)
+            for audience, name, key in candidates
             if name == claims["iss"]
             and audience in audiences
             and is_signed(key, _decode(signature), f"{header}.{payload}")
@@ -101,20 +127,47 @@ class ReleaseChecker:
 
         named = ["verdict", "run", "key", "request"]
         named += ["agent", "session", "parent"] if claims["verdict"] == "start" else []
-        agrees = record["guardrail"] == claims["iss"]
+        named += [] if operator is None else ["identity"]
+        agrees = (record["guardrail"], record.get("operator")) == (claims["iss"], operator)
         if signer:
             signer_id = _digest(signer[0].encode(), signer[1].encode(), signer[2])
+            if operator is not None:
+                signer_id = _digest(signer_id, operator.encode())
             agrees &= record["id"] == _digest(signer_id, payload.encode()).hex()
         require(
             agrees and all(record.get(name) == claims.get(name) for name in named),
             "it does not say what its token says",
         )
-        if self._pins and claims["verdict"] in ("allow", "start"):
+        if operator is not None:
+            self._check_operator_pin(record, claims)
+        elif self._pins and claims["verdict"] in ("allow", "start"):
             require(
                 signer is not None and signer[1:] in self._pins,
                 f"it is not signed by a key that is pinned for the guardrail {claims['iss']!r}",
             )
-        return _Clearance(record, claims, signer)
+        return _Clearance(record, claims, signer, operator)
+
+    def _check_operator_pin(self, record: Record, claims: Record) -> None:
+        """The sidecar's key, which signs after a sign-in, is pinned under the guardrail's name."""
+        if claims["verdict"] != "allow" or not (self._pins or self._operator_pins):
+            return
+        pins, kind, name = (self._operator_pins, "operator", claims["sub"])
+        if "identity" in claims:
+            pins, kind, name = (self._pins, "guardrail", claims["iss"])
+        signed, _, signature = record["token"].rpartition(".")
+        require(
+            any(it == name and is_signed(key, _decode(signature), signed) for it, key in pins),
+            f"it is not signed by a key that is pinned for the {kind} {name!r}",
+        )
+
+    def _is_in_force(self, allow: _Clearance) -> bool:
+        if allow.operator is not None:
+            return allow.signer in _approvers(allow.claims, self._rosters[-1:])
+        return allow.signer in self._in_force and not self._roster.quorum(allow.claims["iss"])
+
+    @property
+    def _roster(self) -> Roster:
+        return self._rosters[-1][1]
 
     def _with_verdict(self, *verdicts: str) -> Iterator[_Clearance]:
         return (each for each in self._clearances.values() if each.claims["verdict"] in verdicts)
@@ -145,7 +198,9 @@ class ReleaseChecker:
     def _check_allows(self, record: Record) -> None:
         runs, starters = self._chain(record)
         time = datetime.fromisoformat(record["time"].replace("Z", "+00:00")).timestamp()
-        allows: list[tuple[int, str]] = []
+        starts = [it.claims for it in self._with_verdict("start") if it.claims["run"] in runs]
+        users = [start["user"] for start in starts if start.get("user") is not None]
+        allows: list[tuple[int, str, str | None]] = []
         withheld = [it for it in record.get("clearances", []) if it in self.withheld]
         for cited in record.get("clearances", []):
             if cited in withheld:
@@ -160,18 +215,27 @@ class ReleaseChecker:
             but = f"it rests on an allow of {claims['iss']!r}:"
             if level is None:
                 raise VerificationError(f"{but} that is for another request")
-            require(allow.signer in self._in_force, f"{but} its key is not in the policy in force")
+            require(self._is_in_force(allow), f"{but} its key is not in the policy in force")
             require(time < claims["exp"] + _GRACE_SECONDS, f"{but} that had expired")
             fits_stage = claims.get("stage") in (None, record.get("stage"))
             require(fits_stage, f"{but} that is for another stage")
-            allows.append((level, claims["iss"]))
+            if allow.operator is not None:
+                is_own = self._roster.is_among(claims, users)
+                require(not is_own, f"the run acts for its approver {allow.operator!r}")
+                self.approvers.add(allow.operator)
+            allows.append((level, claims["iss"], allow.operator))
 
         # An allow from the guardrail that started a sub-run does not clear the parent.
-        cleared = {by for level, by in allows if starters.get(level) != by}
-        missing = [name for name in record.get("required", []) if name not in cleared]
-        # A sub-run always has an allow of its own. Each withheld one may stand for one guardrail.
-        if missing := missing[len(withheld) if allows else 0 :]:
-            raise VerificationError(f"it has no clearance from the guardrail {missing[0]!r}")
+        cleared = {(by, operator) for level, by, operator in allows if starters.get(level) != by}
+        # A sub-run always has an allow of its own. Each withheld one may stand for a missing one.
+        excused = len(withheld) if allows else 0
+        for name in record.get("required", []):
+            size = self._roster.quorum(name)
+            excused -= max(0, (size or 1) - sum(by == name for by, _ in cleared))
+            lacks = f"it lacks the quorum of {size} that {name!r} needs"
+            require(
+                excused >= 0, lacks if size else f"it has no clearance from the guardrail {name!r}"
+            )
         if not record.get("required"):
             # A held response can be released with nothing required, if the policy has changed.
             is_answer = record.get("stage") == "response"
@@ -179,6 +243,6 @@ class ReleaseChecker:
             return
         for level, name in starters.items():
             require(
-                (level, name) in allows,
+                any(allow[:2] == (level, name) for allow in allows),
                 f"its sub-run has no clearance of its own from {name!r}, which started it",
             )

@@ -1,0 +1,225 @@
+//! A person's verdict on a question: who may give it, what is signed, and when the question closes.
+//!
+//! The checks here only give a person a clear refusal. The gate decides which approvals count,
+//! however they reach it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use holdshort_ledger::Attribution;
+use holdshort_policy::clearance::{
+    Audience, Authenticated, Claims, Roster, Scope, Verdict, sign, sign_approval, verify,
+};
+use holdshort_policy::digest::Digest;
+use holdshort_policy::gate::Tally;
+use serde::Serialize;
+
+use super::approvals::question_digest;
+use super::claims::claims;
+use super::{People, Question};
+use crate::gate::Source;
+use crate::http::refusal::{Code, Refusal};
+
+/// A verdict that someone wants to give.
+pub struct Answer {
+    pub guardrail: Option<String>,
+    pub verdict: Verdict,
+    /// It is `None` for the shared token.
+    pub operator: Option<Authenticated>,
+    pub by: Attribution,
+    /// What an operator who uses a key has signed: one token for each of the draft's claims.
+    pub tokens: Vec<String>,
+}
+
+/// What has to be signed for an answer.
+pub struct Draft {
+    guardrail: Arc<str>,
+    pub claims: Vec<Claims>,
+    quorum: usize,
+    /// Who has approved already.
+    approved_by: BTreeSet<Arc<str>>,
+}
+
+#[derive(Serialize)]
+pub struct Answered {
+    pub guardrail: Arc<str>,
+    pub verdict: Verdict,
+    pub clearance: Digest,
+    /// This is present for an approval where the guardrail names its approvers.
+    #[serde(flatten)]
+    pub progress: Option<Progress>,
+}
+
+#[derive(Serialize)]
+pub struct Progress {
+    pub quorum: usize,
+    pub approved_by: BTreeSet<Arc<str>>,
+}
+
+/// The scopes that a verdict on `question` names, with that of the question's own digest last.
+fn scopes(question: &Question, verdict: Verdict) -> Result<Vec<Scope>, Refusal> {
+    let fields = &question.request.fields;
+    let own = question_digest(fields).ok_or_else(not_asked)?;
+    // A body that streams has no action digest, so a deny names the exact request too.
+    let exact = fields.action.and(fields.scope.request).filter(|_| verdict == Verdict::Deny);
+    // None names the idempotency key, since some clients make a new one for each call.
+    let scope = |digest| Scope { run: fields.scope.run.clone(), key: None, request: Some(digest) };
+    Ok(exact.into_iter().chain([own]).map(scope).collect())
+}
+
+impl People {
+    pub async fn tally(&self, question: &Question, guardrail: &str) -> Result<Tally, Refusal> {
+        let scope = scopes(question, Verdict::Allow)?.pop().ok_or_else(not_asked)?;
+        self.gate.tally(guardrail, &scope).await
+    }
+
+    /// Says what would be signed for `answer`, or why it would not count.
+    pub async fn draft(&self, question: &Question, answer: &Answer) -> Result<Draft, Refusal> {
+        let policy = self.gate.policy();
+        let (keyring, verdict) = (policy.keyring(), answer.verdict);
+        let guardrail = choose(question, answer, &keyring.roster)?;
+        let mut approved_by = BTreeSet::new();
+        if let Some(operator) = answer.operator.as_ref().filter(|_| verdict == Verdict::Allow) {
+            let tally = self.tally(question, &guardrail).await?;
+            check_counts(operator, &guardrail, &tally, &keyring.roster)?;
+            approved_by = tally.approved_by;
+        }
+        let for_scope = |scope| {
+            let claims = Claims {
+                aud: Audience::One(keyring.audience.clone()),
+                reason: answer.by.why.clone(),
+                others: answer.by.who.iter().map(|who| ("sub".into(), (**who).into())).collect(),
+                ..claims(&guardrail, verdict, scope, self.lifetime)
+            };
+            answer.operator.iter().fold(claims, Claims::by)
+        };
+        let claims = scopes(question, verdict)?.into_iter().map(for_scope).collect();
+        let quorum = keyring.roster.quorum(&guardrail).unwrap_or(1);
+        Ok(Draft { guardrail, claims, quorum, approved_by })
+    }
+
+    /// Gives the gate a person's verdict on exactly the request shown, and returns once it is on disk.
+    pub async fn answer(&self, question: &Question, answer: Answer) -> Result<Answered, Refusal> {
+        let draft = self.draft(question, &answer).await?;
+        let mut tokens = self.tokens(&draft, &answer)?;
+        let token = tokens.pop().ok_or_else(not_asked)?;
+        let Draft { guardrail, quorum, mut approved_by, .. } = draft;
+        let Answer { verdict, operator, by, .. } = answer;
+
+        // The deciding verdict closes the question first, so that only one is given.
+        let is_deny = verdict == Verdict::Deny;
+        let decides = is_deny || approved_by.len() + 1 >= quorum;
+        if decides && !self.approvals.answer(&question.id, &guardrail, is_deny) {
+            return Err(not_asked());
+        }
+        let source = Source { asker: question.asker, by };
+        for other in tokens {
+            self.gate.admit(other.as_bytes(), &source).await?;
+        }
+        let admitted = self.gate.accept(token.as_bytes(), &source).await;
+        if admitted.is_err() && decides && !is_deny {
+            self.approvals.reopen(question);
+        }
+        let clearance = admitted?.clearance;
+
+        approved_by.extend(operator.map(|operator| operator.name));
+        if !decides {
+            // Someone else may have approved at the same moment.
+            approved_by.extend(self.tally(question, &guardrail).await?.approved_by);
+            if approved_by.len() >= quorum || self.gate.is_spent(&clearance).await? {
+                self.approvals.answer(&question.id, &guardrail, false);
+            }
+        }
+        let is_counted = self.gate.policy().keyring().roster.quorum(&guardrail).is_some();
+        let progress = (is_counted && !is_deny).then_some(Progress { quorum, approved_by });
+        Ok(Answered { guardrail, verdict, clearance: clearance.id, progress })
+    }
+
+    /// Signs the draft, or checks that the operator has.
+    fn tokens(&self, draft: &Draft, answer: &Answer) -> Result<Vec<String>, Refusal> {
+        let Some(operator) = answer.operator.as_ref().filter(|it| it.identity.is_none()) else {
+            if !answer.tokens.is_empty() {
+                return Err(Refusal::bad_request("`tokens` is for an operator who uses a key."));
+            }
+            let sign = if answer.operator.is_some() { sign_approval } else { sign };
+            let tokens: Result<_, _> = draft.claims.iter().map(|it| sign(it, &self.key)).collect();
+            return tokens.map_err(|error| Refusal::bad_request(error.to_string()));
+        };
+        let (policy, mut fits) = (self.gate.policy(), answer.tokens.len() == draft.claims.len());
+        for (token, claims) in answer.tokens.iter().zip(&draft.claims) {
+            let signed = verify(token, policy.keyring(), SystemTime::now().into())?;
+            fits &= (&signed.guardrail, signed.verdict, &signed.scope, signed.stage)
+                == (&claims.iss, claims.verdict, &claims.scope, claims.stage)
+                && signed.operator.as_deref() == Some(operator);
+        }
+        let detail = "`tokens` must be this hold's `claims`, each signed with your key. \
+                      `holdshort holds approve --key` does that.";
+        fits.then(|| answer.tokens.clone()).ok_or_else(|| Refusal::bad_request(detail))
+    }
+}
+
+fn not_asked() -> Refusal {
+    let detail = "This hold does not wait for that person, or has been answered. Only a guardrail \
+                  with `operator: true` is answered here.";
+    Refusal::new(Code::NotAsked, detail)
+}
+
+/// Whether this operator, or else the shared token, may give `verdict` for `guardrail`.
+pub fn may_give(
+    operator: Option<&Authenticated>,
+    verdict: Verdict,
+    guardrail: &str,
+    roster: &Roster,
+) -> bool {
+    match (operator, verdict == Verdict::Deny) {
+        (None, is_deny) => is_deny || roster.quorum(guardrail).is_none(),
+        (Some(operator), true) => roster.may_deny(&operator.name, guardrail),
+        (Some(operator), false) => roster.may_approve(&operator.name, guardrail),
+    }
+}
+
+/// Refuses an approval that the gate would not count.
+pub fn check_counts(
+    operator: &Authenticated,
+    guardrail: &str,
+    tally: &Tally,
+    roster: &Roster,
+) -> Result<(), Refusal> {
+    if tally.users.iter().any(|user| roster.is_user(operator, user)) {
+        let detail = "This run acts for you, so someone else must approve it.";
+        Err(Refusal::new(Code::OwnRun, detail))
+    } else if roster.quorum(guardrail) > Some(1) && tally.approved_by.contains(&operator.name) {
+        let detail = "You have approved this request already. It waits for someone else.";
+        Err(Refusal::new(Code::AlreadyApproved, detail))
+    } else {
+        Ok(())
+    }
+}
+
+/// Picks the guardrail that `answer` is for.
+fn choose(question: &Question, answer: &Answer, roster: &Roster) -> Result<Arc<str>, Refusal> {
+    let Answer { guardrail: named, verdict, operator, .. } = answer;
+    let asked = question.people.iter().filter(|it| named.as_ref().is_none_or(|one| *one == ***it));
+    let first = asked.clone().next().ok_or_else(not_asked)?;
+    let permitted: Vec<_> =
+        asked.filter(|it| may_give(operator.as_ref(), *verdict, it, roster)).cloned().collect();
+    match (permitted.as_slice(), operator) {
+        ([], None) => Err(Refusal::new(
+            Code::NotApprover,
+            format!(
+                "\"{first}\" names its approvers, so the shared token cannot approve for it. Use \
+                 your own key with --key, or sign in as yourself."
+            ),
+        )),
+        ([], Some(operator)) => Err(Refusal::new(
+            Code::NotApprover,
+            format!("{} is not one of the approvers of \"{first}\".", operator.name),
+        )),
+        ([_, _, ..], _) if *verdict == Verdict::Allow => Err(Refusal::bad_request(format!(
+            "This hold waits for several people. Give `guardrail`: {}.",
+            permitted.join(" or ")
+        ))),
+        ([guardrail, ..], _) => Ok(guardrail.clone()),
+    }
+}
