@@ -11,7 +11,7 @@ from pathlib import Path
 from experiments.provider import call
 from harness import binary, clean_environment
 
-from . import graphs, sdk
+from . import frameworks, graphs, sdk
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 MANUAL = EXAMPLES.with_name("docs") / "python.md"
@@ -42,6 +42,16 @@ async def test_each_piece_of_code_in_the_manual_makes_a_cleared_request(world):
     givens = [
         {"agent": sdk.agent(world, "one", call("pay"), tools=[sdk.http_tool(world.pay)])},
         {"model": graphs.chat(world, "two", call("pay")), "tools": [graphs.poster(world.pay)]},
+        {
+            "builder": frameworks.state_graph(
+                graphs.chat(world, "three", call("pay")), [graphs.poster(world.pay)]
+            ),
+            "no_injection": graphs.passes,
+        },
+        {
+            "model": frameworks.pydantic_model(world, "four", call("pay")),
+            "tools": [graphs.poster(world.pay)],
+        },
         {"is_safe": bool, "prompt": "Pay.", "url": world.pay},
     ]
     pieces = re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)

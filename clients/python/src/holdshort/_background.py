@@ -7,8 +7,10 @@ executor is full of held tools. So no clearance depends on the caller's loop.
 from __future__ import annotations
 
 import asyncio
+import contextvars
 import functools
 import os
+import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
@@ -46,6 +48,20 @@ def submit(job: Callable[[], T]) -> Future[T]:
     except RuntimeError:
         # A pool refuses work after the main thread ends, although other threads still run.
         work()
+    return future
+
+
+def in_a_thread(job: Callable[[], T]) -> Future[T]:
+    """Uses a new thread, because held tools may have filled every pool."""
+    future: Future[T] = promise()
+
+    def work() -> None:
+        try:
+            future.set_result(job())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
     return future
 
 

@@ -9,8 +9,10 @@ import contextlib
 import functools
 import http.client
 import os
+import re
 import ssl
 from collections.abc import Callable, Mapping
+from datetime import datetime
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -18,7 +20,7 @@ import httpx
 
 ERRORS = (OSError, http.client.HTTPException, httpx.TransportError, httpx.InvalidURL)
 
-_TIMEOUT = 10.0
+TIMEOUT = 10.0
 _RECEIPT = "Holdshort-Receipt"
 
 
@@ -42,13 +44,13 @@ def _idle(_base: str, _process: int) -> list[http.client.HTTPConnection]:
     return []
 
 
-def _connect(base: str) -> http.client.HTTPConnection:
+def _connect(base: str, timeout: float = TIMEOUT) -> http.client.HTTPConnection:
     url = urlsplit(base)
     if url.scheme == "https":
         return http.client.HTTPSConnection(
-            url.netloc, timeout=_TIMEOUT, context=_tls_context("https")
+            url.netloc, timeout=timeout, context=_tls_context("https")
         )
-    return http.client.HTTPConnection(url.netloc, timeout=_TIMEOUT)
+    return http.client.HTTPConnection(url.netloc, timeout=timeout)
 
 
 def _read_response(connection: http.client.HTTPConnection) -> Response:
@@ -56,7 +58,9 @@ def _read_response(connection: http.client.HTTPConnection) -> Response:
     return Response(response.status, response.read(), response.getheader(_RECEIPT))
 
 
-def call(base: str, path: str, token: str | None, sent: Callable[[], None] | None) -> Response:
+def call(
+    base: str, path: str, token: str | None, sent: Callable[[], None] | None, timeout: float
+) -> Response:
     """Makes a call, and repeats it if a pooled connection was stale. It must be idempotent."""
     idle = _idle(base, os.getpid())
     method, headers = ("POST", {"Content-Type": "application/jwt"}) if token else ("GET", {})
@@ -64,6 +68,7 @@ def call(base: str, path: str, token: str | None, sent: Callable[[], None] | Non
     def send_on(connection: http.client.HTTPConnection) -> Response:
         try:
             connection.request(method, urlsplit(base).path + path, token, headers)
+            connection.sock.settimeout(timeout)
             if sent is not None:
                 sent()
             response = _read_response(connection)
@@ -75,7 +80,13 @@ def call(base: str, path: str, token: str | None, sent: Callable[[], None] | Non
 
     with contextlib.suppress(IndexError, ConnectionError, ssl.SSLError):
         return send_on(idle.pop())
-    return send_on(_connect(base))
+    return send_on(_connect(base, timeout))
+
+
+def get(base: str, path: str, headers: Mapping[str, str]) -> Response:
+    with contextlib.closing(_connect(base)) as connection:
+        connection.request("GET", urlsplit(base).path + path, None, headers)
+        return _read_response(connection)
 
 
 def post_and_wait(base: str, path: str, body: bytes, headers: Mapping[str, str]) -> Response:
@@ -87,11 +98,23 @@ def post_and_wait(base: str, path: str, body: bytes, headers: Mapping[str, str])
 
 
 async def apost_and_wait(base: str, path: str, body: bytes, headers: Mapping[str, str]) -> Response:
-    """Uses no thread, because a hold can be long. Cancelling it closes the connection."""
-    timeout = {"timeout": httpx.Timeout(_TIMEOUT, read=None).as_dict()}
-    request = httpx.Request("POST", base + path, content=body, headers=headers, extensions=timeout)
+    return await _asend(httpx.Request("POST", base + path, content=body, headers=headers), None)
+
+
+async def aget(base: str, path: str, timeout: float) -> Response:
+    return await _asend(httpx.Request("GET", base + path), timeout)
+
+
+async def _asend(request: httpx.Request, timeout: float | None) -> Response:
+    """Uses no thread, because the wait can be long. Cancelling it closes the connection."""
+    request.extensions = {"timeout": httpx.Timeout(TIMEOUT, read=timeout).as_dict()}
     async with httpx.AsyncHTTPTransport(verify=_tls_context(request.url.scheme)) as transport:
         response = await transport.handle_async_request(request)
         return Response(
             response.status_code, await response.aread(), response.headers.get(_RECEIPT)
         )
+
+
+def read_time(text: str | None) -> datetime | None:
+    """Reads a time in RFC 3339 form, to the second. Python 3.10 cannot read a `Z`."""
+    return datetime.fromisoformat(re.sub(r"(\.\d+)?Z$", "+00:00", text)) if text else None

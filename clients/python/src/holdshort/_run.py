@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
+import contextlib
 import logging
 import re
 import secrets
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextvars import Token
 from types import TracebackType
 from typing import Any
+from urllib.parse import quote
+from uuid import UUID
 
-from . import _background, _clients, _scope
-from ._errors import HoldshortError, Refused
+from . import _background, _bypass, _clients, _scope
+from ._budgets import Budget, read_budgets
+from ._errors import HoldshortError, Refused, logger
 from ._renewal import renewals
 from ._scope import Scope
 from ._sidecar import Sidecar, default_sidecar
+from ._turn import open_turns
 
-logger = logging.getLogger("holdshort")
+#: What an application may use to name a user or a session. It is signed as text.
+Name = str | int | UUID
 
 _NAME = re.compile(r"[!-~]([ -~]{0,253}[!-~])?")
 # A deny must never be too large for the sidecar to accept.
@@ -35,6 +41,14 @@ def reason_for(error: BaseException) -> str:
     return f"The run stopped with {type(error).__name__}."
 
 
+def as_text(argument: str, name: Name | None) -> str | None:
+    if name is None or isinstance(name, str):
+        return name
+    if isinstance(name, int | UUID) and not isinstance(name, bool):
+        return str(name)
+    raise TypeError(f"`{argument}` must be a str, an int or a UUID, not {type(name).__name__}.")
+
+
 class Run:
     """One execution of an agent.
 
@@ -48,14 +62,16 @@ class Run:
         id: str | None = None,
         *,
         agent: str | None = None,
-        user: str | None = None,
-        session: str | None = None,
+        user: Name | None = None,
+        session: Name | None = None,
         parent: Run | None = None,
         args: Mapping[str, Any] | None = None,
         sidecar: Sidecar | None = None,
     ) -> None:
         if id is not None and not _NAME.fullmatch(id):
             raise ValueError("a run id is 1 to 255 printable ASCII characters, not padded")
+        agent = as_text("agent", agent)
+        user, session = as_text("user", user), as_text("session", session)
         if parent is None and id is None:
             parent = current_run()
         self._id = id or new_id()
@@ -72,6 +88,9 @@ class Run:
         self._ready = self._open = self._cleared = self._denied = self._ended = False
         self._start_refusal: Refused | None = None
         self._token: Token[Scope | None] | None = None
+        self._turns = open_turns.get()
+        for turn in self._turns:
+            turn._run = turn._run or self
         _clients.install()
 
     @property
@@ -111,7 +130,13 @@ class Run:
         Raises `Refused` otherwise. `timeout`, in seconds, can only shorten the rule's timeout.
         """
         self._prepare()
-        return self._sidecar._authorize(self._id, tool, args or {}, timeout)
+        with self._recording(tool):
+            return self._sidecar._authorize(self._id, tool, args or {}, timeout)
+
+    def budgets(self) -> dict[str, Budget]:
+        """What is left of each of the policy's budgets for this run, its session and its user."""
+        self._start()
+        return read_budgets(self._sidecar._call(f"/v1/budgets?run={quote(self._id, safe='')}"))
 
     async def aclear(self, *, key: str | None = None, reason: str | None = None) -> None:
         await _background.call(lambda: self.clear(key=key, reason=reason))
@@ -126,7 +151,11 @@ class Run:
         self, tool: str, args: Mapping[str, Any] | None = None, *, timeout: float | None = None
     ) -> str:
         await self._aprepare()
-        return await self._sidecar._aauthorize(self._id, tool, args or {}, timeout)
+        with self._recording(tool):
+            return await self._sidecar._aauthorize(self._id, tool, args or {}, timeout)
+
+    async def abudgets(self) -> dict[str, Budget]:
+        return await _background.call(self.budgets)
 
     def __enter__(self) -> Run:
         self._prepare()
@@ -151,6 +180,7 @@ class Run:
     def _enter(self) -> Run:
         if self._open or self._ended:
             raise HoldshortError("A run can be entered only once. Make a new one.")
+        _bypass.check_environment(self._sidecar)
         self._open = True
         if self._cleared:
             renewals().keep(self)
@@ -162,6 +192,20 @@ class Run:
     def _leave(self) -> None:
         if self._token is not None:
             _scope.current.reset(self._token)
+
+    def _record(self, refusal: Refused) -> None:
+        for turn in self._turns:
+            turn._refusals.append(refusal)
+
+    @contextlib.contextmanager
+    def _recording(self, tool: str) -> Iterator[None]:
+        try:
+            yield
+        except Refused as refusal:
+            refusal.tool = tool
+            scope = _scope.current.get()
+            (scope if scope and scope.run is self else Scope(self)).record(refusal)
+            raise
 
     def _post(self, verdict: str, reason: str | None = None, **claims: object) -> None:
         reason = reason and reason[:_MAX_REASON_CHARS]
@@ -178,6 +222,8 @@ class Run:
                 self._parent._prepare()
             # A reload can change what the sidecar tunnels or reads, so each run asks again.
             info = self._sidecar._info(fresh=True)
+            if self._open:
+                _bypass.check_environment(self._sidecar)
             if self._parent is None and self._is_new:
                 # Under `holdshort run --agent`, the sidecar refuses any other name.
                 self._agent = info.get("agent", self._agent)
@@ -195,6 +241,7 @@ class Run:
                 except Refused as refusal:
                     # Other tasks that wait for this start get the same refusal.
                     self._start_refusal = refusal
+                    self._record(refusal)
                     raise
             self._ready = True
 

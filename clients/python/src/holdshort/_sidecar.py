@@ -2,21 +2,33 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import fnmatch
 import functools
 import json
+import math
 import os
-from collections.abc import Callable, Iterator, Mapping
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, quote, urlsplit
 
-from . import _control, _signer
+from . import _background, _control, _outage, _signer
+from ._approvals import Approval, read_approval
 from ._errors import HoldshortError, Refused, read_refusal
 
-_VARIABLES = ("HOLDSHORT_CONTROL_URL", "HOLDSHORT_KEY_FILE", "HOLDSHORT_PROXY_URL")
+_VARIABLES = (
+    "HOLDSHORT_CONTROL_URL",
+    "HOLDSHORT_KEY_FILE",
+    "HOLDSHORT_PROXY_URL",
+    "HOLDSHORT_STRICT",
+    "HOLDSHORT_DIRECT_HOSTS",
+)
+# How long one call waits for a person's verdict. It is below the idle timeout of load balancers.
+_POLL_SECONDS = 25
 _DEFAULT_CONTROL_URL = "http://127.0.0.1:7401"
 
 Address = tuple[str, int]
@@ -49,11 +61,37 @@ def _authorize_request(
     return "/v1/authorize", body.encode(), headers
 
 
+def _question_path(question: str) -> str:
+    if not isinstance(question, str) or not question:
+        raise ValueError(f"question must be the id of a question, not {question!r}")
+    return f"/v1/questions/{quote(question, safe='')}"
+
+
+def _polls(question: str, timeout: float | None) -> Iterator[tuple[str, float, bool]]:
+    """Each long poll's path and timeout, and whether it is the last."""
+    deadline = time.monotonic() + (math.inf if timeout is None else timeout)
+    while True:
+        wait = max(min(deadline - time.monotonic(), _POLL_SECONDS), 0)
+        yield f"{_question_path(question)}?wait={wait:.3f}", wait + _control.TIMEOUT, wait == 0
+
+
+def _is_strict(value: str) -> bool:
+    if value.lower() in ("1", "true", "yes", "on"):
+        return True
+    if value.lower() in ("", "0", "false", "no", "off"):
+        return False
+    raise HoldshortError(f"HOLDSHORT_STRICT must be 1 or 0, not {value!r}.")
+
+
 class Sidecar:
     """A sidecar, and the guardrail that this process signs as.
 
     `control_url`, `key_file` and `proxy_url` default to `HOLDSHORT_CONTROL_URL`,
-    `HOLDSHORT_KEY_FILE` and `HOLDSHORT_PROXY_URL`. An allow lasts for `ttl` seconds.
+    `HOLDSHORT_KEY_FILE` and `HOLDSHORT_PROXY_URL`. An allow lasts for `ttl` seconds. While the
+    sidecar is down, calls to it are repeated for `retry_for` seconds.
+
+    HTTP that would bypass the sidecar gets a warning, or with `strict` an error, unless it is for
+    one of `direct_hosts`. These default to `HOLDSHORT_STRICT` and `HOLDSHORT_DIRECT_HOSTS`.
     """
 
     def __init__(
@@ -64,13 +102,24 @@ class Sidecar:
         guardrail: str = "input",
         proxy_url: str | None = None,
         ttl: float = 300,
+        retry_for: float = 5,
+        strict: bool | None = None,
+        direct_hosts: str | Iterable[str] | None = None,
     ) -> None:
-        control, key, proxy = (os.environ.get(name, "").strip() for name in _VARIABLES)
+        control, key, proxy, strictness, direct = (
+            os.environ.get(name, "").strip() for name in _VARIABLES
+        )
+        hosts = direct if direct_hosts is None else direct_hosts
+        hosts = hosts.replace(",", " ").split() if isinstance(hosts, str) else hosts
+        self._direct_hosts = [host.lower() for host in hosts]
+        self._strict = _is_strict(strictness) if strict is None else strict
+        self._retry_for = retry_for
         url = control_url or control or _DEFAULT_CONTROL_URL
         key_file, proxy_url = key_file or key, proxy_url or proxy
         self._url = (url if "://" in url else f"http://{url}").rstrip("/")
         self._key_file = Path(key_file).expanduser().absolute() if key_file else None
         self._guardrail = guardrail
+        self._outages = _outage.of(self._url)
         self._proxy = address(proxy_url) if proxy_url else None
         self._ttl = ttl
         self._cached_info: Mapping[str, Any] | None = None
@@ -81,9 +130,49 @@ class Sidecar:
             )
         if not ttl >= 1:
             raise ValueError("ttl must be at least one second")
+        if not 0 <= retry_for < 1e6:
+            raise ValueError("retry_for must be a number of seconds, zero or more")
 
     def __repr__(self) -> str:
         return f"Sidecar({self._url!r}, guardrail={self._guardrail!r})"
+
+    def wait_for_approval(self, question: str, timeout: float | None = None) -> Approval:
+        """Waits until a person answers `question`, or it expires.
+
+        After `timeout` seconds it returns an approval that is still pending, so a timeout of 0
+        reads the present state.
+        """
+        for path, read_timeout, is_last in _polls(question, timeout):
+            try:
+                response = _control.call(self._url, path, None, None, read_timeout)
+            except _control.ERRORS:
+                response = None
+            approval = read_approval(self._read_poll(response, question))
+            if approval.state != "pending" or is_last:
+                break
+            time.sleep(_outage.PAUSE)
+        return approval
+
+    async def await_approval(self, question: str, timeout: float | None = None) -> Approval:
+        """The async form of `wait_for_approval`. It uses no thread while it waits."""
+        for path, read_timeout, is_last in _polls(question, timeout):
+            try:
+                response = await _control.aget(self._url, path, read_timeout)
+            except _control.ERRORS:
+                response = None
+            read = functools.partial(self._read_poll, response, question)
+            approval = read_approval(await _background.call(read))
+            if approval.state != "pending" or is_last:
+                break
+            await asyncio.sleep(_outage.PAUSE)
+        return approval
+
+    def _read_poll(self, response: _control.Response | None, question: str) -> Mapping[str, Any]:
+        """If a restart broke off the wait, asks again in a call that outlasts a short outage."""
+        if response is None or response.status == HTTPStatus.SERVICE_UNAVAILABLE:
+            return self._call(_question_path(question))
+        self._outages.has_answered = True
+        return self._read(response)
 
     @contextlib.contextmanager
     def _connection_errors(self) -> Iterator[None]:
@@ -110,8 +199,27 @@ class Sidecar:
     def _call(
         self, path: str, token: str | None = None, sent: Callable[[], None] | None = None
     ) -> Mapping[str, Any]:
+        return self._read(self._send(path, token, sent))
+
+    def _send(
+        self, path: str, token: str | None = None, sent: Callable[[], None] | None = None
+    ) -> _control.Response:
+        def attempt(timeout: float) -> _control.Response:
+            try:
+                return _control.call(self._url, path, token, sent, timeout)
+            finally:
+                # A caller that does not wait for the commit does not wait out an outage either.
+                if sent is not None:
+                    sent()
+
         with self._connection_errors():
-            return self._read(_control.call(self._url, path, token, sent))
+            return self._outages.call(attempt, self._retry_for)
+
+    def _wait_until_ready(self) -> None:
+        """Returns when a short outage is over, and raises the cause of a long one."""
+        response = self._send("/readyz")
+        if response.status != HTTPStatus.OK:
+            raise read_refusal(*response) or self._wrong_server()
 
     def _info(self, *, fresh: bool = False) -> Mapping[str, Any]:
         if fresh or self._cached_info is None:
@@ -128,14 +236,18 @@ class Sidecar:
         """Asks each time, because a reload can add the first rule for tools."""
         return bool(self._info(fresh=True)["authorize"])
 
-    def _intercepts(self, proxy_url: str, url: SplitResult) -> bool:
-        """Whether this sidecar would see, and remove, the headers of a request sent this way."""
-        info = self._info()
-        own = self._proxy
-        if own is None and (control := address(self._url)) and (bound := address(info["proxy"])):
-            own = (control[0], bound[1])
-        tunnels = info.get("tunnels", ())
-        return address(proxy_url) == own and not any(_covers(each, url) for each in tunnels)
+    def _proxy_address(self) -> Address | None:
+        if self._proxy is not None:
+            return self._proxy
+        control, bound = address(self._url), address(self._info()["proxy"])
+        return control and bound and (control[0], bound[1])
+
+    def _is_proxy(self, proxy_url: str | None) -> bool:
+        return bool(proxy_url and address(proxy_url) == self._proxy_address())
+
+    def _tunnels(self, url: SplitResult) -> bool:
+        """Whether this sidecar would pass on a request's headers without seeing them."""
+        return any(_covers(each, url) for each in self._info().get("tunnels", ()))
 
     def _post(
         self, verdict: str, run: str, sent: Callable[[], None] | None = None, **claims: object

@@ -1,12 +1,13 @@
-"""Reads key files, and signs clearances with a guardrail's private key."""
+"""Reads key files, signs clearances, and checks the sidecar's own signatures."""
 
 from __future__ import annotations
 
 import contextlib
 import functools
+import os
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import jwt
@@ -15,6 +16,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from cryptography.hazmat.primitives.serialization import load_pem_private_key, load_pem_public_key
 
 from ._errors import HoldshortError
+
+File = str | os.PathLike[str]
+
+_CLOCK_SKEW_SECONDS = 30
 
 
 def _read(key_file: Path) -> bytes:
@@ -62,6 +67,28 @@ def load_public(key_file: Path) -> Ed25519PublicKey:
         f"{key_file} is not an Ed25519 public key in PEM form. "
         "`holdshort keygen NAME` writes one as NAME.pub.pem."
     )
+
+
+def public_files(sidecar_keys: File | Sequence[File]) -> list[Path]:
+    files = [sidecar_keys] if isinstance(sidecar_keys, str | os.PathLike) else sidecar_keys
+    if not files:
+        raise HoldshortError("sidecar_keys must name at least one public key.")
+    return [Path(file).absolute() for file in files]
+
+
+def signed_digest(signature: str | bytes, key_files: Sequence[Path], audience: str) -> object:
+    """The digest of the body that a `Holdshort-Signature` covers, or None if it is not valid."""
+    for file in key_files:
+        with contextlib.suppress(jwt.InvalidTokenError):
+            return jwt.decode(
+                signature,
+                load_public(file),
+                algorithms=["EdDSA"],
+                audience=audience,
+                leeway=_CLOCK_SKEW_SECONDS,
+                options={"require": ["exp", "body_sha256"]},
+            )["body_sha256"]
+    return None
 
 
 def sign(key_file: Path, ttl: float, claims: Mapping[str, object]) -> str:

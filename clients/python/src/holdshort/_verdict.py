@@ -5,18 +5,21 @@ Framework adapters share this. It is safe across threads and event loops.
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
-import dataclasses
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from concurrent import futures
 from concurrent.futures import Future
-from typing import Any
+from typing import Any, TypeVar
 
 from . import _background, _scope
 from ._errors import HoldshortError
-from ._run import Run, new_id, reason_for
+from ._run import Name, Run, new_id, reason_for
 from ._scope import Scope
 from ._sidecar import Sidecar
+
+T = TypeVar("T")
 
 
 class GuardrailRun(Run):
@@ -59,8 +62,8 @@ class GuardrailRun(Run):
 def new_run(
     agent: str | None,
     *,
-    user: str | None = None,
-    session: str | None = None,
+    user: Name | None = None,
+    session: Name | None = None,
     sidecar: Sidecar | None = None,
 ) -> tuple[Run, Verdict | None]:
     """Creates a run for an agent, and returns it with the verdict of the enclosing run."""
@@ -87,16 +90,25 @@ class Verdict:
         self._signed: Future[None] = _background.promise()
         self._denial: Future[None] | None = None
         self._closing: Future[None] | None = None
+        # It resolves to the run's failure if the sidecar could not be told of that.
+        self._undelivered: Future[BaseException] = _background.promise()
         run._open = True
         if guardrails == 0:
             _background.submit(lambda: self._allow("The agent has no input guardrail."))
 
-    def scope(self, tool: str | None = None, args: Mapping[str, Any] | None = None) -> Scope:
+    def scope(
+        self,
+        tool: str | None = None,
+        args: Mapping[str, Any] | None = None,
+        call_id: str | None = None,
+    ) -> Scope:
         """A scope for one call of a model or a tool, which collects that call's refusals."""
         outer = _scope.current.get() or Scope(self.run)
-        return dataclasses.replace(
-            outer, run=self.run, verdict=self, tool=tool, args=args, refusals={}
-        )
+        return Scope(self.run, self, tool, args, outer.traceparent, {}, call_id)
+
+    def explain(self, call: Scope) -> BaseException | None:
+        """What made a call fail, if it was the run's verdict, an outage or a refusal."""
+        return self._cause() or call.outage or next(iter((call.refusals or {}).values()), None)
 
     @contextlib.contextmanager
     def calling_model(self, call: Scope | None = None) -> Iterator[None]:
@@ -106,7 +118,7 @@ class Verdict:
             with _scope.entered(call):
                 yield
         except Exception as error:
-            cause = self._cause() or next(iter((call.refusals or {}).values()), None)
+            cause = self.explain(call)
             if cause is None or cause is error:
                 raise
             raise cause from error
@@ -146,7 +158,7 @@ class Verdict:
             self.failure = error
             denial: Future[None] = _background.promise()
             self._denial = denial
-        _background.submit(lambda: self._deny(reason, denial))
+        _background.submit(lambda: self._deny(error, reason, denial))
 
     def wait(self) -> None:
         """Returns once the run and its parents are cleared, or raises what stopped them."""
@@ -158,6 +170,38 @@ class Verdict:
         for verdict in self._with_ancestors():
             await _background.result(verdict._signed)
             verdict._raise_failure()
+
+    def unless_undelivered(self, send: Callable[[], T], discard: Callable[[T], object]) -> T:
+        """Sends a request, but stops waiting for its response if no verdict can be posted.
+
+        The sidecar would otherwise hold it for the rule's whole timeout.
+        """
+        if self._is_allowed():
+            return send()
+        if not self._undelivered.done():
+            response = _background.in_a_thread(send)
+            either: list[Future[Any]] = [response, self._undelivered]
+            futures.wait(either, return_when=futures.FIRST_COMPLETED)
+            if response.done():
+                return response.result()
+            response.add_done_callback(lambda late: late.exception() or discard(late.result()))
+        raise self._undelivered.result()
+
+    async def aunless_undelivered(self, send: Callable[[], Awaitable[T]]) -> T:
+        if self._is_allowed():
+            return await send()
+        if not self._undelivered.done():
+            response = asyncio.ensure_future(send())
+            undelivered = asyncio.wrap_future(self._undelivered)
+            undelivered.add_done_callback(lambda _: response.cancel())
+            try:
+                return await response
+            except asyncio.CancelledError:
+                if not undelivered.done():
+                    raise
+            finally:
+                undelivered.cancel()
+        raise self._undelivered.result()
 
     def close(self, error: BaseException | None) -> Future[None]:
         """Ends the run, and first denies it if it stopped with `error`.
@@ -177,6 +221,9 @@ class Verdict:
             self._closing = closing
         _background.submit(lambda: self._end(closing))
         return closing
+
+    def _is_allowed(self) -> bool:
+        return self._signed.done() and self.failure is None
 
     def _with_ancestors(self) -> list[Verdict]:
         return [*(self._parent._with_ancestors() if self._parent else []), self]
@@ -203,11 +250,12 @@ class Verdict:
         if self.failure is None:
             self._settle()
 
-    def _deny(self, reason: str, denial: Future[None]) -> None:
+    def _deny(self, error: BaseException, reason: str, denial: Future[None]) -> None:
         try:
-            # If this fails, ending the run tries again and reports it.
-            with contextlib.suppress(HoldshortError):
-                self.run.deny(reason)
+            self.run.deny(reason)
+        except HoldshortError:
+            # Ending the run tries again, and reports it.
+            self._undelivered.set_result(error)
         finally:
             denial.set_result(None)
             self._settle()

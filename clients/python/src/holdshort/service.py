@@ -10,21 +10,16 @@ The result is an ASGI application: `uvicorn module:app`.
 from __future__ import annotations
 
 import asyncio
-import contextlib
 import dataclasses
 import hashlib
 import inspect
 import json
 import logging
-import os
 from collections.abc import Awaitable, Callable, Mapping, MutableMapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-import jwt
-
 from . import _signer
-from ._errors import HoldshortError
 
 __all__ = ["Deny", "Question", "Service", "ToolCall", "guardrail"]
 
@@ -33,10 +28,9 @@ _log = logging.getLogger(__name__)
 # Twice the sidecar's default --max-body, since JSON's escapes can double a body.
 _MAX_QUESTION_BYTES = 64 << 20
 _CLEARANCE_SECONDS = 60
-_CLOCK_SKEW_SECONDS = 30
 _MAX_REASON_CHARS = 500
 
-_File = str | os.PathLike[str]
+_File = _signer.File
 _Message = MutableMapping[str, Any]
 _Receive = Callable[[], Awaitable[_Message]]
 _Send = Callable[[_Message], Awaitable[None]]
@@ -110,10 +104,7 @@ def guardrail(
     `sidecar_keys` names the public key of each sidecar that may ask, which is the public half of
     its `--operator-key`. Without it, the service signs a verdict for anyone who can reach it.
     """
-    files = [sidecar_keys] if isinstance(sidecar_keys, str | os.PathLike) else sidecar_keys
-    if files is not None and not files:
-        raise HoldshortError("sidecar_keys must name at least one public key.")
-    paths = [Path(file).absolute() for file in files or ()]
+    paths = [] if sidecar_keys is None else _signer.public_files(sidecar_keys)
     return lambda check: Service(name, Path(key_file).absolute(), check, paths)
 
 
@@ -155,24 +146,14 @@ class Service:
         if not self._sidecar_keys:
             return await _read_body(receive)
         # The signature is checked first, so that a stranger's body is never read.
-        digest = self._signed_digest(dict(scope["headers"]).get(b"holdshort-signature", b""))
+        signature = dict(scope["headers"]).get(b"holdshort-signature", b"")
+        digest = _signer.signed_digest(signature, self._sidecar_keys, self._name)
+        if digest is None:
+            raise _BadQuestion(401, "The question has no valid signature from a known sidecar.")
         body = await _read_body(receive)
         if hashlib.sha256(body).hexdigest() != digest:
             raise _BadQuestion(401, "The question is not the one that the sidecar signed.")
         return body
-
-    def _signed_digest(self, signature: bytes) -> object:
-        for file in self._sidecar_keys:
-            with contextlib.suppress(jwt.InvalidTokenError):
-                return jwt.decode(
-                    signature,
-                    _signer.load_public(file),
-                    algorithms=["EdDSA"],
-                    audience=self._name,
-                    leeway=_CLOCK_SKEW_SECONDS,
-                    options={"require": ["exp", "body_sha256"]},
-                )["body_sha256"]
-        raise _BadQuestion(401, "The question has no valid signature from a known sidecar.")
 
     def _parse(self, body: bytes) -> tuple[Question, str]:
         try:

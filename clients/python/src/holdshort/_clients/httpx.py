@@ -7,7 +7,9 @@ from typing import Any
 
 import wrapt
 
-from .. import _scope
+from .. import _background, _scope
+from .._errors import HoldshortError
+from .._scope import Scope
 from . import mcp
 from .tagging import Outgoing, Wrapped, hold_timeout
 
@@ -20,12 +22,21 @@ def _proxy(transport: Any) -> str | None:
     return f"[{host}]:{url.origin.port}" if ":" in host else f"{host}:{url.origin.port}"
 
 
+def _wait_out_outage(scope: Scope) -> bool:
+    """Says whether the sidecar is back. If it is not, the scope keeps the cause."""
+    try:
+        scope.run._sidecar._wait_until_ready()
+    except HoldshortError as error:
+        scope.outage = error
+        return False
+    scope.outage = None
+    return True
+
+
 def install(httpx: ModuleType) -> None:
     def tag(transport: Any, request: Any) -> tuple[Outgoing | None, Any]:
         """Changes a copy, because a redirect inherits headers and may bypass the sidecar."""
         proxy = _proxy(transport)
-        if proxy is None:
-            return None, request
         whole = isinstance(request.stream, httpx.ByteStream)
         call = mcp.call_in(request.read()) if whole else None
         scope = call.scope if call else _scope.current.get()
@@ -60,8 +71,22 @@ def install(httpx: ModuleType) -> None:
         outgoing, request = tag(transport, *args, **kwargs)
         if outgoing is None:
             return wrapped(request)
-        outgoing.scope.run._prepare()
-        response = wrapped(request)
+        scope = outgoing.scope
+        scope.run._prepare()
+
+        def deliver() -> Any:
+            try:
+                return wrapped(request)
+            except httpx.ConnectError:
+                # Nothing was sent, so it is safe to connect again.
+                if not _wait_out_outage(scope):
+                    raise
+            return wrapped(request)
+
+        if scope.verdict is None:
+            response = deliver()
+        else:
+            response = scope.verdict.unless_undelivered(deliver, httpx.Response.close)
         if outgoing.wants_body(response.status_code, response.headers):
             return buffer_refusal(outgoing, response, response.read())
         return response
@@ -70,8 +95,19 @@ def install(httpx: ModuleType) -> None:
         outgoing, request = tag(transport, *args, **kwargs)
         if outgoing is None:
             return await wrapped(request)
-        await outgoing.scope.run._aprepare()
-        response = await wrapped(request)
+        scope = outgoing.scope
+        await scope.run._aprepare()
+
+        async def deliver() -> Any:
+            try:
+                return await wrapped(request)
+            except httpx.ConnectError:
+                if not await _background.call(lambda: _wait_out_outage(scope)):
+                    raise
+            return await wrapped(request)
+
+        verdict = scope.verdict
+        response = await (verdict.aunless_undelivered(deliver) if verdict else deliver())
         if outgoing.wants_body(response.status_code, response.headers):
             return buffer_refusal(outgoing, response, await response.aread())
         return response

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from .._errors import read_refusal
+from .. import _bypass
+from .._errors import Refused, read_refusal
 from .._scope import Scope
 
 Wrapped = Callable[..., Any]
@@ -15,6 +16,7 @@ Wrapped = Callable[..., Any]
 # A hold ends at this fraction of the client's timeout, so the caller gets a refusal. After its own
 # timeout, it could not tell whether the request was sent.
 _HOLD_FRACTION = 0.8
+_SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 
 
 def hold_timeout(*timeouts: object) -> float | None:
@@ -28,16 +30,26 @@ class Outgoing:
 
     scope: Scope
     action: str
+    effect: object
 
     @classmethod
     def of(cls, scope: Scope | None, proxy: str | None, method: str, url: str) -> Outgoing | None:
-        if scope is None or not proxy:
+        """Returns None for a request whose headers the sidecar would not see and remove."""
+        if scope is None:
             return None
-        parts = urlsplit(url)
-        if not scope.run._sidecar._intercepts(proxy, parts):
+        sidecar, parts = scope.run._sidecar, urlsplit(url)
+        is_proxied = sidecar._is_proxy(proxy)
+        if not is_proxied and url.startswith(f"{sidecar._url}/v1/"):
+            # The control API is not behind the proxy.
             return None
-        # The model will read this, so it leaves out credentials and the query.
-        return cls(scope, f"{method} {parts.hostname}{parts.path}")
+        # The model will read the action, so it leaves out credentials and the query.
+        outgoing = cls(scope, f"{method} {parts.hostname}{parts.path}", object())
+        if not is_proxied and (refusal := _bypass.check_request(sidecar, parts)):
+            outgoing._report(refusal)
+            raise refusal
+        if method not in _SAFE_METHODS:
+            scope.add_effect(outgoing.effect)
+        return outgoing if is_proxied and not sidecar._tunnels(parts) else None
 
     def headers(self, has: Callable[[str], bool], max_hold: float | None) -> dict[str, str]:
         tool = self.scope.tool
@@ -51,10 +63,17 @@ class Outgoing:
 
     def wants_body(self, status: int, headers: Any) -> bool:
         """Whether to read the body as a refusal. Any other response clears an earlier refusal."""
-        if status >= 400 and headers.get("Holdshort-Decision") == "dropped":
-            return self.scope.refusals is not None
+        if headers.get("Holdshort-Decision") == "dropped":
+            return self.scope.refusals is not None or bool(self.scope.run._turns)
         self.scope.note(self.action, None)
         return False
 
     def refused(self, status: int, headers: Any, body: bytes) -> None:
-        self.scope.note(self.action, read_refusal(status, body, headers.get("Holdshort-Receipt")))
+        if refusal := read_refusal(status, body, headers.get("Holdshort-Receipt")):
+            self._report(refusal)
+
+    def _report(self, refusal: Refused) -> None:
+        if not refusal.sent:
+            self.scope.remove_effect(self.effect)
+        self.scope.record(refusal)
+        self.scope.note(self.action, refusal)

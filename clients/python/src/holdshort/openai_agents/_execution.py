@@ -57,8 +57,15 @@ def parse_arguments(text: str | None) -> dict[str, Any]:
 
 class Execution:
     def __init__(
-        self, run: Run, parent: Verdict | None, guardrails: Sequence[InputGuardrail[Any]]
+        self,
+        run: Run,
+        parent: Verdict | None,
+        guardrails: Sequence[InputGuardrail[Any]],
+        *,
+        interrupt: bool,
     ) -> None:
+        #: Whether a tool that waits for a person pauses the run.
+        self.interrupt = interrupt
         self.first = self.verdict = Verdict(run, len(guardrails), parent)
         self.scope = Scope(run, self.verdict, traceparent=_traceparent)
         self.history = History()

@@ -13,7 +13,7 @@ import agents
 import wrapt
 
 from .._clients.tagging import Wrapped
-from . import _tools, _turns
+from . import _interruptions, _resume, _tools, _turns
 from ._execution import active
 
 _HOOKS: dict[str, Callable[..., Any]] = {
@@ -23,6 +23,7 @@ _HOOKS: dict[str, Callable[..., Any]] = {
     "run_loop:stream_response_with_retry": _turns.stream_model,
     "turn_resolution:execute_handoffs": _turns.hand_off,
     "tool_execution:_invoke_function_tool_with_metadata": _tools.call_function,
+    "tool_execution:_FunctionToolBatchExecutor._execute_single_tool_body": _interruptions.run_tool,
     **{f"tool_actions:{action}.execute": hook for action, hook in _tools.BUILT_IN.items()},
 }
 
@@ -38,6 +39,7 @@ def _while_protected(hook: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def install() -> None:
+    _resume.install()
     for place, hook in _HOOKS.items():
         module, name = place.split(":")
         try:

@@ -1,13 +1,47 @@
-"""Clears a resumed run again, because a saved state contains no clearance."""
+"""Clears a resumed run again. A saved state has its user and session, but no clearance."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import Any
 
+import wrapt
 from agents import Agent, HandoffCallItem, HandoffOutputItem, RunConfig, RunState
 
+from .._clients.tagging import Wrapped
+from .._run import Run
 from ._execution import Execution
+
+# The SDK copies a run's context into its state, with this attribute.
+_CALLER = "_holdshort_caller"
+_MEMBER = "holdshort"
+
+
+def remember_caller(context: object, run: Run) -> None:
+    setattr(context, _CALLER, {"user": run._user, "session": run._session})
+
+
+def saved_caller(input: object) -> dict[str, Any]:
+    """The user and the session of the run that `input` resumes, if it does."""
+    return getattr(input._context, _CALLER, {}) if isinstance(input, RunState) else {}
+
+
+def _to_json(wrapped: Wrapped, state: Any, args: Any, kwargs: Any) -> Any:
+    saved, caller = wrapped(*args, **kwargs), saved_caller(state)
+    return {**saved, _MEMBER: dict(caller)} if any(caller.values()) else saved
+
+
+async def _from_json(wrapped: Wrapped, _class: object, args: Any, kwargs: Any) -> Any:
+    state = await wrapped(*args, **kwargs)
+    caller = (args[1] if len(args) > 1 else kwargs["state_json"]).get(_MEMBER)
+    if isinstance(caller, dict):
+        setattr(state._context, _CALLER, dict(caller))
+    return state
+
+
+def install() -> None:
+    wrapt.wrap_function_wrapper(RunState, "to_json", _to_json)
+    wrapt.wrap_function_wrapper(RunState, "from_json", _from_json)
 
 
 def _handoffs(first: Agent[Any], state: RunState[Any]) -> Iterator[tuple[Agent[Any], str | None]]:

@@ -16,6 +16,7 @@ from typing_extensions import Unpack
 
 from .. import _background, _scope
 from .._errors import Refused, UnguardedWarning
+from .._run import Name
 from .._sidecar import Sidecar
 from .._verdict import new_run
 from . import _hooks, _resume
@@ -23,6 +24,7 @@ from ._execution import Execution, enclosing
 from ._streams import Stream
 
 TContext = TypeVar("TContext")
+TResult = TypeVar("TResult", RunResult, RunResultStreaming)
 
 _sdk_run = agents.Runner.run
 _sdk_run_sync = agents.Runner.run_sync
@@ -38,7 +40,13 @@ class _Call:
     """The set-up and clean-up that `run`, `run_sync` and `run_streamed` share."""
 
     def __init__(
-        self, agent: Agent[Any], input: Any, options: Any, user: str | None, sidecar: Sidecar | None
+        self,
+        agent: Agent[Any],
+        input: Any,
+        options: Any,
+        user: Name | None,
+        sidecar: Sidecar | None,
+        interrupt: bool,
     ) -> None:
         self.config = config = _config(options)
         self._outer = _scope.current.get()
@@ -52,10 +60,16 @@ class _Call:
             )
         session = getattr(options.get("session"), "session_id", None)
         session = session or options.get("conversation_id") or config.group_id
+        saved = _resume.saved_caller(input)
+        user, session = saved.get("user") if user is None else user, session or saved.get("session")
         run, parent = new_run(agent.name, user=user, session=session, sidecar=sidecar)
-        self.execution = Execution(run, parent, guardrails)
+        self.execution = Execution(run, parent, guardrails, interrupt=interrupt)
         if isinstance(input, RunState):
             _resume.prepare(self.execution, agent, input, config)
+
+    def resumable(self, result: TResult) -> TResult:
+        _resume.remember_caller(result.context_wrapper, self.execution.first.run)
+        return result
 
     def close(self, error: BaseException | None) -> Future[None]:
         """A sub-run's error is lost in `as_tool`, so the tool that started it is told why."""
@@ -75,6 +89,7 @@ class Runner:
     """Runs an agent as `agents.Runner` does, and signs its input guardrails' verdict.
 
     Besides the SDK's options, each method takes `user`, for whom the run acts, and `sidecar`.
+    With `interrupt`, a tool that waits for a person pauses the run, as `needs_approval` does.
     """
 
     @classmethod
@@ -83,11 +98,12 @@ class Runner:
         starting_agent: Agent[TContext],
         input: str | list[TResponseInputItem] | RunState[TContext],
         *,
-        user: str | None = None,
+        user: Name | None = None,
         sidecar: Sidecar | None = None,
+        interrupt: bool = False,
         **options: Unpack[RunOptions[TContext]],
     ) -> RunResult:
-        call = _Call(starting_agent, input, options, user, sidecar)
+        call = _Call(starting_agent, input, options, user, sidecar, interrupt)
         try:
             with call.execution.entered():
                 result = await _sdk_run(starting_agent, input, **options)
@@ -95,7 +111,7 @@ class Runner:
             await _background.result(call.close(error))
             raise
         await _background.result(call.close(None))
-        return result
+        return call.resumable(result)
 
     @classmethod
     def run_sync(
@@ -103,11 +119,12 @@ class Runner:
         starting_agent: Agent[TContext],
         input: str | list[TResponseInputItem] | RunState[TContext],
         *,
-        user: str | None = None,
+        user: Name | None = None,
         sidecar: Sidecar | None = None,
+        interrupt: bool = False,
         **options: Unpack[RunOptions[TContext]],
     ) -> RunResult:
-        call = _Call(starting_agent, input, options, user, sidecar)
+        call = _Call(starting_agent, input, options, user, sidecar, interrupt)
         try:
             with call.execution.entered():
                 result = _sdk_run_sync(starting_agent, input, **options)
@@ -115,7 +132,7 @@ class Runner:
             call.close(error).result()
             raise
         call.close(None).result()
-        return result
+        return call.resumable(result)
 
     @classmethod
     def run_streamed(
@@ -123,15 +140,16 @@ class Runner:
         starting_agent: Agent[TContext],
         input: str | list[TResponseInputItem] | RunState[TContext],
         *positional: Any,
-        user: str | None = None,
+        user: Name | None = None,
         sidecar: Sidecar | None = None,
+        interrupt: bool = False,
         early_text: bool = False,
         **options: Unpack[RunOptions[TContext]],
     ) -> RunResultStreaming:
         """With `early_text`, text is shown before the output guardrails have judged it."""
         signature = inspect.signature(_sdk_run_streamed)
         named = signature.bind(starting_agent, input, *positional, **options).arguments
-        call = _Call(starting_agent, input, named, user, sidecar)
+        call = _Call(starting_agent, input, named, user, sidecar, interrupt)
         try:
             with call.execution.entered():
                 result = _sdk_run_streamed(**named)
@@ -143,7 +161,7 @@ class Runner:
             result, call.execution, call.close, always_guarded=guarded, early_text=early_text
         )
         result.stream_events = stream.events  # type: ignore[method-assign]
-        return result
+        return call.resumable(result)
 
 
 def _protect_sub_runs(method: str) -> None:

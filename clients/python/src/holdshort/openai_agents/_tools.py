@@ -15,7 +15,9 @@ from .. import _background, _scope
 from .._clients.tagging import Wrapped
 from .._errors import Refused
 from .._run import Run
+from .._scope import Scope
 from ._execution import Execution, parse_arguments
+from ._interruptions import Paused
 
 Arguments = Sequence[Mapping[str, Any]]
 
@@ -33,12 +35,23 @@ async def _authorize(run: Run, tool: str, actions: Callable[[], Arguments]) -> N
 
 async def call_function(execution: Execution, wrapped: Wrapped, **call: Any) -> ToolResult:
     await execution.cleared()
+    name, call_id = call["function_tool"].qualified_name, call["context"].tool_call_id
+    scope = execution.verdict.scope(name, call_id=call_id)
+    result = await _call_function(scope, wrapped, call)
+    if execution.interrupt and scope.interruption():
+        raise Paused
+    return result
+
+
+async def _call_function(scope: Scope, wrapped: Wrapped, call: dict[str, Any]) -> ToolResult:
     tool, arguments = call["function_tool"], call["arguments"]
-    scope = execution.verdict.scope(tool.qualified_name)
     try:
         # For an agent that is used as a tool, the decision is its run's `start`.
         if not tool._is_agent_tool:
-            await _authorize(scope.run, tool.qualified_name, lambda: [parse_arguments(arguments)])
+            with _scope.entered(scope):
+                await _authorize(
+                    scope.run, tool.qualified_name, lambda: [parse_arguments(arguments)]
+                )
     except Refused as refusal:
         return ToolResult(str(refusal), is_sdk_generated_error=True)
     with contextlib.suppress(Refused):
@@ -107,7 +120,7 @@ class BuiltIn:
 
         actions = self.actions
         try:
-            with _scope.entered(execution.verdict.scope(name)):
+            with _scope.entered(execution.verdict.scope(name, call_id=_field(call, "call_id"))):
                 return await wrapped(**step | {"hooks": Authorizing()})
         except Refused as refusal:
             if is_computer:

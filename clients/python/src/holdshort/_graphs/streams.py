@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from langchain_core.callbacks import AsyncCallbackHandler, BaseCallbackHandler
+from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import get_callback_manager_for_config
 from langchain_core.runnables.config import var_child_runnable_config as child_config
-from langgraph.config import get_config
 
 from .._verdict import Verdict
 
@@ -41,13 +41,15 @@ class AsyncStreamBlocker(AsyncCallbackHandler):
 
 
 @contextlib.contextmanager
-def as_first_callback(blocker: BaseCallbackHandler) -> Iterator[None]:
-    config = get_config()
+def as_first_callbacks(
+    config: RunnableConfig, *first: BaseCallbackHandler
+) -> Iterator[RunnableConfig]:
     callbacks = get_callback_manager_for_config(config)
-    callbacks.handlers = [blocker, *callbacks.handlers]
-    callbacks.inheritable_handlers = [blocker, *callbacks.inheritable_handlers]
-    token = child_config.set({**config, "callbacks": callbacks})
+    callbacks.handlers = [*first, *callbacks.handlers]
+    callbacks.inheritable_handlers = [*first, *callbacks.inheritable_handlers]
+    config = {**config, "callbacks": callbacks}
+    token = child_config.set(config)
     try:
-        yield
+        yield config
     finally:
         child_config.reset(token)

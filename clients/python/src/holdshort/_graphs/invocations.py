@@ -8,18 +8,34 @@ from __future__ import annotations
 
 import asyncio
 import threading
-from contextvars import ContextVar
+from collections.abc import Awaitable, Callable, Sequence
+from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
 from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables.config import var_child_runnable_config
 from langchain_core.tracers.context import register_configure_hook
-from langgraph.config import get_config
 from langgraph.errors import GraphBubbleUp
 
-from .._errors import HoldshortError
-from .._verdict import Verdict
+from .. import _guardrails
+from .._run import Name
+from .._sidecar import Sidecar
+from .._verdict import Verdict, new_run
+
+#: Takes the graph's state and runtime, and returns True to pass. Anything else trips it.
+Guardrail = Callable[[Any, Any], bool | Awaitable[bool]]
+
+
+@dataclass(frozen=True)
+class Settings:
+    guardrails: Sequence[Guardrail]
+    user: Callable[[Any], Name | None] | None
+    sidecar: Sidecar | None
+    interrupt: bool
+    agent: str | None = None
 
 
 @dataclass
@@ -27,6 +43,32 @@ class Invocation:
     opening: threading.Lock = field(default_factory=threading.Lock)
     verdict: Verdict | None = None
     checks: list[asyncio.Task[None]] = field(default_factory=list)
+
+    def open(
+        self, settings: Settings, state: Any, runtime: Any, config: RunnableConfig, *, in_loop: bool
+    ) -> Verdict:
+        """Starts the run and its guardrails, unless an earlier call has."""
+        with self.opening:
+            if self.verdict is not None:
+                return self.verdict
+            thread = config.get("configurable", {}).get("thread_id")
+            run, parent = new_run(
+                settings.agent or config.get("metadata", {}).get("lc_agent_name"),
+                user=settings.user(runtime) if settings.user else None,
+                session=None if thread is None else str(thread),
+                sidecar=settings.sidecar,
+            )
+            verdict = self.verdict = Verdict(run, len(settings.guardrails), parent)
+            context = copy_context()
+            # Otherwise the output of a guardrail's own model would appear in the agent's stream.
+            context.run(var_child_runnable_config.set, None)
+            for guardrail in settings.guardrails:
+                if in_loop:
+                    check = context.run(_guardrails.abegin, verdict, guardrail, state, runtime)
+                    self.checks.append(check)
+                else:
+                    context.run(_guardrails.begin, verdict, guardrail, state, runtime)
+            return verdict
 
     def close(self, error: BaseException | None) -> None:
         if self.verdict is None:
@@ -78,10 +120,8 @@ _tracker = _InvocationTracker()
 register_configure_hook(ContextVar("holdshort_watcher", default=_tracker), inheritable=True)
 
 
-def current() -> Invocation:
-    """The invocation whose node is running."""
-    node = getattr(get_config().get("callbacks"), "parent_run_id", None)
+def of(config: RunnableConfig) -> Invocation | None:
+    """The invocation whose node was given `config`."""
+    node = getattr(config.get("callbacks"), "parent_run_id", None)
     graph = _tracker.graph_of_node.get(node)
-    if graph is None:
-        raise HoldshortError("HoldshortMiddleware works only in an agent made by `create_agent`.")
-    return _tracker.invocations.setdefault(graph, Invocation())
+    return None if graph is None else _tracker.invocations.setdefault(graph, Invocation())

@@ -1,0 +1,1 @@
+from holdshort.testing import start_holdshort  # noqa: F401
