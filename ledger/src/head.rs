@@ -12,6 +12,8 @@ use anyhow::{Context as _, Result, ensure};
 use holdshort_policy::time::Timestamp;
 
 use crate::checkpoint::{Checkpoint, LedgerKey, LedgerSigner};
+use crate::evidence::Entry;
+use crate::reader::StoredGroup;
 
 pub struct Head {
     /// Every hold before this record had ended.
@@ -41,14 +43,22 @@ impl Head {
         text(0, SystemTime::now().into(), &signer.sign(Checkpoint::empty()))
     }
 
+    /// The file's text for a ledger that was put back to `last`. A hold that was open then may have
+    /// been released since, so the next start must not record it as dropped.
+    pub fn of_restored_ledger(path: &Path, key: &LedgerKey, last: &StoredGroup) -> Result<String> {
+        let (_, record) = last.lines().last().context("the ledger has no records")?;
+        let expiry = Self::read(path, key).map_or(Entry::parse(record)?.time, |head| head.expiry);
+        Ok(text(last.end(), expiry.into(), &last.checkpoint))
+    }
+
     /// Fails if a store whose last checkpoint is `stored` has lost records.
     pub fn check(&self, stored: Checkpoint) -> Result<()> {
         let (had, has) = (self.checkpoint.size, stored.size);
         ensure!(
             had < has || self.checkpoint == stored,
             "the ledger has lost records: ledger.head shows that it had {had}, and it now has {}. \
-             If you restored an older copy on purpose, delete ledger.head, and post again every \
-             deny that came after that copy",
+             If you restored an older copy on purpose, run `holdshort restore`. Deleting \
+             ledger.head instead would leave spent and overruled allows in force",
             if had == has { "others".into() } else { has.to_string() }
         );
         Ok(())

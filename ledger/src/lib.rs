@@ -1,6 +1,7 @@
 //! The ledger: an append-only Merkle tree of records, written in groups by one task.
 
 pub mod answers;
+pub mod backup;
 mod checkpoint;
 pub mod database;
 pub mod evidence;

@@ -13,8 +13,8 @@ use crate::merkle::BLOCK;
 use crate::reader::KeptRecord;
 
 pub struct Pruner {
-    pool: Pool,
-    log: i64,
+    pub(crate) pool: Pool,
+    pub(crate) log: i64,
 }
 
 /// SQLite's write lock has no queue, so after each step the writer is left alone for as long.

@@ -90,7 +90,10 @@ impl Sidecar {
 
         let state = State::open(&settings.state)?;
         let ca = open_ca(settings, &state)?;
-        let auth = OperatorAuth::new(&state.operator_token()?, &settings.control_host);
+        let auth = OperatorAuth::new(
+            &state.operator_token(settings.operator_token_file.as_deref())?,
+            &settings.control_host,
+        );
         let operator_key = match &settings.operator_key {
             Some(path) => keyfile::read_signing_key(path)?,
             None => state.operator_key()?,

@@ -5,6 +5,7 @@ mod app;
 mod cli;
 mod config;
 mod control;
+mod credentials;
 mod exporters;
 mod gate;
 mod guardrails;

@@ -9,6 +9,20 @@ use prometheus_client::registry::{Metric, Registry};
 
 type Counters<const LABELS: usize> = Family<[(&'static str, &'static str); LABELS], Counter>;
 
+/// The series that `deploy/helm/monitoring/alerts.yaml` watches.
+const ALERTED_DECISIONS: [(&str, &str); 8] = [
+    ("allowed", "credential_unavailable"),
+    ("released", "credential_unavailable"),
+    ("dropped", "breaker_open"),
+    ("dropped", "clearance_timeout"),
+    ("dropped", "halted"),
+    ("dropped", "outcome_unknown"),
+    ("dropped", "overloaded"),
+    ("dropped", "policy_error"),
+];
+const ALERTED_CLEARANCES: [&str; 4] =
+    ["bad_signature", "not_yet_valid", "unknown_guardrail", "wrong_audience"];
+
 pub struct Metrics {
     registry: Registry,
     decisions: Counters<2>,
@@ -16,7 +30,9 @@ pub struct Metrics {
     reloads: Counters<1>,
     pub held_seconds: Histogram,
     pub commit_seconds: Histogram,
+    reload_failing: Gauge,
     pub holds: Gauge,
+    pub max_holds: Gauge,
     pub gate_subjects: Gauge,
     pub ledger_available: Gauge,
 }
@@ -39,6 +55,13 @@ impl Metrics {
             held_seconds: add(to, "held_seconds", "How long holds lasted", held),
             commit_seconds: add(to, "commit_seconds", "How long ledger commits took", commit),
             holds: add(to, "holds", "Requests held now", Gauge::default()),
+            max_holds: add(to, "max_holds", "The value of --max-holds", Gauge::default()),
+            reload_failing: add(
+                to,
+                "policy_reload_failing",
+                "1 if the last failed",
+                Gauge::default(),
+            ),
             gate_subjects: add(to, "gate_subjects", "Runs and keys in memory", Gauge::default()),
             ledger_available: add(to, "ledger_available", "1 if writable", Gauge::default()),
             registry,
@@ -46,6 +69,12 @@ impl Metrics {
         // An alert on an increase needs the series to exist before its first failure.
         for result in ["ok", "failed"] {
             metrics.reloads.get_or_create(&[("result", result)]).inc_by(0);
+        }
+        for (decision, code) in ALERTED_DECISIONS {
+            metrics.decisions.get_or_create(&[("decision", decision), ("code", code)]).inc_by(0);
+        }
+        for code in ALERTED_CLEARANCES {
+            metrics.clearances_refused.get_or_create(&[("code", code)]).inc_by(0);
         }
         metrics
     }
@@ -59,6 +88,7 @@ impl Metrics {
     }
 
     pub fn reloaded(&self, worked: bool) {
+        self.reload_failing.set((!worked).into());
         self.reloads.get_or_create(&[("result", if worked { "ok" } else { "failed" })]).inc();
     }
 

@@ -16,6 +16,7 @@ PROXY_LAYERS = [
     "net",
     "limits",
     "exporters",
+    "credentials",
     "config",
     "upstream",
     "gate",

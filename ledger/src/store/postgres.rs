@@ -16,7 +16,8 @@ use crate::postgres::set_statements;
 use crate::sealed::Sealed;
 use crate::subjects::{Found, StateRow};
 
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/postgres-1.sql")];
+const MIGRATIONS: &[&str] =
+    &[include_str!("../migrations/postgres-1.sql"), include_str!("../migrations/postgres-2.sql")];
 
 /// Takes the lock on migrations. Release 0.1.0 listed its own in sqlx's default table, which other
 /// programs use too. That row is copied, and stays for replicas that have not been upgraded yet.

@@ -14,7 +14,7 @@ use crate::database::{self, bigint};
 use crate::sealed::Sealed;
 
 pub const SCHEMA: &str = include_str!("../migrations/sqlite-1.sql");
-const MIGRATIONS: &[&str] = &[SCHEMA];
+const MIGRATIONS: &[&str] = &[SCHEMA, include_str!("../migrations/sqlite-2.sql")];
 
 /// This view lasts only as long as the connection, so it is not part of the file's format.
 const ROUNDS: &str = "

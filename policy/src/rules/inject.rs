@@ -9,7 +9,7 @@ pub fn offered(rule: &Rule, reading: &Reading<'_>) -> Option<usize> {
 }
 
 pub fn is_same(all: &[Injection], left: usize, right: usize) -> bool {
-    let secret = |at: usize| all.get(at).map(|it| (&it.header, &it.prefix, &it.source));
+    let secret = |at: usize| all.get(at).map(|it| (&it.header, &it.kind));
     secret(left) == secret(right)
 }
 

@@ -36,7 +36,9 @@ mod tristate;
 pub use self::action::{Action, BodyLimits, Caller, Http};
 pub use self::bundle::is_bundle;
 pub use self::check::{Calls, Check, NonText, Role, Unsendable};
-pub use self::credential::{Injection, SecretSource};
+pub use self::credential::{
+    AwsKey, ClientAuth, CredentialKind, Injection, OAuthClient, SecretSource,
+};
 pub use self::decision::{
     Charge, Decision, Fields, Matched, Per, Reach, Rejection, RejectionKind, Shadow, Terms, Would,
 };

@@ -1,5 +1,6 @@
 //! The commands, one in each file.
 
+mod backup;
 mod clear;
 pub mod client;
 mod demo;
@@ -14,6 +15,7 @@ mod logging;
 mod operator;
 mod policy;
 mod presets;
+mod restore;
 mod run;
 mod serve;
 mod stderr;
@@ -57,6 +59,10 @@ enum Command {
     /// Read and verify the ledger
     #[command(subcommand)]
     Ledger(ledger::Command),
+    /// Copy the state folder to one file, while the sidecar runs or after
+    Backup(backup::Args),
+    /// Restore a backup: halted, and with every earlier allow revoked
+    Restore(restore::Args),
     /// Exit with status 0 if a sidecar is ready
     Health(health::Args),
     /// Print completions for a shell
@@ -100,6 +106,8 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Halt(args) => halt::run(&args, "/v1/halt").await?,
         Command::Resume(args) => halt::run(&args, "/v1/resume").await?,
         Command::Ledger(command) => ledger::run(command).await?,
+        Command::Backup(args) => backup::run(&args).await?,
+        Command::Restore(args) => restore::run(&args).await?,
         Command::Health(args) => health::run(&args).await?,
         Command::Completions { shell } => {
             let mut script = Vec::new();

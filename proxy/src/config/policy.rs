@@ -5,16 +5,16 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result};
 use holdshort_policy::digest::Digest;
-use holdshort_policy::rules::{Injection, Policy, SecretSource};
-use http::{HeaderMap, HeaderName, HeaderValue};
+use holdshort_policy::rules::{CredentialKind, Policy};
+use http::{HeaderName, HeaderValue};
 
-use crate::keyfile::trim_secret;
+use crate::credentials::{AwsSigner, Credential};
 
 pub struct LoadedPolicy {
     pub policy: Policy,
-    credentials: Vec<(HeaderName, HeaderValue)>,
+    credentials: Vec<Credential>,
     check_credentials: HashMap<Arc<str>, (HeaderName, HeaderValue)>,
     files: Vec<PathBuf>,
     secret_files: Vec<PathBuf>,
@@ -48,19 +48,29 @@ impl Sources {
 impl LoadedPolicy {
     pub(super) fn new(policy: Policy, sources: &mut Sources) -> Result<Self> {
         let files = sources.paths_from(0);
-        let credentials = policy.injections().iter().map(|injection| {
-            let value = credential(injection, sources).with_context(|| {
-                format!("the rule \"{}\" has no credential to inject", injection.rule)
-            })?;
-            Ok((injection.header.clone(), value))
-        });
-        let credentials = credentials.collect::<Result<_>>()?;
+        let mut read = |path: &Path| sources.read(path);
+        let mut credentials: Vec<Credential> = Vec::new();
+        for injection in policy.injections() {
+            // Rules that name the same OAuth client share its token.
+            let is_client = matches!(injection.kind, CredentialKind::OAuth(_));
+            let mut earlier =
+                policy.injections().iter().zip(&credentials).take_while(|_| is_client);
+            let credential = match earlier.find(|(other, _)| other.kind == injection.kind) {
+                Some((_, shared)) => shared.clone(),
+                None => Credential::load(injection, &mut read).with_context(|| {
+                    format!("the rule \"{}\" has no credential to inject", injection.rule)
+                })?,
+            };
+            credentials.push(credential);
+        }
         let mut check_credentials = HashMap::new();
         for (name, auth) in policy.checks().filter_map(|(name, it)| Some((name, it.auth.as_ref()?)))
         {
-            let value = credential(auth, sources)
+            let credential = Credential::load(auth, &mut read)
                 .with_context(|| format!("the check \"{name}\" has no credential"))?;
-            check_credentials.insert(name.clone(), (auth.header.clone(), value));
+            if let Credential::Header(header, value) = credential {
+                check_credentials.insert(name.clone(), (header, value));
+            }
         }
         for warning in policy.warnings() {
             tracing::warn!("{warning}");
@@ -82,11 +92,17 @@ impl LoadedPolicy {
         &self.secret_files
     }
 
-    /// Sets the policy's injections of these numbers, in place of whatever the caller sent.
-    pub fn inject(&self, injections: &[usize], headers: &mut HeaderMap) {
-        for (name, value) in injections.iter().filter_map(|number| self.credentials.get(*number)) {
-            headers.insert(name, value.clone());
-        }
+    /// The credentials of the injections with these numbers.
+    pub fn credentials(&self, injections: &[usize]) -> impl Iterator<Item = &Credential> {
+        injections.iter().filter_map(|number| self.credentials.get(*number))
+    }
+
+    /// The AWS signer among the injections with these numbers.
+    pub fn signer(&self, injections: &[usize]) -> Option<&AwsSigner> {
+        self.credentials(injections).find_map(|credential| match credential {
+            Credential::Aws(signer) => Some(&**signer),
+            _ => None,
+        })
     }
 }
 
@@ -96,26 +112,4 @@ impl Deref for LoadedPolicy {
     fn deref(&self) -> &Policy {
         &self.policy
     }
-}
-
-fn credential(injection: &Injection, sources: &mut Sources) -> Result<HeaderValue> {
-    let (place, text) = match &injection.source {
-        SecretSource::File(path) => {
-            let place = path.display().to_string();
-            let bytes = sources.read(path).with_context(|| format!("cannot read {place}"))?;
-            (place, String::from_utf8(bytes).ok())
-        }
-        SecretSource::Env(name) => {
-            let value = std::env::var_os(name);
-            let value = value.with_context(|| format!("the variable {name} is not set"))?;
-            (format!("the variable {name}"), value.into_string().ok())
-        }
-    };
-    let text = text.with_context(|| format!("{place} is not UTF-8 text"))?;
-    let secret = trim_secret(&text);
-    ensure!(!secret.is_empty(), "{place} is empty");
-    let mut value = HeaderValue::try_from(format!("{}{secret}", injection.prefix))
-        .with_context(|| format!("{place} must hold one line of text"))?;
-    value.set_sensitive(true);
-    Ok(value)
 }

@@ -16,12 +16,28 @@ use holdshort_ledger::database::{self, Location};
 use holdshort_ledger::{Head, Ledger, LedgerSigner, RESTORE_OR_START_ANEW};
 
 pub const LEDGER: &str = "ledger.db";
+pub const LEDGER_KEY: &str = "ledger.key";
 pub const LEDGER_PUBLIC_KEY: &str = "ledger.pub";
 pub const LEDGER_HEAD: &str = "ledger.head";
 pub const POLICY_BUNDLE: &str = "policy.bundle";
 pub const ANSWERS: &str = "answers.db";
 pub const OPERATOR_KEY: &str = "operator.key";
 pub const OPERATOR_TOKEN: &str = "operator.token";
+/// It marks a copy that `holdshort restore` has not finished with.
+pub const BACKUP_MANIFEST: &str = "backup.json";
+/// What a backup has. The ledger's key comes last, so half a backup cannot be started.
+pub const FILES: [&str; 10] = [
+    LEDGER,
+    ANSWERS,
+    LEDGER_HEAD,
+    LEDGER_PUBLIC_KEY,
+    POLICY_BUNDLE,
+    "ca.pem",
+    "ca.key",
+    OPERATOR_KEY,
+    OPERATOR_TOKEN,
+    LEDGER_KEY,
+];
 const PRIVATE_FILES: [&str; 6] =
     ["/ca.key", "/ledger.key", "/operator.key", "/operator.token", "/ledger.db*", "/answers.db*"];
 
@@ -33,6 +49,18 @@ pub struct State {
 
 impl State {
     pub fn open(folder: &Path) -> Result<Self> {
+        let state = Self::lock(folder)?;
+        ensure!(
+            !state.path(BACKUP_MANIFEST).exists(),
+            "{0} is a backup, in which spent and overruled allows are still in force; run \
+             `holdshort restore --state {0}` first",
+            folder.display()
+        );
+        Ok(state)
+    }
+
+    /// As [`open`](Self::open), but the folder may be a backup.
+    pub fn lock(folder: &Path) -> Result<Self> {
         let context = || format!("cannot use the state folder {}", folder.display());
         DirBuilder::new().recursive(true).mode(0o700).create(folder).with_context(context)?;
         // A folder with other files in it may be the user's project, which git must still see.
@@ -61,7 +89,7 @@ impl State {
     /// An old key must never continue in an empty store, which would have lost every deny.
     pub async fn ledger(&self, database: Option<&str>, metrics: Arc<Metrics>) -> Result<Ledger> {
         let [file, private, public, head, answers] =
-            [LEDGER, "ledger.key", LEDGER_PUBLIC_KEY, LEDGER_HEAD, ANSWERS].map(|it| self.path(it));
+            [LEDGER, LEDGER_KEY, LEDGER_PUBLIC_KEY, LEDGER_HEAD, ANSWERS].map(|it| self.path(it));
         let location = Location::new(database, file.clone())?;
         if !private.exists() {
             let is_unused = [&file, &public, &answers].iter().all(|path| !path.exists());
@@ -108,7 +136,11 @@ impl State {
         read_or_create_key(&self.path(OPERATOR_KEY))
     }
 
-    pub fn operator_token(&self) -> Result<String> {
+    /// The token in `file`, or else the folder's own.
+    pub fn operator_token(&self, file: Option<&Path>) -> Result<String> {
+        if let Some(file) = file {
+            return keyfile::read_secret(file);
+        }
         let path = self.path(OPERATOR_TOKEN);
         if !path.exists() {
             keyfile::create(&path, &(hex::encode(rand::random::<[u8; 32]>()) + "\n"), PRIVATE)?;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use holdshort_ledger::{Attribution, Commit};
 use holdshort_policy::clearance::{self, Clearance, Refused, Verdict, VerifiedClearance};
 use holdshort_policy::gate::{Effect, Load, NotAdmitted, RequestId, Subject};
+use holdshort_policy::time::Timestamp;
 
 use super::handle::{GateHandle, Snapshot};
 use super::handoff::{self, JudgedHandoff};
@@ -97,6 +98,7 @@ impl GateHandle {
         loop {
             let policy = self.policy();
             let clearance = clearance::verify(token, policy.keyring(), self.now().wall)?;
+            self.refuse_if_revoked(&clearance)?;
             let subject = Subject::of(&clearance.scope);
             if clearance.verdict.restricts() {
                 let _ = tokio::time::timeout(DENY_LOAD_TIMEOUT, self.load(&subject)).await;
@@ -119,6 +121,20 @@ impl GateHandle {
                 return admitted;
             }
         }
+    }
+
+    /// A restored store cannot know whether an earlier allow was spent, or overruled by a deny.
+    fn refuse_if_revoked(&self, verified: &VerifiedClearance) -> Result<(), Refusal> {
+        let Some(restored) = self.last_restore.filter(|_| verified.verdict == Verdict::Allow)
+        else {
+            return Ok(());
+        };
+        let issued = clearance::unverified_claims(verified.token()).and_then(|it| it.iat.as_f64());
+        if issued.is_some_and(|issued| Timestamp::from_seconds(issued) >= restored) {
+            return Ok(());
+        }
+        let why = "it was issued before the ledger was restored from a backup; sign a new one";
+        Err(token_refusal("expired", 401, why))
     }
 
     /// Another replica may have taken the start of the first run in the chain that has none here.

@@ -12,7 +12,7 @@ use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::{
     self, Attempt, Basis, Change, Gate, Load, LockSet, RequestId, Subject,
 };
-use holdshort_policy::time::Now;
+use holdshort_policy::time::{Now, Timestamp};
 use parking_lot::Mutex;
 use tokio::time::{Instant, sleep};
 
@@ -32,6 +32,8 @@ pub struct GateHandle {
     pub(super) saved_before: u64,
     pub(super) metrics: Arc<Metrics>,
     pub(super) limits: Limits,
+    /// An allow that was issued before this time is refused.
+    pub(super) last_restore: Option<Timestamp>,
     /// The gate counts its uptime from here.
     pub started: Instant,
 }
@@ -60,6 +62,8 @@ impl GateHandle {
     ) -> Result<Arc<Self>> {
         let (reader, policy) = (ledger.reader(), Arc::new(policy));
         close_interrupted(&ledger, &reader).await?;
+        let last_restore = reader.last_restore().await?;
+        metrics.max_holds.set(limits.max_holds.try_into().unwrap_or(i64::MAX));
         let mut gate = Gate::new(limits.gate(), ledger.is_shared());
         let halts = reader.load(&Subject::Halts, SystemTime::now().into()).await?.stored;
         gate.refresh([(Subject::Halts, halts)], 0, LockSet::default(), Now::default());
@@ -67,8 +71,16 @@ impl GateHandle {
         let state =
             GateState { gate, policy: policy.clone(), requests, stale, metrics: metrics.clone() };
         let (state, saved_before, started) = (state.into(), ledger.saved_changes(), Instant::now());
-        let handle =
-            Arc::new(Self { state, ledger, reader, saved_before, metrics, limits, started });
+        let handle = Arc::new(Self {
+            state,
+            ledger,
+            reader,
+            saved_before,
+            metrics,
+            limits,
+            last_restore,
+            started,
+        });
         handle.enforce(policy).done().await?;
         handle.ledger.attach(handle.clone());
         let after = handle.load_digests(None).await?;

@@ -44,7 +44,15 @@ pub(super) async fn decide(ctx: &mut RequestContext) -> Result<(), Refusal> {
         }
     };
     match decision {
-        Decision::Pass(terms) => accept(ctx, terms),
+        Decision::Pass(mut terms) => match check_signable(ctx, &terms) {
+            Ok(()) => accept(ctx, terms),
+            Err(refusal) => {
+                ctx.fields.shadow = take(&mut terms.shadow);
+                note_matched(ctx, terms.matched.take());
+                reject(ctx, Refusal { rule: Some(terms.rule), ..refusal });
+                Ok(())
+            }
+        },
         Decision::Refuse(mut rejection) => {
             ctx.fields.shadow = take(&mut rejection.shadow);
             note_matched(ctx, rejection.matched.take());
@@ -57,6 +65,15 @@ pub(super) async fn decide(ctx: &mut RequestContext) -> Result<(), Refusal> {
 fn note_matched(ctx: &mut RequestContext, matched: Option<Box<Matched>>) {
     let Matched { rules, fields } = matched.map(|matched| *matched).unwrap_or_default();
     (ctx.fields.rules, ctx.fields.fields) = (rules, fields);
+}
+
+fn check_signable(ctx: &RequestContext, terms: &Terms) -> Result<(), Refusal> {
+    match (&ctx.payload, ctx.snapshot.policy.signer(&terms.inject), ctx.stage) {
+        (Payload::Http(request), Some(signer), Stage::Request) => {
+            signer.check(&request.head.uri, &request.head.headers)
+        }
+        _ => Ok(()),
+    }
 }
 
 fn reject(ctx: &mut RequestContext, refusal: Refusal) {

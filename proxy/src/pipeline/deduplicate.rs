@@ -73,7 +73,12 @@ pub(super) async fn send_and_store(
             }
             Err(refusal) => {
                 // A caller that is told to try again finds the key free, even after a crash.
-                if matches!(refusal.code, Code::UpstreamUnreachable { .. } | Code::Overloaded) {
+                if matches!(
+                    refusal.code,
+                    Code::UpstreamUnreachable { .. }
+                        | Code::Overloaded
+                        | Code::CredentialUnavailable
+                ) {
                     guard.settle();
                     let _ = pipeline.ledger.flush().await;
                 }

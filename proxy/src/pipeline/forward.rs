@@ -16,6 +16,7 @@ use super::body::{Activity, GuardedBody};
 use super::context::{Payload, Pipeline, RequestContext};
 use super::upload::{JsonCopy, upload};
 use super::{ask, deduplicate, inspect, tunnel};
+use crate::credentials::{Credential, TokenSource};
 use crate::gate::{Progress, RequestGuard};
 use crate::guardrails::screening;
 use crate::http::body::{self, Body, BufferedBody};
@@ -33,6 +34,8 @@ struct Outgoing {
     request: Withheld<Request<Body>>,
     /// A copy of its body, unless that streams.
     copy: Option<BufferedBody>,
+    /// Where its access token comes from, if it needs one.
+    tokens: Option<Arc<TokenSource>>,
     route: Route,
     connection: CaptureConnection,
     activity: Arc<Activity>,
@@ -90,10 +93,24 @@ fn prepare(ctx: &mut RequestContext) -> Result<Outgoing, Refusal> {
         }
     };
     let route = Route { reach: terms.reach, protocol: request.protocol() };
+    let body_digest = request.body_digest;
     let mut request = request.outgoing(body, terms.response.is_some()).map_err(|_| unsendable())?;
-    ctx.snapshot.policy.inject(&terms.inject, request.headers_mut());
+    let mut tokens = None;
+    for credential in ctx.snapshot.policy.credentials(&terms.inject) {
+        match credential {
+            Credential::Header(name, value) => {
+                drop(request.headers_mut().insert(name, value.clone()))
+            }
+            Credential::OAuth(source) => tokens = Some(source.clone()),
+            Credential::Aws(_) => {}
+        }
+    }
     if terms.screen.is_some() {
         screening::prepare(request.headers_mut());
+    }
+    // The signature comes last, because it covers other headers.
+    if let Some(signer) = ctx.snapshot.policy.signer(&terms.inject) {
+        signer.sign(&mut request, body_digest)?;
     }
     let is_keyed = ctx.idempotency.is_some();
     Ok(Outgoing {
@@ -108,6 +125,7 @@ fn prepare(ctx: &mut RequestContext) -> Result<Outgoing, Refusal> {
         pipeline: ctx.pipeline.clone(),
         guard,
         copy,
+        tokens,
         route,
         activity,
     })
@@ -122,13 +140,25 @@ impl Outgoing {
             let refusal = Refusal::new(Code::UpstreamFailed { timed_out }, detail);
             Refusal { retryable: self.is_repeatable, ..refusal }
         };
+        let token = match &self.tokens {
+            Some(source) => Some(access_token(source, &pipeline, &guard).await?),
+            None => None,
+        };
         guard.set_progress(Progress::unfinished(OutcomeKind::Unknown, None));
         let (refusal, sent) = tokio::select! {
             biased;
             refusal = guard.until_cut() => (refusal, self.connection.connection_metadata().is_some()),
-            result = pipeline.upstream.send(permit, self.request, self.copy, self.route) => match result {
+            result = pipeline.upstream.send(permit, self.request, self.copy, token.clone(), self.route) => match result {
                 Ok(answer) => match protocol_error(&answer, wants_upgrade) {
-                    None => return Ok(received(answer, guard, idle_timeout)),
+                    None => {
+                        // The next request gets a new token. This one is never sent again.
+                        if answer.status() == StatusCode::UNAUTHORIZED
+                            && let Some((source, token)) = self.tokens.zip(token)
+                        {
+                            source.forget(&token);
+                        }
+                        return Ok(received(answer, guard, idle_timeout));
+                    }
                     Some(why) => (failed(false, why), true),
                 },
                 Err(SendError::NotSent(refusal)) => (refusal, false),
@@ -145,6 +175,20 @@ impl Outgoing {
         guard.set_progress(Progress { kind, status: None, error: Some(refusal.code.name()) });
         Err(refusal)
     }
+}
+
+/// A deny that comes while the token is being fetched still stops the request.
+async fn access_token(
+    source: &Arc<TokenSource>,
+    pipeline: &Pipeline,
+    guard: &RequestGuard,
+) -> Result<HeaderValue, Refusal> {
+    let token = tokio::select! {
+        biased;
+        refusal = guard.until_cut() => Err(refusal),
+        token = source.token(&pipeline.services.client) => token,
+    };
+    token.inspect_err(|refusal| guard.set_error(refusal.code.name()))
 }
 
 fn protocol_error(answer: &Response<Incoming>, wants_upgrade: bool) -> Option<&'static str> {

@@ -22,6 +22,9 @@ const MCP_TIMEOUT: Duration = Duration::from_secs(4);
 /// Returns once the gate has decided to release the request, or has dropped it.
 pub(super) async fn hold(ctx: &mut RequestContext) -> Result<PendingRelease, Refusal> {
     ctx.deadline = None;
+    if must_read_body_to_sign(ctx) {
+        Box::pin(rejudge(ctx, true)).await?;
+    }
     let result = wait(ctx).await;
     ask::finish(ctx, result.as_ref().err());
     result
@@ -73,6 +76,12 @@ async fn wait(ctx: &mut RequestContext) -> Result<PendingRelease, Refusal> {
             }
         }
     }
+}
+
+fn must_read_body_to_sign(ctx: &RequestContext) -> bool {
+    let Payload::Http(request) = &ctx.payload else { return false };
+    let signer = ctx.snapshot.policy.signer(&ctx.terms.inject).filter(|_| request.unread.is_some());
+    signer.is_some_and(|signer| signer.needs_body(&request.head.headers))
 }
 
 async fn until(deadline: Option<Instant>) {

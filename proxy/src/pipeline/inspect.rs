@@ -48,6 +48,7 @@ pub(super) async fn inspect(ctx: &mut RequestContext) -> Result<(), Refusal> {
         (Digest::of(&request.body.bytes), policy.mcp(&request.view(), limits))
     });
     drop((thread, memory));
+    request.body_digest = Some(body);
     let read =
         mcp.map_err(Refusal::from).and_then(|it| it.map_or(Ok(false), |it| note_mcp(ctx, it)));
     cpu::run_if(ctx.size() > LIGHT_BYTES, || take_digests(ctx, body)).await;

@@ -1,5 +1,6 @@
 //! A proxied request, as it is judged and as it is sent. The two differ only in what a hop adds.
 
+use holdshort_policy::digest::Digest;
 use holdshort_policy::rules::Http;
 use http::header::{
     CONNECTION, CONTENT_LENGTH, COOKIE, EXPECT, HOST, MAX_FORWARDS, TE, TRANSFER_ENCODING, UPGRADE,
@@ -23,6 +24,8 @@ pub(super) struct HttpRequest {
     /// This is set until the body has been read whole, or has been sent as a stream.
     pub unread: Option<BodyReader<Incoming>>,
     pub body: BufferedBody,
+    /// It is set once the whole body has been inspected.
+    pub body_digest: Option<Digest>,
     /// Whether the body is so large, once decoded, that it is judged off the async workers.
     pub is_heavy: bool,
     /// The memory that judging a heavy body can take. It is reserved only while that goes on.
@@ -81,6 +84,7 @@ impl HttpRequest {
             target,
             unread: Some(body),
             body: BufferedBody::default(),
+            body_digest: None,
             is_heavy: false,
             parse_memory: 0,
             upgrade,

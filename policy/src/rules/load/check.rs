@@ -8,6 +8,7 @@ use http::header::AUTHORIZATION;
 use serde_json::{Map, Value};
 use serde_saphyr::{Location, Spanned};
 
+use super::inject::is_loopback;
 use super::loader::Loader;
 use super::schema::{self, Auth, Inject};
 use super::yaml::{Given, List, Text};
@@ -25,11 +26,6 @@ const MIN_CHARS: usize = 100;
 /// A preset's value, as if it were written at `place`.
 fn at(place: Location, value: &str) -> Text {
     Spanned::new(value.into(), place, place)
-}
-
-fn is_loopback(url: &Uri) -> bool {
-    let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse().is_ok_and(|it: std::net::IpAddr| it.is_loopback())
 }
 
 impl Loader<'_, '_> {
@@ -134,7 +130,8 @@ impl Loader<'_, '_> {
             return None;
         }
         let (file, plain_http) = (auth.file.as_ref().cloned().into(), auth.plain_http);
-        let inject = Inject { header, prefix: prefix.into(), file, env: env.into(), plain_http };
+        let (header, prefix, env) = (Some(header).into(), prefix.into(), env.into());
+        let inject = Inject { header, prefix, file, env, plain_http, ..Inject::default() };
         self.injection(&Spanned::new(inject, place, place), name)
     }
 

@@ -1,18 +1,11 @@
 //! Loads what comes with a rule's allow: private addresses, tunnels, upgrades and credentials.
 
-use http::{HeaderName, HeaderValue};
-use serde_saphyr::Spanned;
-
 use super::loader::{Loader, MAIN_FILE_ONLY};
-use super::schema::{self, Action, Inject};
+use super::schema::{self, Action};
+use crate::rules::Reach;
 use crate::rules::pattern::HostPattern;
 use crate::rules::rule::Grant;
 use crate::rules::selector::Selector;
-use crate::rules::{Injection, Reach, SecretSource};
-
-/// Headers that frame or route a request, or that the rules rely on.
-const RESERVED: &str = "host connection content-length content-type content-encoding expect \
-    idempotency-key keep-alive proxy-authorization proxy-connection te trailer transfer-encoding upgrade";
 
 impl Loader<'_, '_> {
     pub(super) fn grant(&mut self, given: &schema::Rule, selector: &Selector) -> Grant {
@@ -62,36 +55,5 @@ impl Loader<'_, '_> {
             inject,
             inject_over_plain_http: given.inject.value().is_some_and(|inject| inject.plain_http),
         }
-    }
-
-    pub(super) fn injection(&mut self, given: &Spanned<Inject>, rule: &str) -> Option<Injection> {
-        let Inject { header, prefix, file, env, .. } = &given.value;
-        if let Some(prefix) = prefix.as_ref().filter(|it| HeaderValue::from_str(&it.value).is_err())
-        {
-            self.error(prefix.referenced, "a header cannot hold this prefix");
-        }
-        let is_variable = |name: &str| !name.is_empty() && !name.contains(['=', '\0', '$', ' ']);
-        let source = match (file.value(), env.as_ref()) {
-            (Some(file), None) => Some(SecretSource::File(self.path_of(file))),
-            (None, Some(env)) if is_variable(&env.value) => {
-                Some(SecretSource::Env(env.value.clone()))
-            }
-            (None, Some(env)) => {
-                self.error(env.referenced, "give the variable's bare name, as in `env: API_KEY`");
-                None
-            }
-            _ => {
-                self.error(given.referenced, "`inject` takes either `file` or `env`");
-                None
-            }
-        };
-        let name = header.value.parse().ok().filter(|name: &HeaderName| {
-            !name.as_str().starts_with("holdshort-") && !RESERVED.split(' ').any(|it| name == it)
-        });
-        if name.is_none() {
-            self.error(header.referenced, format!("a credential cannot go in `{}`", header.value));
-        }
-        let prefix = prefix.value().cloned().unwrap_or_default();
-        Some(Injection { rule: rule.into(), header: name?, prefix, source: source? })
     }
 }

@@ -5,6 +5,7 @@ mod check;
 mod grant;
 mod guardrails;
 mod holds;
+mod inject;
 mod lint;
 mod loader;
 mod operators;

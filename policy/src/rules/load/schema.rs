@@ -8,6 +8,7 @@ use serde_saphyr::{Location, Spanned};
 use super::scalar::{as_typed, spanned};
 use super::yaml::{Given, List, Text};
 use crate::clearance::{OperatorRole, Stage};
+use crate::rules::ClientAuth;
 use crate::rules::NonText;
 use crate::rules::{Counts, Per};
 
@@ -195,18 +196,51 @@ pub enum ScreenFormat {
     Text,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Inject {
+    pub header: Given<String>,
+    pub prefix: Given<String>,
+    pub file: Given<String>,
+    pub env: Given<String>,
+    pub oauth: Given<OAuth>,
+    pub aws: Given<Aws>,
+    #[serde(deserialize_with = "as_typed")]
+    pub plain_http: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "`{ file: PATH }` or `{ env: NAME }`")]
+pub struct Secret {
+    pub file: Given<String>,
+    pub env: Given<String>,
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Inject {
-    pub header: Text,
+pub struct OAuth {
+    pub token_url: Text,
+    pub client_id: Text,
+    pub client_secret: Spanned<Secret>,
     #[serde(default)]
-    pub prefix: Given<String>,
+    pub client_auth: Given<ClientAuth>,
     #[serde(default)]
-    pub file: Given<String>,
+    pub scopes: Given<List>,
     #[serde(default)]
-    pub env: Given<String>,
-    #[serde(default, deserialize_with = "as_typed")]
-    pub plain_http: bool,
+    pub audience: Given<String>,
+    #[serde(default)]
+    pub resource: Given<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Aws {
+    pub region: Text,
+    pub service: Text,
+    pub access_key_id: Spanned<Secret>,
+    pub secret_access_key: Spanned<Secret>,
+    #[serde(default)]
+    pub session_token: Given<Secret>,
 }
 
 #[derive(Deserialize)]

@@ -111,7 +111,7 @@ async fn exchange(
     for body in calls.bodies {
         print(format!("POST {url}"))?;
         if let Some(auth) = &call.check.auth {
-            print(format!("{}: {}{HIDDEN}", auth.header, auth.prefix))?;
+            print(format!("{}: {}{HIDDEN}", auth.header, auth.prefix()))?;
         }
         print(secrets.shown(body.as_bytes()))?;
         let api = call.api(client);
@@ -137,7 +137,7 @@ impl Secrets {
     fn of(call: &CheckCall) -> Self {
         let key =
             call.check.auth.as_ref().zip(call.credential.as_ref()).map(|(auth, (_, value))| {
-                let bare = value.as_bytes().get(auth.prefix.len()..).unwrap_or_default();
+                let bare = value.as_bytes().get(auth.prefix().len()..).unwrap_or_default();
                 String::from_utf8_lossy(bare).into_owned()
             });
         let query = call.check.url.query().unwrap_or_default();

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf, absolute};
 use std::sync::Arc;
 
 use anyhow::Result;
-use holdshort_policy::rules::{Injection, SecretSource};
+use holdshort_policy::rules::{CredentialKind, Injection};
 use pem::{EncodeConfig, LineEnding, Pem};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use rustls::pki_types::CertificateDer;
@@ -34,6 +34,7 @@ const CA_BUNDLE: [&str; 7] = [
 const REMOVED: [&str; 3] = ["ALL_PROXY", "all_proxy", "HOLDSHORT_KEY_FILE"];
 /// A check may use one of these, but the agent needs the same key for its model.
 const MODEL_KEYS: [&str; 2] = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
+const AWS_KEY: [&str; 2] = ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"];
 
 pub struct Environment {
     run: Arc<str>,
@@ -46,6 +47,7 @@ pub struct Environment {
     pub certificates: Vec<CertificateDer<'static>>,
     pub key: Option<PathBuf>,
     secret_variables: Vec<OsString>,
+    signs_for_aws: bool,
     /// It is deleted when this is dropped, so this must outlive the command.
     _ca_bundle_file: NamedTempFile,
 }
@@ -63,9 +65,10 @@ impl Environment {
         let mut secret_variables: Vec<_> =
             secrets.filter_map(clap::Arg::get_env).map(OsString::from).collect();
         let policy = sidecar.pipeline.gate.policy();
-        let of_checks = policy.checks().filter_map(|(_, check)| variable(check.auth.as_ref()?));
-        let of_checks = of_checks.filter(|name| !MODEL_KEYS.contains(name));
-        let injected = policy.injections().iter().filter_map(variable);
+        let of_checks = policy.checks().filter_map(|(_, check)| check.auth.as_ref());
+        let of_checks =
+            of_checks.flat_map(Injection::variables).filter(|name| !MODEL_KEYS.contains(name));
+        let injected = policy.injections().iter().flat_map(Injection::variables);
         secret_variables.extend(injected.chain(of_checks).map(OsString::from));
         let password =
             settings.proxy_password_file.as_deref().map(keyfile::read_secret).transpose()?;
@@ -84,6 +87,10 @@ impl Environment {
             certificates,
             key: key.map(absolute).transpose()?,
             secret_variables,
+            signs_for_aws: policy
+                .injections()
+                .iter()
+                .any(|it| matches!(it.kind, CredentialKind::Aws(_))),
             _ca_bundle_file: bundle,
         })
     }
@@ -91,6 +98,11 @@ impl Environment {
     pub fn apply(&self, command: &mut Command) {
         for name in REMOVED.map(OsString::from).iter().chain(&self.secret_variables) {
             command.env_remove(name);
+        }
+        // An AWS SDK sends nothing until it has found some key to sign with.
+        if self.signs_for_aws && !AWS_KEY.iter().all(|name| is_inherited(command, name)) {
+            command.envs(AWS_KEY.map(|name| (name, "holdshort-placeholder")));
+            command.env_remove("AWS_SESSION_TOKEN");
         }
         let password = utf8_percent_encode(&self.password, NON_ALPHANUMERIC);
         let proxy = format!("http://{}:{password}@{}", self.run, self.proxy);
@@ -116,11 +128,9 @@ impl Environment {
     }
 }
 
-fn variable(injection: &Injection) -> Option<&str> {
-    match &injection.source {
-        SecretSource::Env(name) => Some(name),
-        SecretSource::File(_) => None,
-    }
+fn is_inherited(command: &Command, name: &str) -> bool {
+    let is_removed = command.as_std().get_envs().any(|(key, value)| key == name && value.is_none());
+    !is_removed && std::env::var_os(name).is_some()
 }
 
 fn reachable(mut address: SocketAddr) -> SocketAddr {

@@ -6,6 +6,7 @@ use http::StatusCode;
 pub enum Code {
     BadRequest,
     AmbiguousRequest,
+    CannotSign,
     PolicyDenied,
     PolicyError,
     GuardrailDenied,
@@ -44,6 +45,8 @@ pub enum Code {
     UpstreamFailed {
         timed_out: bool,
     },
+    /// No access token could be had, so nothing was sent.
+    CredentialUnavailable,
     UnreadableAnswer,
     Overloaded,
     LedgerUnavailable,
@@ -63,6 +66,7 @@ impl Code {
         match self {
             Self::BadRequest => ("bad_request", 400, "Bad Request"),
             Self::AmbiguousRequest => ("ambiguous_request", 400, "Ambiguous Request"),
+            Self::CannotSign => ("cannot_sign", 400, "Request Cannot Be Signed"),
             Self::PolicyDenied => ("policy_denied", 403, "Denied By Policy"),
             Self::PolicyError => ("policy_error", 403, "Policy Could Not Be Evaluated"),
             Self::GuardrailDenied => ("guardrail_denied", 403, "Denied By Guardrail"),
@@ -99,6 +103,7 @@ impl Code {
             Self::UpstreamFailed { timed_out } => {
                 ("upstream_failed", gateway(timed_out), "Upstream Failed")
             }
+            Self::CredentialUnavailable => ("credential_unavailable", 502, "No Access Token"),
             Self::UnreadableAnswer => ("unreadable_answer", 502, "Answer Cannot Be Screened"),
             Self::Overloaded => ("overloaded", 503, "Overloaded"),
             Self::LedgerUnavailable => ("ledger_unavailable", 503, "Ledger Unavailable"),
@@ -130,6 +135,7 @@ impl Code {
                     | Self::Abandoned
                     | Self::OriginalInFlight
                     | Self::ClientTimeout
+                    | Self::CredentialUnavailable
                     | Self::UpstreamUnreachable { .. }
             )
     }
@@ -141,7 +147,12 @@ impl Code {
 
     /// Whether it follows a release, and is recorded as that request's outcome.
     pub fn is_upstreams(self) -> bool {
-        matches!(self, Self::UpstreamUnreachable { .. } | Self::UpstreamFailed { .. })
+        matches!(
+            self,
+            Self::UpstreamUnreachable { .. }
+                | Self::UpstreamFailed { .. }
+                | Self::CredentialUnavailable
+        )
     }
 
     /// Its error type under RFC 9209.
