@@ -47,6 +47,9 @@ pub struct RequestFields {
     /// The values of the rules' `record`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub fields: Fields,
+    /// No rule grants it, and it may pass only because the sidecar is learning.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub uncovered: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub policy: Option<Digest>,
     /// For a tool call in a model's answer, the receipt of that answer's request. For an adapter's

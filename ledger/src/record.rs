@@ -23,6 +23,9 @@ pub enum Event {
         serial: Option<u64>,
         #[serde(flatten)]
         keyring: Keyring,
+        /// What no rule covers is allowed, because the sidecar was started with `--learn`.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        learning: bool,
         version: &'static str,
     },
     Clearance {

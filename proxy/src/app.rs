@@ -31,6 +31,7 @@ use crate::metrics::Metrics;
 use crate::net::ca::CertificateAuthority;
 use crate::net::{Dialer, InternalClient};
 use crate::pipeline::{FixedAgent, Pipeline};
+use crate::traffic::TrafficWriter;
 use crate::upstream::Upstream;
 use holdshort_ledger::answers::Answers;
 use holdshort_ledger::database::Location;
@@ -60,6 +61,7 @@ impl Sidecar {
 
     /// As [`start`](Self::start), but the proxy will listen only inside the sandbox.
     pub async fn start_for_sandbox(settings: &Settings, agent: Option<FixedAgent>) -> Result<Self> {
+        config::create_policy_if_learning(settings)?;
         let listen = Some((Ipv4Addr::LOCALHOST, settings.listen.map_or(0, |it| it.port())).into());
         let sidecar =
             Self::build(&Settings { listen, ..settings.clone() }, (0, 0), true, agent).await?;
@@ -121,7 +123,13 @@ impl Sidecar {
             Answers::open(&answers, &ledger, limits.idempotency_ttl, limits.max_stored_bytes)
                 .await?;
         let in_force = policy.digest();
-        let gate = GateHandle::start(ledger.clone(), policy, limits, metrics.clone()).await?;
+        let traffic = settings.learn.as_deref().map(|file| {
+            let (limit, secret) = (limits.max_learn_bytes, operator_key.as_bytes());
+            TrafficWriter::start(file, limit, &policy, secret, metrics.clone())
+        });
+        let traffic = traffic.transpose()?;
+        let gate =
+            GateHandle::start(ledger.clone(), policy, limits, metrics.clone(), traffic).await?;
         let enforcer = gate.clone();
         let enforce = move |policy| enforcer.enforce(Arc::new(policy));
         // A sandbox protects only the files that the first policy named. A bundle needs no protection.
@@ -208,6 +216,9 @@ impl Sidecar {
             tracing::warn!(unfinished, "connections were cut at the end of --drain-timeout");
         }
         self.control_tasks.drain(CONTROL_DRAIN).await;
+        if let Some(traffic) = &gate.traffic {
+            traffic.finish().await;
+        }
         ledger.flush().await.context("the last records were not written")?;
         self.exporters.finish().await;
         self.state.close().await;

@@ -18,6 +18,7 @@ mod net;
 mod pipeline;
 #[cfg(target_os = "linux")]
 mod sandbox;
+mod traffic;
 mod upstream;
 
 fn main() -> std::process::ExitCode {

@@ -35,6 +35,9 @@ pub struct Metrics {
     pub max_holds: Gauge,
     pub gate_subjects: Gauge,
     pub ledger_available: Gauge,
+    pub learning: Gauge,
+    pub uncovered: Counter,
+    pub unrecorded: Counter,
 }
 
 fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
@@ -64,6 +67,9 @@ impl Metrics {
             ),
             gate_subjects: add(to, "gate_subjects", "Runs and keys in memory", Gauge::default()),
             ledger_available: add(to, "ledger_available", "1 if writable", Gauge::default()),
+            learning: add(to, "learning", "1 under --learn", Gauge::default()),
+            uncovered: add(to, "uncovered", "Actions let through by --learn", Counter::default()),
+            unrecorded: add(to, "unrecorded", "Actions missing from its file", Counter::default()),
             registry,
         };
         // An alert on an increase needs the series to exist before its first failure.

@@ -18,6 +18,7 @@ PROXY_LAYERS = [
     "exporters",
     "credentials",
     "config",
+    "traffic",
     "upstream",
     "gate",
     "guardrails",

@@ -9,8 +9,8 @@ use super::matched::FieldRecorder;
 use super::reading::mcp::{self, McpRequest};
 use super::rule::Effect;
 use super::{
-    Action, BodyLimits, Caller, Decision, Http, Input, Matched, Policy, Reach, ReadingSet,
-    Rejection, Rule, Shadow, Terms, Tristate, Would, inject, reading_set,
+    Action, BodyLimits, Caller, Decision, Http, Input, LEARNING_RULE, Matched, Policy, Reach,
+    ReadingSet, Rejection, Rule, Shadow, Terms, Tristate, Would, inject, reading_set,
 };
 use crate::clearance::Stage;
 
@@ -179,7 +179,7 @@ impl Policy {
         (decision, left.min(input.steps.left.get()) >= 0)
     }
 
-    fn terms(&self, input: &Input<'_>, rules: &[&Rule]) -> Result<Terms, Rejection> {
+    pub(super) fn terms(&self, input: &Input<'_>, rules: &[&Rule]) -> Result<Terms, Rejection> {
         let readings = ReadingSet::new(input, rules, self.bound_agents(&input.caller))?;
         let results = results(&self.index.expand_groups(&readings), &readings);
         let matching = || results.iter().filter(|it| it.is_match()).map(|it| it.rule);
@@ -225,8 +225,13 @@ impl Policy {
         for (at, reading) in readings.all().enumerate() {
             let granting = results.iter().filter(|result| result.grants.binary_search(&at).is_ok());
             let granting = granting.map(|result| result.rule);
-            let first =
-                granting.clone().next().ok_or_else(|| not_allowed(rules, &reading, at == 0))?;
+            let Some(first) = granting.clone().next() else {
+                let reach = self.uncovered_reach(input);
+                let reach = reach.ok_or_else(|| not_allowed(rules, &reading, at == 0))?;
+                let (rule, reach) = (LEARNING_RULE.into(), terms.reach.min(reach));
+                terms = Terms { rule, reach, is_uncovered: true, ..Terms::default() };
+                continue;
+            };
             let reach =
                 granting.clone().map(|rule| rule.selector.reach(input).max(rule.grant.reach));
             terms.reach = terms.reach.min(reach.max().unwrap_or_default());
@@ -254,7 +259,7 @@ impl Policy {
     }
 
     /// What the shadow rules would have done.
-    fn shadows(&self, input: &Input<'_>, rules: &[&Rule]) -> Vec<Shadow> {
+    pub(super) fn shadows(&self, input: &Input<'_>, rules: &[&Rule]) -> Vec<Shadow> {
         let shadow = |rule: &Rule, would| Shadow { rule: rule.about.name.clone(), would };
         let Ok(readings) = ReadingSet::new(input, rules, self.bound_agents(&input.caller)) else {
             return rules.iter().map(|rule| shadow(rule, Would::Fail)).collect();

@@ -22,6 +22,8 @@ pub struct Terms {
     pub request: Option<Hold>,
     pub response: Option<Hold>,
     pub screen: Option<Screen>,
+    /// No rule grants it, and it passes only because the sidecar is learning.
+    pub is_uncovered: bool,
     pub reach: Reach,
     pub upstream_honours_keys: bool,
     /// Indexes into the policy's injections.

@@ -7,7 +7,7 @@ use super::deny_message::forbidden;
 use super::evaluate::{in_rule, known_value};
 use super::rule::HandoffRule;
 use super::selector::any_of;
-use super::{Caller, Policy, Rejection, Tristate};
+use super::{Caller, LEARNING_RULE, Policy, Rejection, Tristate};
 use crate::clearance::Profile;
 use crate::digest::Digest;
 
@@ -85,6 +85,9 @@ impl Policy {
                 Ok(Handoff { rule: Some(rule.about.name.clone()), widens: rule.widens })
             }
             _ if !self.lists_handoffs => Ok(Handoff::default()),
+            _ if self.is_learning => {
+                Ok(Handoff { rule: Some(LEARNING_RULE.into()), widens: false })
+            }
             _ => {
                 let name = |agent: Option<&str>| {
                     agent.map_or("an unnamed agent".into(), |it| format!("`{it}`"))

@@ -28,14 +28,17 @@ mod policy;
 mod problems;
 mod reading;
 mod reading_set;
+mod recorded;
 mod rule;
 mod secret_names;
 mod selector;
 mod tristate;
+mod uncovered;
 
 pub use self::action::{Action, BodyLimits, Caller, Http};
 pub use self::bundle::is_bundle;
 pub use self::check::{Calls, Check, NonText, Role, Unsendable};
+pub use self::condition::HIDDEN;
 pub use self::credential::{
     AwsKey, ClientAuth, CredentialKind, Injection, OAuthClient, SecretSource,
 };
@@ -49,9 +52,11 @@ pub use self::handoff::Handoff;
 pub use self::policy::{Guardrail, Policy, ReadFile};
 pub use self::problems::{Problem, Problems};
 pub use self::reading::{
-    MEMORY_FACTOR, McpRequest, decode_content, decodes_within, has_mcp_header, parse_document,
-    parse_json, parse_memory, shown_body,
+    MEMORY_FACTOR, McpRequest, decode_content, decodes_within, encode_content, has_mcp_header,
+    parse_document, parse_json, parse_memory, shown_body,
 };
+pub use self::recorded::{Missing, Operation, Outline, Protocol, Unknown};
 pub use self::rule::{About, Breaker, Counts};
 pub use self::secret_names::{is_secret_header, is_secret_parameter};
+pub use self::uncovered::LEARNING_RULE;
 use self::{input::Input, input::Reading, reading_set::ReadingSet, rule::Rule, tristate::Tristate};

@@ -50,6 +50,9 @@ pub struct Policy {
     pub(super) breakers: Vec<Breaker>,
     pub(super) warnings: Vec<Problem>,
     pub(super) has_flaws: bool,
+    /// Each guardrail's `keys`, as the policy spells them.
+    pub(super) key_files: BTreeMap<Arc<str>, Vec<String>>,
+    pub(super) is_learning: bool,
 }
 
 impl Policy {
@@ -95,6 +98,11 @@ impl Policy {
 
     pub fn guardrail(&self, name: &str) -> Option<&Guardrail> {
         self.guardrails.get(name)
+    }
+
+    /// The guardrails that post clearances without being asked, each with the names of its key files.
+    pub fn unasked_guardrails(&self) -> impl Iterator<Item = (&Arc<str>, &Vec<String>)> {
+        self.key_files.iter().filter(|(name, _)| self.guardrail(name) == Some(&Guardrail::Unasked))
     }
 
     /// Whether a person, and not a program, answers for this guardrail.

@@ -53,7 +53,7 @@ enum Command {
     Halt(halt::Args),
     /// Lift a halt
     Resume(halt::Args),
-    /// Check, test, explain and sign policies
+    /// Draft, check, test, replay, explain and sign policies
     #[command(subcommand)]
     Policy(policy::Command),
     /// Read and verify the ledger

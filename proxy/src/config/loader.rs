@@ -1,5 +1,6 @@
 //! Where the policy comes from: a file, or an authority's signed bundle in a file or at a URL.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,13 +14,15 @@ use http::{Request, Uri};
 use tokio::time::Instant;
 
 use super::policy::{LoadedPolicy, Sources};
-use crate::config::settings::Settings;
+use crate::config::settings::{DEFAULT_POLICY, Settings};
 use crate::config::state::POLICY_BUNDLE;
-use crate::keyfile::{self, PRIVATE};
+use crate::keyfile::{self, PRIVATE, PUBLIC};
 use crate::net::InternalClient;
 
 const FETCH_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_BUNDLE: usize = 16 << 20;
+const NO_RULES: &str =
+    "# Replace this with the output of `holdshort policy draft`.\nversion: 1\nrules: []\n";
 
 pub struct Loader {
     /// The file. For a URL it is only a name, and files to inject are found from where we run.
@@ -32,6 +35,25 @@ pub struct Loader {
     /// The bundle as last read, or as last fetched.
     bundle: Bytes,
     sources: Sources,
+    is_learning: bool,
+    /// Learning needs no policy file. Once there has been one, its loss is an error as ever.
+    may_lack_file: bool,
+}
+
+/// A sandbox can protect only a file that exists. Without one, a confined command could write the
+/// policy of the next run.
+pub fn create_policy_if_learning(settings: &Settings) -> Result<()> {
+    let path = Path::new(&settings.policy);
+    let is_needed = may_lack_file(settings) && !path.exists();
+    if is_needed { keyfile::create(path, NO_RULES, PUBLIC) } else { Ok(()) }
+}
+
+/// A policy under any other name must exist, so that a misspelt name does not lift its denies.
+fn may_lack_file(settings: &Settings) -> bool {
+    settings.learn.is_some()
+        && settings.policy == DEFAULT_POLICY
+        && settings.policy_authority.is_none()
+        && !Path::new(DEFAULT_POLICY).is_symlink()
 }
 
 struct Remote {
@@ -86,6 +108,8 @@ impl Loader {
             newest: None,
             bundle: Bytes::new(),
             sources: Sources::default(),
+            is_learning: settings.learn.is_some(),
+            may_lack_file: may_lack_file(settings),
         })
     }
 
@@ -126,12 +150,17 @@ impl Loader {
         self.sources = Sources::default();
         let (path, sources) = (&self.path, &mut self.sources);
         if self.remote.is_none() {
-            let text = sources.read(path).with_context(|| {
+            let mut text = sources.read(path);
+            self.may_lack_file &= text.as_ref().is_err_and(|it| it.kind() == ErrorKind::NotFound);
+            if self.may_lack_file {
+                text = Ok(NO_RULES.into());
+            }
+            let text = text.with_context(|| {
                 format!("cannot read the policy {}; `holdshort init` makes one", path.display())
             });
             self.bundle = text?.into();
         }
-        let policy = match &self.authority {
+        let mut policy = match &self.authority {
             Some(authority) => Policy::load_bundle(path, &self.bundle, authority)?,
             None if is_bundle(&self.bundle) => {
                 bail!("{} is a signed bundle; give its key with --policy-authority", path.display())
@@ -147,6 +176,9 @@ impl Loader {
                 "the bundle's serial is {serial}, and an older bundle is never taken: sign it \
                  again with a serial above {newest}"
             );
+        }
+        if self.is_learning {
+            policy.start_learning();
         }
         LoadedPolicy::new(policy, sources)
     }

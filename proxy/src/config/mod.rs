@@ -9,6 +9,6 @@ pub mod sandbox;
 pub mod settings;
 pub mod state;
 
-pub use self::loader::Loader;
+pub use self::loader::{Loader, create_policy_if_learning};
 pub use self::policy::LoadedPolicy;
 pub use self::reload::keep_current;

@@ -83,6 +83,16 @@ impl LoadedPolicy {
         self.check_credentials.get(guardrail).cloned()
     }
 
+    /// The values of the fixed headers that it injects and that it sends to checks.
+    pub fn secrets(&self) -> impl Iterator<Item = &str> {
+        let injected = self.credentials.iter().filter_map(|credential| match credential {
+            Credential::Header(_, value) => Some(value),
+            Credential::OAuth(_) | Credential::Aws(_) => None,
+        });
+        let of_checks = self.check_credentials.values().map(|(_, value)| value);
+        injected.chain(of_checks).filter_map(|value| value.to_str().ok())
+    }
+
     /// The policy's own file, what it includes, and its public keys.
     pub fn files(&self) -> &[PathBuf] {
         &self.files

@@ -14,11 +14,12 @@ use holdshort_policy::time::parse_duration;
 use crate::net::{Dialer, ParentProxy, tls};
 
 pub const DEFAULT_STATE: &str = "holdshort-state";
+pub const DEFAULT_POLICY: &str = "holdshort.yaml";
 
 #[derive(Clone, Args)]
 pub struct Settings {
     /// The policy: a file, or the URL of a signed bundle
-    #[arg(long, env = "HOLDSHORT_POLICY", default_value = "holdshort.yaml")]
+    #[arg(long, env = "HOLDSHORT_POLICY", default_value = DEFAULT_POLICY)]
     #[arg(value_name = "FILE|URL")]
     pub policy: String,
     /// An authority's public key; then only bundles that it has signed are taken
@@ -28,6 +29,9 @@ pub struct Settings {
     #[arg(long, env = "HOLDSHORT_POLICY_POLL", default_value = "30s")]
     #[arg(value_name = "TIME", value_parser = parse_duration)]
     pub policy_poll: Duration,
+    /// Allow what no rule covers, and append all requests to this file, for `policy draft`
+    #[arg(long, env = "HOLDSHORT_LEARN", value_name = "FILE")]
+    pub learn: Option<PathBuf>,
     /// The folder for the ledger and the sidecar's keys; made on first start
     #[arg(long, env = "HOLDSHORT_STATE", value_name = "DIR", default_value = DEFAULT_STATE)]
     pub state: PathBuf,
@@ -173,6 +177,10 @@ pub struct Limits {
     #[arg(long, env = "HOLDSHORT_MAX_STORED_BYTES", default_value = "256MiB")]
     #[arg(value_name = "SIZE", value_parser = size)]
     pub max_stored_bytes: usize,
+    /// The file of --learn; nothing is added past this
+    #[arg(long, env = "HOLDSHORT_MAX_LEARN_BYTES", default_value = "256MiB")]
+    #[arg(value_name = "SIZE", value_parser = size)]
+    pub max_learn_bytes: usize,
 }
 
 impl Limits {

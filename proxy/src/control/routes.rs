@@ -107,7 +107,7 @@ async fn info(pipeline: State<Arc<Pipeline>>, proxy: SocketAddr) -> Json<Value> 
     let mut info = json!({
         "version": env!("CARGO_PKG_VERSION"),
         "audience": policy.keyring().audience,
-        "authorize": policy.has_authorize_rules(),
+        "authorize": policy.has_authorize_rules() || policy.is_learning(),
         "handoff_args": policy.reads_handoff_args(),
         "proxy": proxy,
         "tunnels": policy.tunnel_hosts(),

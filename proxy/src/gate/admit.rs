@@ -118,6 +118,13 @@ impl GateHandle {
                 is_current.then(admit).transpose()
             });
             if let Some(admitted) = admitted.await? {
+                let is_new =
+                    admitted.as_ref().map_or_else(|it| it.recorded.is_some(), |it| !it.duplicate);
+                if let Some((writer, handoff)) =
+                    self.traffic.as_ref().zip(handoff).filter(|_| is_new)
+                {
+                    handoff.write_to(writer, &clearance, &parent);
+                }
                 return admitted;
             }
         }

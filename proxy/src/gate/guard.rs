@@ -15,6 +15,7 @@ use super::handle::GateHandle;
 use super::records::{Progress, SharedState, Signal};
 use crate::http::refusal::{Code, Refusal};
 use crate::limits::{ConnectionSlot, OriginSlot};
+use crate::traffic::PendingEntry;
 
 pub struct RequestGuard {
     pub id: RequestId,
@@ -58,6 +59,14 @@ impl RequestGuard {
             state.requests.insert(self.id, self.shared.clone());
             state.step(Event::Arrive(self.id, request), now, batch);
         });
+    }
+
+    /// Replaces the copy that `--learn` will write, unless the gate has decided on it already.
+    pub fn set_traffic_entry(&self, entry: Box<PendingEntry>) {
+        let traffic = &mut self.shared.recorder.lock().traffic;
+        if !traffic.as_ref().is_some_and(|earlier| earlier.is_decided()) {
+            *traffic = Some(entry);
+        }
     }
 
     pub async fn next_signal(&self) -> Signal {

@@ -20,6 +20,7 @@ use super::state::GateState;
 use crate::config::LoadedPolicy;
 use crate::config::settings::Limits;
 use crate::metrics::Metrics;
+use crate::traffic::TrafficWriter;
 
 /// A subject that nothing has used for between one and two of these is evicted from the cache.
 const SWEEP_INTERVAL: Duration = Duration::from_secs(5);
@@ -36,6 +37,8 @@ pub struct GateHandle {
     pub(super) last_restore: Option<Timestamp>,
     /// The gate counts its uptime from here.
     pub started: Instant,
+    /// It is present under `--learn`.
+    pub traffic: Option<TrafficWriter>,
 }
 
 /// What the rules need to judge a request of one run. The gate notices when it is out of date.
@@ -59,6 +62,7 @@ impl GateHandle {
         policy: LoadedPolicy,
         limits: Limits,
         metrics: Arc<Metrics>,
+        traffic: Option<TrafficWriter>,
     ) -> Result<Arc<Self>> {
         let (reader, policy) = (ledger.reader(), Arc::new(policy));
         close_interrupted(&ledger, &reader).await?;
@@ -80,6 +84,7 @@ impl GateHandle {
             limits,
             last_restore,
             started,
+            traffic,
         });
         handle.enforce(policy).done().await?;
         handle.ledger.attach(handle.clone());
@@ -116,6 +121,7 @@ impl GateHandle {
             owner: policy.owner().map(str::to_owned),
             serial: policy.serial(),
             keyring: policy.keyring().clone(),
+            learning: policy.is_learning(),
             version: env!("CARGO_PKG_VERSION"),
         };
         // A large policy is slow to free, so the old one is dropped outside the lock.

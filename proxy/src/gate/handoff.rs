@@ -1,18 +1,40 @@
 //! Puts the `start` of a sub-run to the policy's `handoffs`, outside the gate's lock.
 
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use holdshort_ledger::Event;
 use holdshort_policy::clearance::Clearance;
-use holdshort_policy::rules::Caller;
+use holdshort_policy::rules::{Caller, LEARNING_RULE};
 
 use super::handle::Snapshot;
 use crate::http::refusal::Refusal;
 use crate::limits::cpu;
+use crate::traffic::{Action, Entry, PolicyOutcome, RawContent, TrafficWriter};
 
 pub(super) struct JudgedHandoff {
     pub record: Event,
     pub refusal: Option<Refusal>,
+}
+
+impl JudgedHandoff {
+    /// Writes it to the file of `--learn`.
+    pub fn write_to(&self, writer: &TrafficWriter, start: &Clearance, source: &Snapshot) {
+        let Event::Handoff { rule, code, .. } = &self.record else { return };
+        let has_args = start.profile.as_ref().is_some_and(|target| target.args.is_some());
+        let entry = Entry {
+            id: start.id.to_string().into(),
+            time_ms: SystemTime::now().into(),
+            action: Action::Handoff { has_args: has_args || source.policy.reads_handoff_args() },
+            run: start.scope.run.clone(),
+            lineage: start.profile.iter().chain(&source.lineage).cloned().collect(),
+            outcome: code.map_or_else(PolicyOutcome::allow, PolicyOutcome::named),
+            uncovered: rule.as_deref() == Some(LEARNING_RULE),
+            rule: rule.clone(),
+            ..Entry::default()
+        };
+        writer.pending(entry, RawContent::Missing, source.policy.clone()).decided();
+    }
 }
 
 /// `source` is about the parent. It returns `None` for a clearance that starts no sub-run.

@@ -15,6 +15,7 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
 use crate::http::refusal::Refusal;
+use crate::traffic::PendingEntry;
 
 /// What the gate tells the task that serves a request.
 pub enum Signal {
@@ -103,6 +104,8 @@ pub(super) struct Recorder {
     pub progress: Progress,
     /// The uptime at which its hold began, while that lasts.
     pub held_since: Option<Duration>,
+    /// Its copy for the file of `--learn`.
+    pub traffic: Option<Box<PendingEntry>>,
     /// The commit that released it and the uptime then, until its outcome is recorded.
     outcome_due: Option<(Commit, Duration)>,
 }
@@ -138,6 +141,7 @@ impl Recorder {
         if stage == Stage::Request && replay.is_none() && self.fields.host.is_some() {
             self.outcome_due = Some((batch.commit(), uptime));
         }
+        self.traffic.iter_mut().for_each(|entry| entry.decided());
         PendingRelease { permit, replay, was_held: held.is_some() }
     }
 
@@ -148,12 +152,13 @@ impl Recorder {
 
     /// This is the only place where a drop is recorded.
     pub fn refuse(
-        &self,
+        &mut self,
         refusal: Refusal,
         reason: Option<&Reason>,
         held: Option<Duration>,
         batch: &mut Batch<'_>,
     ) -> Refusal {
+        self.traffic.iter_mut().for_each(|entry| entry.dropped(&refusal));
         let mut fields = self.fields.clone();
         if refusal.rule.is_some() && refusal.rule != fields.rule {
             let fields = Arc::make_mut(&mut fields);
@@ -175,6 +180,10 @@ impl Recorder {
     /// Records the outcome of a request that was released. Returns whether one was due.
     pub fn outcome(&mut self, uptime: Duration, batch: &mut Batch<'_>) -> bool {
         let Some((commit, released)) = self.outcome_due.take() else { return false };
+        if let Some(entry) = &mut self.traffic {
+            let Progress { kind, status, error } = self.progress;
+            entry.ended(kind != OutcomeKind::NotSent, status, error);
+        }
         // A release whose commit failed is not in the ledger, so it needs no outcome.
         if !commit.has_failed() {
             let Progress { kind, status, error } = self.progress;

@@ -18,7 +18,7 @@ use crate::http::credentials::{is_secret_header, is_secret_parameter};
 use holdshort_ledger::RequestFields;
 
 /// This stands in place of a secret. The name stays, so the guardrail knows of all that is sent.
-pub const HIDDEN: &str = "(hidden)";
+pub use holdshort_policy::rules::HIDDEN;
 const FIELD_ENDS: [char; 2] = ['&', ';'];
 
 pub enum Content {

@@ -1,6 +1,6 @@
 //! The network: TLS, the CA, dialling under the address rules, and connection pools.
 
-mod address;
+pub mod address;
 pub mod ca;
 mod client;
 mod connector;

@@ -7,7 +7,7 @@ use holdshort_policy::clearance::Stage;
 use holdshort_policy::rules::{Action, Charge, Decision, Hold, MEMORY_FACTOR, Matched, Terms};
 
 use super::context::{Payload, RequestContext};
-use super::{breakers, mcp};
+use super::{breakers, learn, mcp};
 use crate::http::refusal::{Code, Refusal};
 use crate::limits::cpu::{self, LIGHT_BYTES, Thread};
 
@@ -43,7 +43,8 @@ pub(super) async fn decide(ctx: &mut RequestContext) -> Result<(), Refusal> {
             cpu::run_on(Some(&thread), || policy.decide(&action, &caller, limits))
         }
     };
-    match decision {
+    let outcome = learn::outcome(ctx, &decision);
+    let result = match decision {
         Decision::Pass(mut terms) => match check_signable(ctx, &terms) {
             Ok(()) => accept(ctx, terms),
             Err(refusal) => {
@@ -59,7 +60,9 @@ pub(super) async fn decide(ctx: &mut RequestContext) -> Result<(), Refusal> {
             reject(ctx, rejection.into());
             Ok(())
         }
-    }
+    };
+    learn::note(ctx, outcome);
+    result
 }
 
 fn note_matched(ctx: &mut RequestContext, matched: Option<Box<Matched>>) {
@@ -80,6 +83,7 @@ fn reject(ctx: &mut RequestContext, refusal: Refusal) {
     (ctx.fields.rule, ctx.hold, ctx.rejection) = (None, None, Some(refusal.into()));
     ctx.terms = Terms { screen: ctx.terms.screen.take(), ..Terms::default() };
     ctx.fields.charges.clear();
+    ctx.fields.uncovered = false;
 }
 
 fn accept(ctx: &mut RequestContext, mut terms: Terms) -> Result<(), Refusal> {
@@ -87,6 +91,7 @@ fn accept(ctx: &mut RequestContext, mut terms: Terms) -> Result<(), Refusal> {
     ctx.rejection = None;
     note_matched(ctx, terms.matched.take());
     (ctx.fields.rule, ctx.fields.shadow) = (Some(terms.rule.clone()), take(&mut terms.shadow));
+    ctx.fields.uncovered = terms.is_uncovered;
     ctx.hold = terms.request.take();
     // Only an HTTP request that has not gone yet has two stages to wait at.
     if !is_request || !matches!(ctx.payload, Payload::Http(_)) {

@@ -16,10 +16,11 @@ use super::identify::{clip, load_caller, name_run, run_in_body};
 use super::redirect::Hop;
 use super::request::HttpRequest;
 use super::upload::EndCheck;
-use super::{action, digest, mcp};
+use super::{action, digest, learn, mcp};
 use crate::http::refusal::{Code, Refusal};
 use crate::limits::bytes::SMALL_BUFFER;
 use crate::limits::cpu::{self, LIGHT_BYTES, Thread};
+use crate::traffic;
 
 /// How long a body of no stated length has to end, before it is taken for a stream. It has longer if
 /// a deny could well name it, so that no part of a denied request is sent.
@@ -49,6 +50,7 @@ pub(super) async fn inspect(ctx: &mut RequestContext) -> Result<(), Refusal> {
     });
     drop((thread, memory));
     request.body_digest = Some(body);
+    let mcp = mcp.inspect_err(|rejection| learn::note_rejection(ctx, rejection));
     let read =
         mcp.map_err(Refusal::from).and_then(|it| it.map_or(Ok(false), |it| note_mcp(ctx, it)));
     cpu::run_if(ctx.size() > LIGHT_BYTES, || take_digests(ctx, body)).await;
@@ -93,7 +95,9 @@ async fn read_ahead(ctx: &mut RequestContext) -> Result<(), Refusal> {
     let Some(length) = request.unread.as_ref().map(|it| it.stated_length()) else { return Ok(()) };
     let limits = ctx.pipeline.limits;
     let small = SMALL_BUFFER.min(limits.max_body);
-    if length.is_some_and(|length| length <= small)
+    // Learning records a body only if it has been read.
+    let whole = if ctx.snapshot.policy.is_learning() { traffic::MAX_BODY } else { SMALL_BUFFER };
+    if length.is_some_and(|length| length <= whole.min(limits.max_body))
         || ctx.fields.scope.key.is_some()
         || ctx.snapshot.policy.reads_body(&request.view(), limits.body())
     {

@@ -15,6 +15,7 @@ mod forward;
 mod hold;
 mod identify;
 mod inspect;
+mod learn;
 mod mcp;
 mod mcp_state;
 mod record;

@@ -80,6 +80,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
         self.steps.spend(1)?;
         let before = self.built;
         let result = self.operate(node);
+        result.iter().for_each(|value| self.steps.hidden.reach(value));
         // All that was built on the way to a scalar has been dropped, but for the scalar itself.
         match &result {
             Ok(Value::List(_) | Value::Map(_) | Value::Optional(_) | Value::Joined(_)) => {}
@@ -158,6 +159,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
             }
             (Operation::Equals(wanted), [left, right]) => {
                 let (left, right) = (self.whole(left)?, self.whole(right)?);
+                [&left, &right].into_iter().for_each(|it| self.steps.hidden.read(it));
                 strictly(self.numerals.equal(&left, &right))? == *wanted
             }
             (Operation::Orders(test), [left, right]) => {
@@ -190,6 +192,8 @@ impl<'a, 'b> Interpreter<'a, 'b> {
     /// Evaluates an operand whose whole value is used, so that its size counts as steps.
     fn whole(&mut self, node: &'a Node) -> Evaluated<'a> {
         let value = self.evaluate(node)?;
+        // `in` reads only the keys of an object.
+        self.steps.hidden.read_unless_object(&value);
         let is_written_out = matches!(node.operation, Operation::List(_) | Operation::Map(_));
         self.spend_in_loop(|| if is_written_out { 0 } else { value.weight() })?;
         Ok(value)

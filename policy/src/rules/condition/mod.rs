@@ -10,6 +10,7 @@ mod compare;
 mod compile;
 mod expression;
 mod field;
+mod hidden;
 mod interpret;
 mod library;
 mod lint;
@@ -22,6 +23,7 @@ mod variable;
 
 pub use self::compile::{CompileError, Condition};
 pub use self::expression::Expression;
+pub use self::hidden::HIDDEN;
 pub use self::steps::{Failure, STEP_LIMIT, Steps};
 pub use self::value::Value;
 pub use self::variable::{Bindings, Variable};

@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use super::hidden::HiddenValues;
+
 /// The steps that all the conditions on one action may take between them.
 pub const STEP_LIMIT: i64 = 2_000_000;
 
@@ -14,11 +16,16 @@ pub struct Steps {
     /// It is negative once the limit has been passed.
     pub left: Cell<i64>,
     body_size: Cell<usize>,
+    pub hidden: HiddenValues,
 }
 
 impl Default for Steps {
     fn default() -> Self {
-        Self { left: STEP_LIMIT.into(), body_size: Cell::default() }
+        Self {
+            left: STEP_LIMIT.into(),
+            body_size: Cell::default(),
+            hidden: HiddenValues::default(),
+        }
     }
 }
 

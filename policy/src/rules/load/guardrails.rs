@@ -32,6 +32,8 @@ impl Loader<'_, '_> {
                     format!("run `holdshort keygen {name}`, and add `keys: [{name}.pub.pem]`");
                 self.advise(given.referenced, format!("guardrail `{name}` has no keys"), help);
             }
+            let files = keys.items().iter().map(|file| file.value.clone()).collect();
+            self.policy.key_files.insert(name.as_str().into(), files);
             let keys = keys.items().iter().filter_map(|file| self.key(file)).collect();
             self.policy.keyring.guardrails.insert(name.as_str().into(), keys);
             let guardrail = self.guardrail(name, &given.value);

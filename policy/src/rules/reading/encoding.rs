@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 use std::io::{self, Read, Write};
 
-use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
+use flate2::Compression;
+use flate2::bufread::{DeflateDecoder, GzEncoder, MultiGzDecoder, ZlibDecoder, ZlibEncoder};
 use http::HeaderMap;
 use http::header::CONTENT_ENCODING;
 use mime::Mime;
 use ruzstd::decoding::StreamingDecoder;
 use ruzstd::decoding::errors::FrameDecoderError;
+use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 
 use crate::rules::{Rejection, RejectionKind};
 
@@ -48,6 +50,21 @@ pub fn decode<'a>(
     max_bytes: usize,
 ) -> Result<Cow<'a, [u8]>, Rejection> {
     undo(&codings(headers)?, body, max_bytes)
+}
+
+/// Gives bytes that [`decode`] turns back into `body`. They are framed, and are no smaller.
+pub fn encode(headers: &HeaderMap, body: &[u8]) -> Option<Vec<u8>> {
+    codings(headers).ok()?.iter().try_fold(body.to_vec(), |body, coding| {
+        let (mut output, level) = (Vec::new(), Compression::none());
+        match coding.as_slice() {
+            _ if body.is_empty() => return Some(body),
+            b"gzip" | b"x-gzip" => GzEncoder::new(&*body, level).read_to_end(&mut output).ok()?,
+            b"deflate" => ZlibEncoder::new(&*body, level).read_to_end(&mut output).ok()?,
+            b"zstd" => return Some(compress_to_vec(&*body, CompressionLevel::Uncompressed)),
+            _ => return None,
+        };
+        Some(output)
+    })
 }
 
 /// The length that [`decode`] would give, found without keeping the result.

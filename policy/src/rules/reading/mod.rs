@@ -15,6 +15,6 @@ pub mod path;
 pub mod provider;
 
 pub use self::body::{MEMORY_FACTOR, parse_memory, shown_body};
-pub use self::encoding::{decode as decode_content, decodes_within};
+pub use self::encoding::{decode as decode_content, decodes_within, encode as encode_content};
 pub use self::json::{parse_document, parse_json};
 pub use self::mcp::{McpRequest, has_mcp_header};

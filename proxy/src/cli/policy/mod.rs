@@ -1,9 +1,11 @@
 //! `holdshort policy`: tools for policy authors. They need no running sidecar.
 
 mod check;
+mod draft;
 mod explain;
 mod io;
 mod probe;
+mod replay;
 mod sign;
 mod test;
 
@@ -22,6 +24,10 @@ pub enum Command {
     Explain(Box<explain::Args>),
     /// Send sample text to a check, and show the request, the reply and the verdict
     Probe(Box<probe::Args>),
+    /// Print a policy for recorded traffic
+    Draft(draft::Args),
+    /// Show what a policy would do to recorded traffic, and fail if an outcome changes
+    Replay(replay::Args),
     /// Make a signed bundle of a policy, its keys and its included files
     Sign(sign::Args),
 }
@@ -33,6 +39,8 @@ pub async fn run(command: Command) -> Result<ExitCode> {
         Command::Test(args) => test::run(args).map(status),
         Command::Explain(args) => explain::run(*args).map(|()| ExitCode::SUCCESS),
         Command::Probe(args) => probe::run(*args).await,
+        Command::Draft(args) => draft::run(&args).map(|()| ExitCode::SUCCESS),
+        Command::Replay(args) => Ok(replay::run(&args)),
         Command::Sign(args) => sign::run(args).map(|()| ExitCode::SUCCESS),
     };
     match result {

@@ -98,5 +98,8 @@ pub async fn run(Args { key, command, settings, sandbox }: Args) -> Result<ExitC
     let summary = summary::describe(&reader, first_record, &settings.state, sandbox.sandbox).await;
     let text = stopped.and(summary).unwrap_or_else(|error| format!("{error:#}"));
     stderr::say(text);
+    if let Some(file) = &settings.learn {
+        stderr::say(format_args!("to draft a policy: holdshort policy draft {}", file.display()));
+    }
     Ok(status)
 }
