@@ -589,6 +589,7 @@ components:
         headers: { type: object, additionalProperties: { type: string } }
         body: { description: "The value of a JSON or form body. Other text is given as a string." }
         body_base64: { type: [string, "null"], description: "A body that is not text, or is multipart" }
+        label_sources: { type: object, description: "Where the run's labels, and the values that `seen` looked for, came from" }
         args: { description: The arguments of an authorize call or an MCP tool call }
         window: { type: integer }
         text: { type: string }

@@ -64,6 +64,12 @@ pub struct RequestFields {
     /// What it takes from each budget if it is sent.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub charges: BTreeMap<Arc<str>, u64>,
+    /// The labels that its run had, if a rule could have asked about them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<Arc<str>>,
+    /// The labels under which its release stores something.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub label: Vec<Arc<str>>,
 }
 
 impl RequestFields {

@@ -11,6 +11,7 @@ mod file_watch;
 mod head;
 mod hooks;
 mod index_key;
+mod labels;
 mod merkle;
 mod notify;
 mod open_holds;

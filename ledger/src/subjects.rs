@@ -33,6 +33,11 @@ pub struct Found {
 }
 
 impl Found {
+    pub(super) fn add_label(&mut self, entry: &str) -> Result<()> {
+        self.stored.labels.push(serde_json::from_str(entry)?);
+        Ok(())
+    }
+
     pub(super) fn add(&mut self, row: StateRow, own_log: i64) -> Result<()> {
         let StateRow { kind, fact, detail, forget_after, amount, log, token, .. } = row;
         match kind.as_str() {
@@ -63,6 +68,14 @@ impl Found {
 
 impl Reader {
     pub async fn load(&self, subject: &Subject, now: Timestamp) -> Result<Found> {
+        if let Subject::Labels(_) = subject {
+            let sql = "SELECT entry FROM labels
+                       WHERE subject = $1 AND (expires IS NULL OR expires > $2)";
+            let (entries, mut found): (Vec<String>, _) =
+                (first_column!(self, sql, subject.to_string(), now.0), Found::default());
+            entries.iter().try_for_each(|entry| found.add_label(entry))?;
+            return Ok(found);
+        }
         let sql = "SELECT * FROM facts
                    WHERE subject = $1 AND (forget_after IS NULL OR forget_after > $2)";
         let mut found = Found::default();

@@ -252,9 +252,13 @@ impl Writer {
         self.store.forget_expired(&changes(groups), self.shared.expiry.now()).await?;
 
         // Only by its records can a doubtful commit be recognised, and so not be applied twice.
+        // A label may be applied twice.
+        let needs_record = |group: &&mut Group| {
+            group.discarded > 0
+                || group.changes.iter().any(|it| !matches!(it, Change::Label { .. }))
+        };
         if records(groups).next().is_none()
-            && let Some(group) =
-                groups.iter_mut().find(|group| group.changes.len() + group.discarded > 0)
+            && let Some(group) = groups.iter_mut().find(needs_record)
         {
             group.records.push(Record::now(Event::Rollback));
         }

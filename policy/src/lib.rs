@@ -6,5 +6,6 @@ pub mod access;
 pub mod clearance;
 pub mod digest;
 pub mod gate;
+pub mod labels;
 pub mod rules;
 pub mod time;

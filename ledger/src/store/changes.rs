@@ -10,6 +10,7 @@ use serde_json::to_string as json;
 
 use super::transaction::{Store, on_either};
 use crate::database::statement;
+use crate::labels;
 
 macro_rules! execute {
     ($store:expr, $($statement:tt)*) => {
@@ -80,6 +81,17 @@ impl Store {
                 log,
                 *amount,
             ),
+            Change::Label { new, .. } => execute!(
+                self,
+                "INSERT INTO labels VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING",
+                subject,
+                &*new.entry.source.label,
+                new.entry.id.0.as_slice(),
+                log,
+                new.entry.expires().map(|time| time.0),
+                json(&new.entry)?,
+                labels::to_bytes(&new.hashes),
+            ),
             Change::Halt { agent, halt: Some(halt) } => execute!(
                 self,
                 "INSERT INTO halts VALUES ($1, $2) ON CONFLICT (agent) DO UPDATE SET halt = $2",
@@ -115,7 +127,20 @@ impl Store {
                  LIMIT $2 FOR UPDATE SKIP LOCKED))",
             ),
         };
-        for (sql, most) in [(old_attempts, attempts), (old_charges, charges)] {
+        let labels = changes.iter().filter(|it| matches!(it, Change::Label { .. })).count();
+        let old_labels = match self {
+            Self::Sqlite(_) => {
+                "DELETE FROM labels WHERE rowid IN
+                 (SELECT rowid FROM labels WHERE expires <= $1 LIMIT $2)"
+            }
+            Self::Postgres(_) => {
+                "DELETE FROM labels WHERE ctid = ANY(ARRAY(SELECT ctid FROM labels
+                 WHERE expires <= least($1, extract(epoch FROM now())::bigint * 1000) - 60000
+                 LIMIT $2 FOR UPDATE SKIP LOCKED))"
+            }
+        };
+        for (sql, most) in [(old_attempts, attempts), (old_charges, charges), (old_labels, labels)]
+        {
             if most > 0 {
                 execute!(self, sql, now.0, most as i64);
             }

@@ -16,8 +16,11 @@ use crate::postgres::set_statements;
 use crate::sealed::Sealed;
 use crate::subjects::{Found, StateRow};
 
-const MIGRATIONS: &[&str] =
-    &[include_str!("../migrations/postgres-1.sql"), include_str!("../migrations/postgres-2.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/postgres-1.sql"),
+    include_str!("../migrations/postgres-2.sql"),
+    include_str!("../migrations/postgres-3.sql"),
+];
 
 /// Takes the lock on migrations. Release 0.1.0 listed its own in sqlx's default table, which other
 /// programs use too. That row is copied, and stays for replicas that have not been upgraded yet.
@@ -191,6 +194,20 @@ impl Replica {
         for row in rows {
             if let Some((_, found)) = found.get_mut(&row.subject) {
                 found.add(row, self.log)?;
+            }
+        }
+        let labelled = found.iter().filter(|(_, (it, _))| matches!(it, Subject::Labels(_)));
+        let labelled = Vec::from_iter(labelled.map(|(name, _)| name));
+        if !labelled.is_empty() {
+            let sql = "SELECT subject, entry FROM labels
+                       WHERE subject = ANY($1) AND (expires IS NULL OR expires > $2)";
+            let rows =
+                statement!(query_as, sql, labelled, now.0).fetch_all(self.connection().await?);
+            let rows: Vec<(String, String)> = with_timeout(rows).await?;
+            for (subject, entry) in rows {
+                if let Some((_, found)) = found.get_mut(&subject) {
+                    found.add_label(&entry)?;
+                }
             }
         }
         Ok(found.into_values().collect())

@@ -14,7 +14,11 @@ use crate::database::{self, bigint};
 use crate::sealed::Sealed;
 
 pub const SCHEMA: &str = include_str!("../migrations/sqlite-1.sql");
-const MIGRATIONS: &[&str] = &[SCHEMA, include_str!("../migrations/sqlite-2.sql")];
+const MIGRATIONS: &[&str] = &[
+    SCHEMA,
+    include_str!("../migrations/sqlite-2.sql"),
+    include_str!("../migrations/sqlite-3.sql"),
+];
 
 /// This view lasts only as long as the connection, so it is not part of the file's format.
 const ROUNDS: &str = "

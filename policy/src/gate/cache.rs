@@ -93,7 +93,8 @@ impl SubjectCache {
         written: u64,
     ) -> Option<Refreshed> {
         let state = self.states.get_mut(subject)?;
-        let only_adds_up = matches!(subject, Subject::Run(_) | Subject::Request(_));
+        let only_adds_up =
+            matches!(subject, Subject::Run(_) | Subject::Request(_) | Subject::Labels(_));
         let is_current = only_adds_up || state.last_change <= written;
         let has_changed = match is_current {
             true => state.merge(stored),
@@ -202,6 +203,9 @@ impl SubjectCache {
             Change::Clearance(clearance, _) => state.insert(clearance.clone(), None),
             Change::Spend { clearance, spend, .. } => state.spend(*clearance, spend.clone()),
             Change::Charge { returns, amount, .. } => state.account.add(*returns, *amount),
+            Change::Label { new, .. } => {
+                state.add_label(new.entry.clone());
+            }
             Change::Halt { agent, halt } => {
                 state.halts.retain(|earlier| earlier.agent != *agent);
                 state.halts.extend(halt.clone());

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Attempt, Halt, Idempotency, Outcome, Spend, StoredState, Subject};
+use super::{Attempt, Halt, Idempotency, LabelTerms, Outcome, Spend, StoredState, Subject};
 use crate::clearance::{Clearance, Scope, Signers, Stage};
 use crate::digest::Digest;
+use crate::labels::NewEntry;
 use crate::rules::Charge;
 use crate::time::Timestamp;
 
@@ -59,6 +60,7 @@ pub struct Request {
     pub idempotency: Option<Idempotency>,
     /// What sending it takes from budgets.
     pub charges: Vec<Charge>,
+    pub labels: Option<Box<LabelTerms>>,
     pub basis: Basis,
 }
 
@@ -90,6 +92,8 @@ pub enum Event {
     Loaded(Load, StoredState),
     /// A policy with these signers is in force.
     Policy(Arc<Signers>),
+    /// These subjects gain these entries, which no release stores.
+    Label(Vec<Subject>, Vec<NewEntry>),
     Halt(Arc<Halt>),
     /// Lifts the halt of this agent, or the halt of everything.
     Resume(Option<Arc<str>>),
@@ -217,6 +221,10 @@ pub enum Change {
         returns: Timestamp,
         amount: i64,
     },
+    Label {
+        subject: Subject,
+        new: NewEntry,
+    },
     /// With no halt, it is lifted.
     Halt {
         agent: Option<Arc<str>>,
@@ -230,6 +238,7 @@ impl Change {
             Self::Clearance(clearance, _) => Subject::of(&clearance.scope),
             Self::Spend { subject, .. } | Self::Charge { account: subject, .. } => subject.clone(),
             Self::Attempt { key, .. } => Subject::Key(key.clone()),
+            Self::Label { subject, .. } => subject.clone(),
             Self::Halt { .. } => Subject::Halts,
         }
     }

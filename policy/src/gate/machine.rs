@@ -1,11 +1,12 @@
 //! The state machine itself: each event changes its state, and then each request that the event
 //! affects takes its next step.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 
 use super::cache::SubjectCache;
 use super::holds::HoldCounts;
+use super::labels;
 use super::locks::LockQueue;
 use super::tracked::{Environment, NextStep, Phase, TrackedRequest};
 use super::{
@@ -105,6 +106,9 @@ impl Gate {
                 self.environment.signers = signers;
                 return Some(self.all_requests());
             }
+            Event::Label(subjects, entries) => {
+                return Some(labels::add(&subjects, &entries, &mut self.cache, out));
+            }
             Event::Halt(halt) => {
                 self.cache
                     .change(Change::Halt { agent: halt.agent.clone(), halt: Some(halt) }, out);
@@ -153,7 +157,8 @@ impl Gate {
 
     /// Moves each request on as far as it can go, in the order given.
     pub(super) fn advance(&mut self, ids: Vec<RequestId>, now: Now, effects: &mut Vec<Effect>) {
-        for id in ids {
+        let mut ids = VecDeque::from(ids);
+        while let Some(id) = ids.pop_front() {
             let Some(tracked) = self.requests.get_mut(&id) else { continue };
             let step = tracked.next_step(id, &mut self.cache, &self.environment, now);
             tracked.missing.clear();
@@ -178,6 +183,14 @@ impl Gate {
                     let (request, time) = (&tracked.request, (now.wall, self.limits.key_lifetime));
                     let grant =
                         tracked.reserved.take(request, release, time, &mut self.cache, effects);
+                    if let Some(terms) = tracked.request.labels.take() {
+                        ids.extend(labels::add(
+                            terms.changes(),
+                            &terms.entries,
+                            &mut self.cache,
+                            effects,
+                        ));
+                    }
                     effects.push(Effect::Pass(id, grant));
                 }
                 NextStep::Stop(reason) => self.stop(id, reason, effects),

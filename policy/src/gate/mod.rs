@@ -12,6 +12,8 @@ mod event;
 mod halt;
 mod holds;
 mod idempotency;
+mod label_scope;
+mod labels;
 mod locks;
 mod machine;
 mod queries;
@@ -30,6 +32,7 @@ pub use self::event::{
 pub use self::halt::Halt;
 pub use self::holds::Limits;
 pub use self::idempotency::{Attempt, Idempotency, Outcome};
+pub use self::label_scope::{LabelScope, LabelTerms};
 pub use self::locks::{Lock, LockSet};
 pub use self::machine::Gate;
 pub use self::quorum::Tally;

@@ -6,6 +6,7 @@ use super::coverage::Coverage;
 use super::tracked::Phase;
 use super::{Basis, DigestFilter, Gate, Halt, Load, Request, RequestId, Subject, Tally, quorum};
 use crate::clearance::{Clearance, Profile};
+use crate::labels::LabelSet;
 use crate::time::Timestamp;
 
 impl Gate {
@@ -41,6 +42,11 @@ impl Gate {
     pub fn is_spent(&mut self, allow: &Clearance) -> Result<bool, Load> {
         let state = self.cache.complete(&Subject::of(&allow.scope))?;
         Ok(state.verdicts.iter().any(|it| it.clearance.id == allow.id && it.spend.is_some()))
+    }
+
+    pub fn label_sets(&mut self, subjects: &[Subject]) -> Result<Vec<Arc<LabelSet>>, Load> {
+        let set = |subject| Ok(self.cache.complete(subject)?.labels.clone());
+        subjects.iter().map(set).filter_map(Result::transpose).collect()
     }
 
     /// Succeeds if the gate has all that the store has on `subject`.

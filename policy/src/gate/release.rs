@@ -49,6 +49,7 @@ impl Release {
     /// The subjects that [`Reserved::take`] may change.
     pub fn changes(&self, request: &Request) -> Vec<Subject> {
         let mut subjects: Vec<_> = self.single_use().map(|it| Subject::of(&it.scope)).collect();
+        subjects.extend(request.labels.iter().flat_map(|labels| labels.changes()).cloned());
         if self.replay.is_none() {
             let key = request.idempotency.as_ref().and(request.scope.key.clone());
             subjects.extend(key.map(Subject::Key));

@@ -1,4 +1,5 @@
-//! What is known about one subject: a run, an idempotency key, a request, an account or the halts.
+//! What is known about one subject: a run, an idempotency key, a request, an account, labels or
+//! the halts.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
@@ -7,6 +8,7 @@ use super::account::Account;
 use super::{Attempt, Halt, RequestId, Spend, StoredState};
 use crate::clearance::{Clearance, Verdict};
 use crate::digest::Digest;
+use crate::labels::{LabelEntry, LabelSet};
 use crate::time::Timestamp;
 
 #[derive(Debug)]
@@ -33,6 +35,7 @@ pub(super) struct SubjectState {
     pub attempts: HashMap<Arc<str>, Attempt>,
     pub account: Account,
     pub halts: Vec<Arc<Halt>>,
+    pub labels: Option<Arc<LabelSet>>,
     /// The requests that depend on it, oldest first.
     pub watchers: BTreeSet<RequestId>,
     /// For a run: how many of its requests wait.
@@ -96,10 +99,18 @@ impl SubjectState {
         self.seen.len() > seen
     }
 
+    /// Returns whether the entry is new.
+    pub fn add_label(&mut self, entry: Arc<LabelEntry>) -> bool {
+        let set = self.labels.get_or_insert_default();
+        !set.has(&entry.id) && Arc::make_mut(set).insert(entry)
+    }
+
     /// Takes over all that the store has. Returns whether a waiting request could care.
     pub fn merge(&mut self, stored: StoredState) -> bool {
         let attempts: HashMap<_, _> = stored.attempts.into_iter().collect();
+        let new_labels = stored.labels.into_iter().filter(|it| self.add_label(it.clone())).count();
         let has_changed = self.add_clearances(stored.clearances)
+            || new_labels > 0
             || !self.complete
             || (&attempts, &stored.halts) != (&self.attempts, &self.halts);
         (self.attempts, self.halts, self.complete) = (attempts, stored.halts, true);

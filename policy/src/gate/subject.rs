@@ -10,6 +10,7 @@ use super::halt::Halt;
 use super::idempotency::Attempt;
 use crate::clearance::{Clearance, Scope};
 use crate::digest::Digest;
+use crate::labels::LabelEntry;
 use crate::time::Timestamp;
 
 /// What the gate keeps state about. Its text is the key in the store, so it is a format.
@@ -20,6 +21,8 @@ pub enum Subject {
     Request(Digest),
     /// One run's, session's or agent's allowance under one budget.
     Account(Digest),
+    /// One session's or run's labels.
+    Labels(Digest),
     Halts,
 }
 
@@ -41,6 +44,7 @@ impl fmt::Display for Subject {
             Self::Key(key) => write!(formatter, "key:{key}"),
             Self::Request(request) => write!(formatter, "request:{request}"),
             Self::Account(account) => write!(formatter, "account:{account}"),
+            Self::Labels(labels) => write!(formatter, "labels:{labels}"),
             Self::Halts => formatter.write_str("halts"),
         }
     }
@@ -59,6 +63,7 @@ impl FromStr for Subject {
             Some(("key", key)) => Ok(Self::Key(key.into())),
             Some(("request", it)) => it.parse().map(Self::Request).map_err(|_| NotASubject),
             Some(("account", it)) => it.parse().map(Self::Account).map_err(|_| NotASubject),
+            Some(("labels", it)) => it.parse().map(Self::Labels).map_err(|_| NotASubject),
             None if text == "halts" => Ok(Self::Halts),
             _ => Err(NotASubject),
         }
@@ -84,4 +89,5 @@ pub struct StoredState {
     /// For an account: what is spent, by the time at which it comes back.
     pub charges: Vec<(Timestamp, i64)>,
     pub halts: Vec<Arc<Halt>>,
+    pub labels: Vec<Arc<LabelEntry>>,
 }

@@ -87,12 +87,13 @@ impl TrackedRequest {
         id: RequestId,
         cache: &mut SubjectCache,
     ) -> (Vec<RunLink>, Option<Load>) {
-        let Request { scope, action, charges, .. } = &self.request;
+        let Request { scope, action, charges, labels, .. } = &self.request;
         let (chain, mut load) = cache.cached_chain(scope.run.as_ref());
         let runs = chain.iter().map(|link| Subject::Run(link.run.clone()));
         let digests = scope.request.iter().chain(action).copied().map(Subject::Request);
         let others = scope.key.clone().map(Subject::Key).into_iter().chain(digests);
-        for subject in runs.chain(others).chain(charges.iter().map(Charge::account)) {
+        let labels = labels.iter().flat_map(|labels| labels.scope.read.iter().cloned());
+        for subject in runs.chain(others).chain(charges.iter().map(Charge::account)).chain(labels) {
             load = load.or_else(|| cache.complete(&subject).err());
             if !self.watching.contains(&subject) {
                 cache.open(&subject).watchers.insert(id);
@@ -121,7 +122,8 @@ impl TrackedRequest {
         }
         let request = &self.request;
         let starts = chain.iter().filter(|link| link.start.is_some()).count();
-        let is_stale = request.basis != Basis { policy: environment.policy, starts };
+        let is_stale = request.basis != Basis { policy: environment.policy, starts }
+            || request.labels.as_ref().is_some_and(|labels| labels.is_stale(cache));
         if request.rejected && !is_stale {
             return Stop(Reason::Rejected);
         }

@@ -6,6 +6,7 @@ use http::{HeaderMap, Method};
 
 use super::Document;
 use crate::clearance::Profile;
+use crate::labels::Labels;
 use crate::time::Timestamp;
 
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +48,8 @@ pub struct Caller<'a> {
     pub lineage: &'a [Arc<Profile>],
     /// When it acts. Without a time, a condition that reads `now` may or may not hold.
     pub now: Option<Timestamp>,
+    /// What it has read. Without that, a condition that asks about labels may or may not hold.
+    pub labels: Option<&'a Labels>,
 }
 
 impl<'a> Caller<'a> {

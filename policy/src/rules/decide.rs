@@ -6,11 +6,12 @@ use super::condition::STEP_LIMIT;
 use super::deny_message::{forbidden, not_allowed};
 use super::evaluate::RuleTester;
 use super::matched::FieldRecorder;
+use super::reading::conversation::may_be_conversation;
 use super::reading::mcp::{self, McpRequest};
 use super::rule::Effect;
 use super::{
-    Action, BodyLimits, Caller, Decision, Http, Input, LEARNING_RULE, Matched, Policy, Reach,
-    ReadingSet, Rejection, Rule, Shadow, Terms, Tristate, Would, inject, reading_set,
+    Action, BodyLimits, Caller, Decision, Http, Input, LEARNING_RULE, Label, Matched, Policy,
+    Reach, ReadingSet, Rejection, Rule, Shadow, Terms, Tristate, Would, inject, reading_set,
 };
 use crate::clearance::Stage;
 
@@ -26,6 +27,8 @@ pub struct RuleResult<'r> {
     pub screens: bool,
     /// The positions of the readings that it grants.
     pub grants: Vec<usize>,
+    /// It is `Maybe` if it labels the answer under some readings only.
+    labels: Tristate,
     pub error: Option<Rejection>,
 }
 
@@ -49,9 +52,15 @@ impl RuleResult<'_> {
 pub fn results<'r>(rules: &[&'r Rule], set: &ReadingSet<'_>) -> Vec<RuleResult<'r>> {
     let readings: Vec<_> = set.all().map(|it| (it, set.is_housekeeping(&it))).collect();
     let result = |rule: &&'r Rule| {
-        let mut result =
-            RuleResult { rule, restricts: false, screens: false, grants: Vec::new(), error: None };
-        let mut tester = RuleTester::new(rule);
+        let mut result = RuleResult {
+            rule,
+            restricts: false,
+            screens: false,
+            grants: Vec::new(),
+            labels: Tristate::No,
+            error: None,
+        };
+        let (mut tester, mut least) = (RuleTester::new(rule), Tristate::Yes);
         for (at, (reading, is_housekeeping)) in readings.iter().enumerate() {
             let (applies, error) = match (&rule.effect, rule.selector.reads_tool()) {
                 _ if !is_housekeeping => tester.test(reading),
@@ -77,12 +86,28 @@ pub fn results<'r>(rules: &[&'r Rule], set: &ReadingSet<'_>) -> Vec<RuleResult<'
             {
                 result.grants.push(at);
             }
+            // A handshake is not a tool's result.
+            if !(rule.labels.is_empty() || *is_housekeeping && rule.selector.reads_tool()) {
+                let labels = if error.is_some() { Tristate::Maybe } else { applies };
+                (least, result.labels) = (least.min(labels), result.labels.max(labels));
+            }
             result.error = result.error.or(error);
         }
-        (result.restricts || result.screens || !result.grants.is_empty() || result.error.is_some())
-            .then_some(result)
+        result.labels = result.labels.min(least.max(Tristate::Maybe));
+        let acts = result.restricts || result.screens || result.labels != Tristate::No;
+        (acts || !result.grants.is_empty() || result.error.is_some()).then_some(result)
     };
     rules.iter().filter_map(result).collect()
+}
+
+/// Each label once, from a rule that gives it for certain if there is one.
+pub fn labels_of(results: &[RuleResult<'_>]) -> Vec<Label> {
+    let labellers = results.iter().filter(|result| result.labels != Tristate::No);
+    let mut labels: Vec<_> =
+        labellers.flat_map(|it| it.rule.gives(it.labels == Tristate::Yes)).collect();
+    labels.sort_by_key(|label| (label.name.clone(), !label.is_certain));
+    labels.dedup_by(|label, earlier| label.name == earlier.name);
+    labels
 }
 
 fn add_restrictions(
@@ -119,6 +144,9 @@ impl Policy {
     /// Whether the body must be read before [`decide`](Self::decide). Shadow rules are left out,
     /// because they must not turn an upload that streams into one that is too large.
     pub fn reads_body(&self, request: &Http<'_>, limits: BodyLimits) -> bool {
+        if self.has_labels() && may_be_conversation(request) {
+            return true;
+        }
         let input = Input::new(Action::Http(*request), Caller::default(), limits);
         input.is_ok_and(|it| reading_set::reads_body(&it, request, &self.index.candidates(&it).0))
     }
@@ -254,6 +282,9 @@ impl Policy {
         }
         if let Some(hold) = terms.request.as_ref().or(terms.response.as_ref()) {
             terms.rule = hold.rule.clone();
+        }
+        if self.has_labels() {
+            terms.labels = labels_of(results);
         }
         Ok(terms)
     }

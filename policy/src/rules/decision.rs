@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::guardrail::{Hold, Screen};
+use crate::labels::Source;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[expect(clippy::large_enum_variant, reason = "most actions pass, and a box would cost each one")]
@@ -32,6 +33,22 @@ pub struct Terms {
     pub charges: Vec<Charge>,
     pub shadow: Vec<Shadow>,
     pub matched: Option<Box<Matched>>,
+    /// The labels that its answer gives the run.
+    pub labels: Vec<Label>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label {
+    pub name: Arc<str>,
+    pub rule: Arc<str>,
+    /// If the rule only may apply, the run gets the label, but `seen` is in doubt about the content.
+    pub is_certain: bool,
+}
+
+impl Label {
+    pub fn source(&self) -> Source {
+        Source { label: self.name.clone(), rule: Some(self.rule.clone()), ..Source::default() }
+    }
 }
 
 /// The values of the rules' `record`, by name. Each is text, a number, a boolean or null.

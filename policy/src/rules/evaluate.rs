@@ -155,7 +155,8 @@ pub fn evaluate_all<T>(
         .with(Variable::User, input.caller.user())
         .with(Variable::Now, input.caller.now.filter(|_| condition.uses(Variable::Now)))
         .with(Variable::Git, git.and_then(|it| it.ok()?.first()).map(Document::root))
-        .with(Variable::Headers, headers.map(Document::root));
+        .with(Variable::Headers, headers.map(Document::root))
+        .with_labels(input.caller.labels.filter(|_| condition.uses(Variable::Labels)));
 
     let is_read = |name: &str| condition.words.iter().any(|word| same_field(word, name));
     let given = args.and_then(Result::ok).and_then(<[_]>::first);

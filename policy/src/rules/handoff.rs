@@ -155,7 +155,7 @@ fn handoffs<'a>(caller: &Caller<'a>) -> impl Iterator<Item = (&'a Profile, Calle
     let lineage = caller.lineage;
     lineage.iter().enumerate().filter_map(move |(depth, target)| {
         let (run, lineage) = (target.parent.as_deref(), lineage.get(depth + 1..)?);
-        let source = Caller { run, lineage, now: None };
+        let source = Caller { run, lineage, ..Caller::default() };
         (source.run.is_some() || !source.lineage.is_empty()).then_some((&**target, source))
     })
 }

@@ -21,6 +21,7 @@ mod handoff;
 mod index;
 mod inject;
 mod input;
+mod labelling;
 mod load;
 mod matched;
 mod pattern;
@@ -43,7 +44,8 @@ pub use self::credential::{
     AwsKey, ClientAuth, CredentialKind, Injection, OAuthClient, SecretSource,
 };
 pub use self::decision::{
-    Charge, Decision, Fields, Matched, Per, Reach, Rejection, RejectionKind, Shadow, Terms, Would,
+    Charge, Decision, Fields, Label, Matched, Per, Reach, Rejection, RejectionKind, Shadow, Terms,
+    Would,
 };
 pub use self::document::{Document, JsonRef};
 pub use self::dry_run::{CaseResult, Explanation, Probe, TestReport};
@@ -53,7 +55,7 @@ pub use self::policy::{Guardrail, Policy, ReadFile};
 pub use self::problems::{Problem, Problems};
 pub use self::reading::{
     MEMORY_FACTOR, McpRequest, decode_content, decodes_within, encode_content, has_mcp_header,
-    parse_document, parse_json, parse_memory, shown_body,
+    may_be_conversation, parse_document, parse_json, parse_memory, shown_body,
 };
 pub use self::recorded::{Missing, Operation, Outline, Protocol, Unknown};
 pub use self::rule::{About, Breaker, Counts};

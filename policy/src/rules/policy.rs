@@ -48,6 +48,9 @@ pub struct Policy {
     /// may be costly.
     pub(super) widenings: Mutex<HashMap<Digest, bool>>,
     pub(super) breakers: Vec<Breaker>,
+    /// The labels that rules give, and `user`. It is empty if the policy has no use for labels.
+    pub(super) labels: BTreeSet<Arc<str>>,
+    pub(super) searched_labels: BTreeSet<Arc<str>>,
     pub(super) warnings: Vec<Problem>,
     pub(super) has_flaws: bool,
     /// Each guardrail's `keys`, as the policy spells them.
@@ -94,6 +97,21 @@ impl Policy {
 
     pub fn breakers(&self) -> &[Breaker] {
         &self.breakers
+    }
+
+    /// Whether any rule gives a label or asks about one.
+    pub fn has_labels(&self) -> bool {
+        !self.labels.is_empty()
+    }
+
+    /// Every label that a run could get.
+    pub fn labels(&self) -> &BTreeSet<Arc<str>> {
+        &self.labels
+    }
+
+    /// The labels that `seen` asks about. If there are none, no content is kept.
+    pub fn searched_labels(&self) -> &BTreeSet<Arc<str>> {
+        &self.searched_labels
     }
 
     pub fn guardrail(&self, name: &str) -> Option<&Guardrail> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::condition::Condition;
 use super::pattern::{HostPattern, NamePattern};
 use super::selector::Selector;
-use super::{Action, Hold, Per, Reach, Screen};
+use super::{Action, Hold, Label, Per, Reach, Screen};
 use crate::clearance::Stage;
 
 #[derive(Debug)]
@@ -20,6 +20,7 @@ pub struct Rule {
     /// The fields that it keeps in the ledger, by name.
     pub record: Vec<(Arc<str>, Condition)>,
     pub grant: Grant,
+    pub labels: Vec<Arc<str>>,
     pub reason: Option<String>,
     /// It only records what it would have done.
     pub shadow: bool,
@@ -83,6 +84,11 @@ impl Rule {
     /// A rule that records counts, because it refuses an action whose fields it cannot work out.
     pub fn can_restrict(&self) -> bool {
         !matches!(self.effect, Effect::Allow) || self.screen.is_some() || !self.record.is_empty()
+    }
+
+    pub fn gives(&self, is_certain: bool) -> impl Iterator<Item = Label> {
+        let rule = &self.about.name;
+        self.labels.iter().map(move |it| Label { name: it.clone(), rule: rule.clone(), is_certain })
     }
 
     pub fn names_host(&self) -> bool {

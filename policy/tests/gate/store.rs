@@ -55,6 +55,7 @@ impl Store {
                     attempts.insert(Arc::clone(host), attempt.as_ref().map(kept));
                 }
                 Change::Charge { returns, amount, .. } => stored.charges.push((*returns, *amount)),
+                Change::Label { new, .. } => stored.labels.push(new.entry.clone()),
                 Change::Halt { agent, halt } => {
                     stored.halts.retain(|earlier| earlier.agent != *agent);
                     stored.halts.extend(through_json(halt));

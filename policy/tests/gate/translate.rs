@@ -84,6 +84,7 @@ pub fn request(id: RequestId, tracked: &ModelRequest) -> Request {
         size: call.size,
         idempotency: (goes_upstream && call.key.is_some()).then_some(once),
         charges: Vec::from_iter((goes_upstream && call.cost > 0).then_some(charge)),
+        labels: None,
         basis: Basis { policy: *policy, starts: *starts },
     }
 }

@@ -156,7 +156,8 @@ impl Request {
     }
 
     pub fn decide(&self, policy: &Policy) -> Decision {
-        let caller = Caller { run: Some("run"), lineage: &self.lineage, now: self.now };
+        let caller =
+            Caller { run: Some("run"), lineage: &self.lineage, now: self.now, labels: None };
         policy.decide(&Action::Http(self.http()), &caller, BodyLimits::default())
     }
 

@@ -8,7 +8,7 @@ use holdshort_policy::clearance::{self, Clearance, Refused, Verdict, VerifiedCle
 use holdshort_policy::gate::{Effect, Load, NotAdmitted, RequestId, Subject};
 use holdshort_policy::time::Timestamp;
 
-use super::handle::{GateHandle, Snapshot};
+use super::handle::GateHandle;
 use super::handoff::{self, JudgedHandoff};
 use super::state::GateState;
 use crate::http::refusal::{Code, Refusal};
@@ -125,6 +125,12 @@ impl GateHandle {
                 {
                     handoff.write_to(writer, &clearance, &parent);
                 }
+                let is_start = admitted.is_ok() && clearance.verdict == Verdict::Start;
+                if let Some(run) =
+                    clearance.scope.run.as_ref().filter(|_| is_start && policy.has_labels())
+                {
+                    self.share_labels(run).await?;
+                }
                 return admitted;
             }
         }
@@ -142,18 +148,6 @@ impl GateHandle {
         }
         let why = "it was issued before the ledger was restored from a backup; sign a new one";
         Err(token_refusal("expired", 401, why))
-    }
-
-    /// Another replica may have taken the start of the first run in the chain that has none here.
-    pub(super) async fn latest_snapshot(
-        &self,
-        run: Option<&Arc<str>>,
-    ) -> Result<Snapshot, Refusal> {
-        let snapshot = self.snapshot(run).await?;
-        let unstarted = snapshot.lineage.last().map_or(run, |start| start.parent.as_ref());
-        let Some(unstarted) = unstarted else { return Ok(snapshot) };
-        self.load_latest(Subject::Run(unstarted.clone())).await?;
-        Ok(self.snapshot(run).await?)
     }
 
     fn admit_locked(

@@ -12,8 +12,10 @@ use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::{
     self, Attempt, Basis, Change, Gate, Load, LockSet, RequestId, Subject,
 };
+use holdshort_policy::labels::HashKey;
 use holdshort_policy::time::{Now, Timestamp};
 use parking_lot::Mutex;
+use tokio::sync::OnceCell;
 use tokio::time::{Instant, sleep};
 
 use super::state::GateState;
@@ -28,7 +30,9 @@ const SWEEP_INTERVAL: Duration = Duration::from_secs(5);
 pub struct GateHandle {
     pub(super) state: Mutex<GateState>,
     pub(super) ledger: Ledger,
-    reader: Reader,
+    pub(super) reader: Reader,
+    /// It is read when a policy first needs it.
+    pub(super) hash_key: OnceCell<HashKey>,
     /// How many of the ledger's saved changes did not come from the gate.
     pub(super) saved_before: u64,
     pub(super) metrics: Arc<Metrics>,
@@ -79,6 +83,7 @@ impl GateHandle {
             state,
             ledger,
             reader,
+            hash_key: OnceCell::new(),
             saved_before,
             metrics,
             limits,
@@ -140,6 +145,18 @@ impl GateHandle {
             Ok(Snapshot { policy: state.policy.clone(), lineage, basis })
         })
         .await
+    }
+
+    /// Another replica may have taken the start of the first run in the chain that has none here.
+    pub(super) async fn latest_snapshot(
+        &self,
+        run: Option<&Arc<str>>,
+    ) -> Result<Snapshot, Unavailable> {
+        let snapshot = self.snapshot(run).await?;
+        let unstarted = snapshot.lineage.last().map_or(run, |start| start.parent.as_ref());
+        let Some(unstarted) = unstarted else { return Ok(snapshot) };
+        self.load_latest(Subject::Run(unstarted.clone())).await?;
+        self.snapshot(run).await
     }
 
     /// The guardrails that a held request still waits for.
@@ -267,7 +284,7 @@ impl GateHandle {
     }
 }
 
-fn unreadable(error: anyhow::Error) -> Unavailable {
+pub(super) fn unreadable(error: anyhow::Error) -> Unavailable {
     tracing::error!(error = format!("{error:#}"), "the ledger cannot be read");
     Unavailable
 }

@@ -41,8 +41,10 @@ impl JudgedHandoff {
 pub(super) async fn judge(start: &Clearance, source: &Snapshot) -> Option<JudgedHandoff> {
     let (run, parent, target) =
         (start.scope.run.as_ref()?, start.parent()?, start.profile.as_ref()?);
-    let (policy, source) =
-        (&source.policy, Caller { run: Some(parent), lineage: &source.lineage, now: None });
+    let (policy, source) = (
+        &source.policy,
+        Caller { run: Some(parent), lineage: &source.lineage, ..Caller::default() },
+    );
     let decide = || policy.decide_handoff(target, &source).map_err(Refusal::from);
     let decision = cpu::run_if(policy.has_handoff_conditions(), decide).await;
     let record = Event::Handoff {

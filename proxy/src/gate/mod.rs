@@ -10,6 +10,7 @@ mod halts;
 mod handle;
 mod handoff;
 mod hooks;
+mod labels;
 mod records;
 mod state;
 mod tally;

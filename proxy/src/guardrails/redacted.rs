@@ -7,6 +7,7 @@ use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use bytes::Bytes;
 use holdshort_policy::clearance::Stage;
+use holdshort_policy::labels::LabelSources;
 use holdshort_policy::rules::{BodyLimits, Document, JsonRef, parse_memory, shown_body};
 use http::header::{CONTENT_ENCODING, CONTENT_TYPE};
 use http::{HeaderMap, HeaderName, HeaderValue};
@@ -48,6 +49,8 @@ pub struct RedactedRequest {
     pub user: Option<Arc<str>>,
     pub stage: Stage,
     pub content: Arc<Content>,
+    /// It is set if the rules could have asked about labels.
+    pub label_sources: Option<Arc<LabelSources>>,
     /// The bytes that it keeps in memory.
     pub size: usize,
 }
@@ -127,6 +130,9 @@ impl RedactedRequest {
 
     pub fn whole(&self, limits: BodyLimits) -> ShownRequest {
         let mut shown = ShownRequest::from(self.summary());
+        if let Some(sources) = &self.label_sources {
+            shown.members.insert("label_sources".into(), json!(sources));
+        }
         match &*self.content {
             Content::Http { headers, query, body, is_tool_call } => {
                 let headers = &headers.iter().cloned().collect();

@@ -12,6 +12,8 @@ use crate::http::refusal::{Code, Refusal};
 
 /// A body up to this size, once decoded, is handled on the async worker.
 pub const LIGHT_BYTES: usize = 256 * 1024;
+/// Hashing words costs far more for each byte than parsing does, so less of it is done on an async worker.
+pub const LIGHT_TEXT: usize = 16 * 1024;
 const MAX_QUEUED: usize = 256;
 
 static QUEUED: AtomicUsize = AtomicUsize::new(0);

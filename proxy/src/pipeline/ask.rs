@@ -101,7 +101,8 @@ fn redacted(ctx: &mut RequestContext, stage: Stage) -> RedactedRequest {
     let asking = ctx.asking.get_or_insert_default();
     let content = asking.content.get_or_insert_with(|| content().into()).clone();
     let (fields, user) = (ctx.fields.clone().into(), ctx.caller().user().map(Arc::from));
-    RedactedRequest { fields, user, stage, content, size: ctx.size() }
+    let label_sources = ctx.labels.as_ref().and_then(|labels| labels.sources.clone());
+    RedactedRequest { fields, user, stage, content, label_sources, size: ctx.size() }
 }
 
 fn list(ctx: &mut RequestContext, missing: &[Arc<str>]) {

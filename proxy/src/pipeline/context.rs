@@ -8,6 +8,8 @@ use holdshort_ledger::answers::Answers;
 use holdshort_ledger::{Commit, Ledger, RequestFields, Withheld, new_receipt};
 use holdshort_policy::clearance::Stage;
 use holdshort_policy::digest::Digest;
+use holdshort_policy::gate::LabelTerms;
+use holdshort_policy::labels::{LabelSources, Labels};
 use holdshort_policy::rules::{Caller, Document, Hold, McpRequest, Terms};
 use http::StatusCode;
 use hyper::upgrade::OnUpgrade;
@@ -86,6 +88,16 @@ pub(super) struct Asking {
     pub replaced: Vec<Arc<str>>,
 }
 
+/// What a policy with labels knows of one request.
+pub(super) struct RequestLabels {
+    /// What conditions see. Its hashes are dropped once the request has been judged.
+    pub view: Labels,
+    pub memory: Vec<Reservation>,
+    /// What the gate is told. A request that names no run has nothing to tell.
+    pub terms: LabelTerms,
+    pub sources: Option<Arc<LabelSources>>,
+}
+
 pub(super) struct RequestContext {
     pub pipeline: Arc<Pipeline>,
     pub peer: Peer,
@@ -117,6 +129,7 @@ pub(super) struct RequestContext {
 
     // These are set by `decide`.
     pub terms: Terms,
+    pub labels: Option<Box<RequestLabels>>,
     pub rejection: Option<Box<Refusal>>,
     /// For an MCP call that costs something: what identifies its rounds, and whether an earlier one paid.
     pub paid_call: Option<(Digest, bool)>,
@@ -152,6 +165,7 @@ impl RequestContext {
             idempotency: None,
             hop: None,
             terms: Terms::default(),
+            labels: None,
             rejection: None,
             hold: None,
             deadline: None,
@@ -170,7 +184,13 @@ impl RequestContext {
 
     pub fn caller(&self) -> Caller<'_> {
         let now = Some(SystemTime::now().into());
-        Caller { run: self.fields.scope.run.as_deref(), lineage: &self.snapshot.lineage, now }
+        let labels = self.labels.as_ref().map(|labels| &labels.view);
+        Caller {
+            run: self.fields.scope.run.as_deref(),
+            lineage: &self.snapshot.lineage,
+            now,
+            labels,
+        }
     }
 
     /// The runs above its own, nearest first.

@@ -7,11 +7,23 @@ use holdshort_policy::clearance::Stage;
 use holdshort_policy::rules::{Action, Charge, Decision, Hold, MEMORY_FACTOR, Matched, Terms};
 
 use super::context::{Payload, RequestContext};
-use super::{breakers, learn, mcp};
+use super::{breakers, labels, learn, mcp};
 use crate::http::refusal::{Code, Refusal};
 use crate::limits::cpu::{self, LIGHT_BYTES, Thread};
 
 pub(super) async fn decide(ctx: &mut RequestContext) -> Result<(), Refusal> {
+    ctx.labels = None;
+    if ctx.snapshot.policy.has_labels() {
+        Box::pin(labels::load(ctx)).await?;
+    }
+    ask_rules(ctx).await?;
+    if ctx.labels.is_some() {
+        Box::pin(labels::conclude(ctx)).await?;
+    }
+    Ok(())
+}
+
+async fn ask_rules(ctx: &mut RequestContext) -> Result<(), Refusal> {
     let (action, is_heavy, memory) = match &ctx.payload {
         Payload::Http(request) => {
             (Action::Http(request.view()), request.is_heavy, request.parse_memory)

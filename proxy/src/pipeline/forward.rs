@@ -105,7 +105,8 @@ fn prepare(ctx: &mut RequestContext) -> Result<Outgoing, Refusal> {
             Credential::Aws(_) => {}
         }
     }
-    if terms.screen.is_some() {
+    let is_searched = !terms.labels.is_empty() && !ctx.snapshot.policy.searched_labels().is_empty();
+    if terms.screen.is_some() || is_searched {
         screening::prepare(request.headers_mut());
     }
     // The signature comes last, because it covers other headers.

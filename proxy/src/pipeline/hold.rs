@@ -11,7 +11,7 @@ use holdshort_policy::gate::{self, Event};
 use tokio::time::{Instant, sleep_until};
 
 use super::context::{Payload, RequestContext};
-use super::{ask, decide, deduplicate, identify, inspect};
+use super::{ask, decide, deduplicate, identify, inspect, labels};
 use crate::gate::{PendingRelease, Signal};
 use crate::http::refusal::Refusal;
 
@@ -143,6 +143,7 @@ fn arrive(
         size: ctx.size(),
         idempotency: deduplicate::terms(ctx).filter(|_| is_request),
         charges: if is_request { ctx.terms.charges.clone() } else { Vec::new() },
+        labels: labels::terms(ctx),
         basis: ctx.snapshot.basis,
     };
     ctx.guard.arrive(request, ctx.fields.clone().into(), ctx.rejection.clone(), if_missing);

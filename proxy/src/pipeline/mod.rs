@@ -15,6 +15,8 @@ mod forward;
 mod hold;
 mod identify;
 mod inspect;
+mod labelled_answer;
+mod labels;
 mod learn;
 mod mcp;
 mod mcp_state;
@@ -36,6 +38,7 @@ use hyper::upgrade::OnUpgrade;
 pub use self::context::Pipeline;
 use self::context::RequestContext;
 pub use self::fixed_agent::FixedAgent;
+use self::labelled_answer::LabelledAnswer;
 use crate::http::body::Body;
 use crate::http::refusal::Refusal;
 use crate::http::target::Intercepted;
@@ -48,12 +51,20 @@ async fn run(ctx: &mut RequestContext) -> Result<Response<Body>, Refusal> {
     let release = hold::hold(ctx).await?;
     let stored_answer = deduplicate::stored_answer(ctx, &release).await?;
     let permit = record::record(ctx, release).await?;
+    let labelled = match ctx.labels {
+        Some(_) => Box::pin(LabelledAnswer::expect(ctx)).await,
+        None => None,
+    };
     // The later steps are boxed, so that a request does not carry their state while it is held.
     let answer = match stored_answer {
         Some(answer) => permit.release(*answer)?,
         None => Box::pin(forward::forward(ctx, permit)).await?,
     };
-    Box::pin(respond::release_answer(ctx, answer)).await
+    let answer = Box::pin(respond::release_answer(ctx, answer)).await?;
+    Ok(match labelled {
+        Some(labelled) => Box::pin(labelled.watch(answer)).await,
+        None => answer,
+    })
 }
 
 pub enum Connect {

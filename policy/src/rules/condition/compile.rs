@@ -245,6 +245,7 @@ impl Compiler<'_> {
             ("matches", [subject, pattern]) => {
                 return Ok(self.matches(id, pattern)?.on(self.each([*subject])?));
             }
+            ("seen", _) if self.known.contains(&Variable::Labels) => return self.seen(id, call),
             // With any other arguments it loads, and fails whenever it is evaluated.
             ("matches", _) => Operation::Library(function()),
             ("format", [text, ..]) if !matches!(text.expr, Expr::Literal(_)) => {
@@ -271,6 +272,7 @@ impl Compiler<'_> {
             _ => {
                 let own =
                     BUILTINS.map(|(name, _)| name).into_iter().chain(MACROS).chain(["matches"]);
+                let own = own.chain(self.known.contains(&Variable::Labels).then_some("seen"));
                 let help = suggest(name, FUNCTIONS.split(' ').chain(own));
                 return Err(self.error(id, name, format!("unknown function `{name}`"), help));
             }
@@ -309,6 +311,17 @@ impl Compiler<'_> {
         operands.extend(self.each(rest)?);
         self.locals.pop();
         Ok(Operation::Loop(kind).on(operands))
+    }
+
+    fn seen(&mut self, id: u64, call: &CallExpr) -> Compiled {
+        let (None, [value, IdedExpr { expr: Expr::Literal(LiteralValue::String(label)), .. }]) =
+            (&call.target, call.args.as_slice())
+        else {
+            let message = "`seen` takes a value, and a label in quotes".into();
+            return Err(self.error(id, "seen", message, "write `seen(body.to, \"user\")`".into()));
+        };
+        self.variables.push(Variable::Labels);
+        Ok(Operation::Seen(label.inner().into()).on(self.each([value])?))
     }
 
     fn matches(&mut self, id: u64, pattern: &IdedExpr) -> Result<Operation, CompileError> {

@@ -9,6 +9,7 @@ use cel::common::types::CelType;
 use super::arithmetic::Operator;
 use super::compare::{Mismatch, Numerals, any_is};
 use super::library::{Function, from_cel, to_cel};
+use super::seen::seen;
 use super::tree::{Builtin, Loop, Node, Operation};
 use super::value::{LIST, OBJECT, Origin, Value};
 use super::{Bindings, Failure, Steps};
@@ -184,6 +185,9 @@ impl<'a, 'b> Interpreter<'a, 'b> {
                 regex.is_match(
                     subject.as_str().ok_or_else(|| node.wrong_kind(&subject, "a string"))?,
                 )
+            }
+            (Operation::Seen(label), [value]) => {
+                seen(node, &self.whole(value)?, (label, self.bindings.labels), self.steps)?
             }
             _ => return Err(node.error("has the wrong number of arguments")),
         })

@@ -7,6 +7,13 @@ use crate::rules::pattern::{HostPattern, canonical_host, parse_method};
 use crate::time::Timestamp;
 
 impl Condition {
+    /// Each label that it names, and whether it does so in `seen`.
+    pub fn labels(&self) -> Vec<(&str, bool)> {
+        let mut found = Vec::new();
+        find_labels(&self.tree, &mut found);
+        found
+    }
+
     /// Each of these loads, but cannot do what its author meant. `text` is its source.
     pub fn warnings(&self, text: &str) -> Vec<CompileError> {
         let mut found = Vec::new();
@@ -26,6 +33,17 @@ impl Condition {
         };
         found.into_iter().map(warning).collect()
     }
+}
+
+fn find_labels<'a>(node: &'a Node, found: &mut Vec<(&'a str, bool)>) {
+    match (&node.operation, node.operands.as_slice()) {
+        (Operation::Seen(label), _) => found.push((label, true)),
+        (Operation::In, [name, Node { operation: Operation::Variable(Variable::Labels), .. }]) => {
+            found.extend(name.literal().map(|name| (name, false)));
+        }
+        _ => {}
+    }
+    node.operands.iter().for_each(|operand| find_labels(operand, found));
 }
 
 /// The text to point at, the message and the advice.

@@ -16,6 +16,7 @@ mod library;
 mod lint;
 mod re2;
 mod run;
+mod seen;
 mod steps;
 mod tree;
 mod value;

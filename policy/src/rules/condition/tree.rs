@@ -44,6 +44,8 @@ pub enum Operation {
     Arithmetic(Operator, Function),
     /// The compiled pattern, and its text as the policy has it.
     Matches(Regex, String),
+    /// `seen`, and the label that it asks about.
+    Seen(String),
     Builtin(Builtin),
     /// Its operands are the list, and then the expressions that are evaluated for each item.
     Loop(Loop),

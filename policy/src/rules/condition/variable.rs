@@ -1,6 +1,7 @@
 //! The variables that a condition can use.
 
 use super::value::Value;
+use crate::labels::Labels;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Variable {
@@ -20,10 +21,11 @@ pub enum Variable {
     Graphql,
     ProviderEffects,
     Now,
+    Labels,
 }
 
 /// Each variable, under the name that a condition uses for it.
-pub const NAMES: [(&str, Variable); 16] = [
+pub const NAMES: [(&str, Variable); 17] = [
     ("body", Variable::Body),
     ("query", Variable::Query),
     ("headers", Variable::Headers),
@@ -40,6 +42,7 @@ pub const NAMES: [(&str, Variable); 16] = [
     ("graphql", Variable::Graphql),
     ("provider_effects", Variable::ProviderEffects),
     ("now", Variable::Now),
+    ("labels", Variable::Labels),
 ];
 
 impl Variable {
@@ -53,28 +56,41 @@ impl Variable {
     }
 
     pub fn exists_in_authorize_calls(self) -> bool {
-        matches!(self, Self::Run | Self::Agent | Self::User | Self::Now | Self::Tool | Self::Args)
+        self.is_about_caller() || matches!(self, Self::Tool | Self::Args)
     }
 
     pub fn exists_in_tunnels(self) -> bool {
-        matches!(self, Self::Run | Self::Agent | Self::User | Self::Now | Self::Host)
+        self.is_about_caller() || self == Self::Host
+    }
+
+    fn is_about_caller(self) -> bool {
+        matches!(self, Self::Run | Self::Agent | Self::User | Self::Now | Self::Labels)
     }
 }
 
 /// The values of the variables under one reading of an action.
 #[derive(Clone, Default)]
-pub struct Bindings<'a>([Option<Value<'a>>; NAMES.len()]);
+pub struct Bindings<'a> {
+    values: [Option<Value<'a>>; NAMES.len()],
+    /// What `seen` searches.
+    pub(super) labels: Option<&'a Labels>,
+}
 
 impl<'a> Bindings<'a> {
     /// `None` leaves the variable unbound.
     pub fn with(mut self, variable: Variable, value: Option<impl Into<Value<'a>>>) -> Self {
-        if let Some(slot) = self.0.get_mut(variable as usize) {
+        if let Some(slot) = self.values.get_mut(variable as usize) {
             *slot = value.map(Into::into);
         }
         self
     }
 
+    pub fn with_labels(self, labels: Option<&'a Labels>) -> Self {
+        let names = labels.map(|it| Value::from_iter(it.names().map(|name| Value::from(&**name))));
+        Self { labels, ..self.with(Variable::Labels, names) }
+    }
+
     pub(super) fn get(&self, variable: Variable) -> Option<Value<'a>> {
-        self.0.get(variable as usize)?.clone()
+        self.values.get(variable as usize)?.clone()
     }
 }

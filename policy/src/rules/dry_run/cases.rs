@@ -41,7 +41,13 @@ struct TestCase {
     start_args: Option<Value>,
     user: Option<String>,
     now: Option<String>,
+    #[serde(default)]
+    labels: Given<List>,
+    #[serde(default)]
+    seen: BTreeMap<String, Given<List>>,
     expect: Text,
+    #[serde(default)]
+    label: Given<List>,
     #[serde(default)]
     rule: Given<String>,
     #[serde(default)]
@@ -85,6 +91,9 @@ impl TestCase {
             [method, url] => (Some(method.to_uppercase()), Some((*url).into())),
             _ => Err("a request is a method and a URL, as in `GET https://example.com/`")?,
         };
+        let seen = |(label, content): (&String, _)| {
+            Vec::from_iter(values(content).into_iter().map(|it| (label.clone(), it)))
+        };
         let body = self.json.as_ref().map(Value::to_string).or_else(|| self.body.clone());
         Ok(Probe {
             url,
@@ -99,6 +108,8 @@ impl TestCase {
             start_args: self.start_args.clone(),
             user: self.user.clone(),
             now: Some(self.now.as_deref().map_or(Ok(now), parse_timestamp)?),
+            labels: values(&self.labels),
+            seen: self.seen.iter().flat_map(seen).collect(),
         })
     }
 
@@ -130,6 +141,11 @@ impl TestCase {
             (self.require.place(), set(values(&self.require)), set(required)),
             (self.charges.place(), map(self.charges.value().into_iter().flatten()), map(charges)),
             (self.screen.place(), set(values(&self.screen)), set(screens)),
+            (
+                self.label.place(),
+                set(values(&self.label)),
+                set(terms.labels.iter().map(|it| &it.name)),
+            ),
             (self.shadow.place(), map(self.shadow.value().into_iter().flatten()), map(shadows)),
         ];
         expectations.into_iter().find_map(|(place, wanted, found)| {

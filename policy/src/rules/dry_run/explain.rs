@@ -170,6 +170,9 @@ fn write_terms(out: &mut fmt::Formatter<'_>, terms: &Terms) -> fmt::Result {
     for (name, value) in terms.matched.iter().flat_map(|matched| &matched.fields) {
         writeln!(out, "  it records `{name}` as {value}")?;
     }
+    for label in &terms.labels {
+        writeln!(out, "  the run gets the label `{}`", label.name)?;
+    }
     for it in &terms.charges {
         writeln!(out, "  it takes {} of the {} in `{}`", it.amount, it.limit, it.budget)?;
     }

@@ -8,6 +8,9 @@ use serde_json::Value;
 
 use super::Explanation;
 use crate::clearance::Profile;
+use crate::digest::Digest;
+use crate::labels::{Echoes, Labels, NewEntry, Source, texts_of};
+use crate::rules::problems::suggest;
 use crate::rules::{Action, BodyLimits, Caller, Decision, Document, Http, Policy};
 use crate::time::Timestamp;
 
@@ -32,6 +35,9 @@ pub struct Probe {
     pub start_args: Option<Value>,
     pub user: Option<String>,
     pub now: Option<Timestamp>,
+    pub labels: Vec<String>,
+    /// Content that the run has read, each with its label.
+    pub seen: Vec<(String, String)>,
 }
 
 fn run_name(depth: usize) -> Arc<str> {
@@ -47,6 +53,27 @@ impl Probe {
             parent: depth.checked_sub(1).map(run_name),
             args: args.clone(),
         }
+    }
+
+    fn labels(&self, policy: &Policy) -> Result<Labels, String> {
+        let source = |label: &str| match policy.labels().get(label) {
+            Some(label) => Ok(Source { label: label.clone(), ..Source::default() }),
+            None if !policy.has_labels() => Err("this policy has no labels".to_owned()),
+            None => {
+                let help = suggest(label, policy.labels().iter().map(|it| &**it));
+                Err(format!("no rule gives the label `{label}`; {help}"))
+            }
+        };
+        let (mut labels, now) = (Labels::default(), self.now.unwrap_or_default());
+        for label in &self.labels {
+            labels.add(&NewEntry::label(source(label)?, now));
+        }
+        for (label, content) in &self.seen {
+            let hashes = labels.key.hashes(&texts_of(content), Some(&Echoes::default()));
+            let id = Digest::of_fields([label, content].map(String::as_bytes));
+            labels.add(&NewEntry::content(id, source(label)?, now, hashes));
+        }
+        Ok(labels)
     }
 
     fn headers(&self) -> Result<HeaderMap, String> {
@@ -96,6 +123,11 @@ impl Probe {
             body: Some(self.body.as_deref().unwrap_or_default()),
             upgrade: headers.get(UPGRADE).and_then(|protocol| protocol.to_str().ok()),
         };
+        let mut labels = self.labels(policy)?;
+        for new in policy.label_messages(&request, caller, BodyLimits::default()) {
+            labels.add_name(new.entry.source.label.clone());
+        }
+        let caller = &Caller { labels: Some(&labels), ..*caller };
         let mut explanation = policy.explain(&Action::Http(request), caller);
         if let Err(rejection) = policy.mcp(&request, BodyLimits::default()) {
             explanation.decision = Decision::Refuse(rejection);
@@ -109,7 +141,8 @@ impl Probe {
         for depth in 0..self.agents.len().max(self.user.iter().len()) {
             let start = self.start(depth, self.agents.get(depth), &self.start_args);
             if let Some(parent) = &start.parent {
-                let source = Caller { run: Some(parent), lineage: &lineage, now: self.now };
+                let source =
+                    Caller { run: Some(parent), lineage: &lineage, now: self.now, labels: None };
                 let explanation = policy.explain_handoff(&start, &source);
                 if matches!(explanation.decision, Decision::Refuse(_)) {
                     return Ok(explanation);
@@ -119,7 +152,9 @@ impl Probe {
         }
         let depth = lineage.len().saturating_sub(1);
         let run = run_name(depth);
-        let caller = Caller { run: Some(&run), lineage: &lineage, now: self.now };
+        let labels = self.labels(policy)?;
+        let caller =
+            Caller { run: Some(&run), lineage: &lineage, now: self.now, labels: Some(&labels) };
         let is_request = self.method.is_some() || self.body.is_some() || !self.headers.is_empty();
         match (&self.url, &self.tool, &self.handoff) {
             (Some(url), None, None) if self.args.is_none() => self.request(url, policy, &caller),

@@ -32,6 +32,7 @@ pub fn group_key(rule: &Rule) -> Option<String> {
         rule.grant.tunnel,
         rule.can_restrict(),
         rule.covers_requests(),
+        rule.labels.is_empty(),
     ];
     let variables = Variable::all().map(|it| (selector.uses(it), selector.reads(it)));
     (names != (0, 0) && names.0 * names.1 <= MAX_PAIRS)
@@ -72,7 +73,9 @@ impl Group {
             for by_agent in entries_for(&self.0, message.tool()).chain(unqualified) {
                 for agent in &readings.agents {
                     match agent {
-                        None if first.can_restrict() => found.extend(by_agent.values().flatten()),
+                        None if first.can_restrict() || !first.labels.is_empty() => {
+                            found.extend(by_agent.values().flatten())
+                        }
                         _ => found.extend(entries_for(by_agent, *agent).flatten()),
                     }
                 }

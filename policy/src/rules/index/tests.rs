@@ -26,7 +26,7 @@ fn looked_at(matcher: &str, count: usize) -> usize {
         upgrade: None,
     };
     let lineage = [Profile { agent: Some("a7".into()), ..Profile::default() }.into()];
-    let caller = Caller { run: Some("run"), lineage: &lineage, now: None };
+    let caller = Caller { run: Some("run"), lineage: &lineage, ..Caller::default() };
     let input = Input::new(Action::Http(request), caller, BodyLimits::default()).unwrap();
     let (rules, _) = policy.index.candidates(&input);
     let readings = ReadingSet::new(&input, &rules, policy.bound_agents(&caller)).unwrap();

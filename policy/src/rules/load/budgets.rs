@@ -19,6 +19,7 @@ impl Loader<'_, '_> {
             screen: None,
             record: Vec::new(),
             grant: Grant::default(),
+            labels: Vec::new(),
             reason: given.reason.value().cloned(),
             shadow: false,
             included: self.included,

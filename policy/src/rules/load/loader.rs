@@ -28,6 +28,8 @@ pub struct Loader<'a, 'r> {
     pub digests: Vec<Digest>,
     pub problems: Vec<Problem>,
     pub names: HashSet<String>,
+    /// Each label that a condition names, and the problem to report if no rule gives it.
+    pub named_labels: Vec<(String, Problem)>,
     pub rules: Vec<LocatedRule>,
     pub policy: Policy,
 }
@@ -35,9 +37,20 @@ pub struct Loader<'a, 'r> {
 impl<'a, 'r> Loader<'a, 'r> {
     pub fn new(read: &'a mut ReadFile<'r>, source: Arc<Source>, digest: Digest) -> Self {
         let policy = Policy { text: source.text.clone(), ..Policy::default() };
-        let (digests, (owner, included, problems, names, rules)) =
+        let (digests, (owner, included, problems, names, named_labels, rules)) =
             (vec![digest], Default::default());
-        Self { read, source, owner, included, digests, problems, names, rules, policy }
+        Self {
+            read,
+            source,
+            owner,
+            included,
+            digests,
+            problems,
+            names,
+            named_labels,
+            rules,
+            policy,
+        }
     }
 
     pub fn add_rule(&mut self, rule: Rule, name: &Text) {

@@ -6,6 +6,7 @@ mod grant;
 mod guardrails;
 mod holds;
 mod inject;
+mod labels;
 mod lint;
 mod loader;
 mod operators;
@@ -45,6 +46,7 @@ impl Policy {
             loader.source = source.clone();
             loader.include(&name);
         }
+        loader.check_labels();
 
         let Loader { mut policy, mut problems, rules, digests, .. } = loader;
         if !problems.iter().any(Problem::is_error) {

@@ -29,9 +29,9 @@ impl Loader<'_, '_> {
         if record.value.len() > MAX_FIELDS {
             self.error(record.referenced, format!("a rule may record {MAX_FIELDS} fields at most"));
         }
-        // Every record has its agent and its time, and neither has one value for a whole hold.
+        // Records have the agent, the time and the labels. None has one value for a whole hold.
         let mut known = Variable::all().to_vec();
-        known.retain(|it| !matches!(it, Variable::Agent | Variable::Now));
+        known.retain(|it| !matches!(it, Variable::Agent | Variable::Now | Variable::Labels));
         let mut fields = Vec::new();
         for (name, text) in &record.value {
             if !is_field_name(name) {

@@ -13,6 +13,7 @@ impl Loader<'_, '_> {
         let effect = self.effect(given);
         let screen = self.screen(given);
         let grant = self.grant(given, &selector);
+        let labels = self.labels(given);
         if given.matches.value.host.is_none() && given.action.value != Action::Deny {
             if selector.needs_http() {
                 let message =
@@ -28,8 +29,18 @@ impl Loader<'_, '_> {
         }
         let reason = given.reason.value().cloned();
         let (shadow, included) = (given.shadow.set().is_some(), self.included);
-        let rule =
-            Rule { about, selector, effect, screen, record, grant, reason, shadow, included };
+        let rule = Rule {
+            about,
+            selector,
+            effect,
+            screen,
+            record,
+            grant,
+            labels,
+            reason,
+            shadow,
+            included,
+        };
         self.add_rule(rule, &given.name);
     }
 

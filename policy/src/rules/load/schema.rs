@@ -161,6 +161,8 @@ pub struct Rule {
     #[serde(default)]
     pub record: Given<BTreeMap<String, Text>>,
     #[serde(default)]
+    pub label: Given<List>,
+    #[serde(default)]
     pub private: Given<bool>,
     #[serde(default)]
     pub tunnel: Given<bool>,

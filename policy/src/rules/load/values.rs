@@ -135,6 +135,7 @@ impl Loader<'_, '_> {
         for warning in condition.warnings(&text.value) {
             self.problems.push(problem_in(&self.source, text, warning).warning());
         }
+        self.note_labels(&condition, text);
         Some(condition)
     }
 

@@ -2,6 +2,7 @@
 
 pub mod arguments;
 pub mod body;
+pub mod conversation;
 mod encoding;
 pub mod form;
 pub mod git;
@@ -15,6 +16,7 @@ pub mod path;
 pub mod provider;
 
 pub use self::body::{MEMORY_FACTOR, parse_memory, shown_body};
+pub use self::conversation::may_be_conversation;
 pub use self::encoding::{decode as decode_content, decodes_within, encode as encode_content};
 pub use self::json::{parse_document, parse_json};
 pub use self::mcp::{McpRequest, has_mcp_header};

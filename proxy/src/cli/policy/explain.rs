@@ -47,6 +47,17 @@ pub struct Args {
     /// The time that conditions see, as in 2027-03-01T09:30:00+01:00 [default: the present]
     #[arg(long, value_name = "TIME", value_parser = parse_timestamp)]
     now: Option<Timestamp>,
+    /// A label that the run has
+    #[arg(long, value_name = "NAME")]
+    label: Vec<String>,
+    /// Content that the run has read, and its label
+    #[arg(long, value_name = "LABEL=TEXT", value_parser = seen)]
+    seen: Vec<(String, String)>,
+}
+
+fn seen(text: &str) -> Result<(String, String), &'static str> {
+    let (label, content) = text.split_once('=').ok_or("write it as `user=Write to Bob`")?;
+    Ok((label.into(), content.into()))
 }
 
 fn header(text: &str) -> Result<(String, String), &'static str> {
@@ -78,6 +89,8 @@ pub fn run(args: Args) -> Result<()> {
         start_args: args.start_args,
         user: args.user,
         now: Some(args.now.unwrap_or_else(|| SystemTime::now().into())),
+        labels: args.label,
+        seen: args.seen,
     };
     print(probe.run(&policy).map_err(Error::msg)?)
 }

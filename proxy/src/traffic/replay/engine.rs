@@ -15,6 +15,7 @@ use holdshort_policy::rules::{
 use holdshort_policy::time::{Now, Timestamp};
 use serde::Serialize;
 
+use super::labels::ReplayedLabels;
 use crate::http::refusal::Code;
 use crate::net::address;
 use crate::traffic::entry::{Action, End, Entry, Line, PolicyOutcome};
@@ -92,6 +93,7 @@ struct State {
     charged_keys: HashMap<Arc<str>, Timestamp>,
     /// The ids of the requests whose answers' tool calls this policy judges.
     judged_answers: HashSet<Arc<str>>,
+    labels: ReplayedLabels,
 }
 
 impl Engine<'_> {
@@ -127,7 +129,10 @@ impl Engine<'_> {
                 (self.decide(&rules::Action::Tool { tool, args: &args }, run), None)
             }
         };
-        self.conclude(entry, id, decision?, target)
+        let result = self.conclude(entry, id, decision?, target);
+        let is_released = |it: &Replayed| it.outcome.passes() && !is_stopped(entry, &it.outcome);
+        self.state.labels.conclude(result.as_ref().ok().map(is_released));
+        result
     }
 
     fn decide(&mut self, action: &rules::Action<'_>, run: Option<&Arc<str>>) -> Known<Decision> {
@@ -139,17 +144,23 @@ impl Engine<'_> {
             action => action,
         };
         let lineage = self.lineage(run)?;
-        let caller =
-            Caller { run: run.map(|it| &**it), lineage: &lineage, now: Some(self.state.now) };
-        self.policy.decide_recorded(&action, &caller, self.limits).map_err(|unknown| {
-            let Unknown { missing, budgets } = unknown;
-            self.state.doubtful_budgets.extend(budgets);
-            match missing {
-                Missing::Body => "a rule needs its body, which was not recorded",
-                Missing::Value => "a condition reads a value that was hidden",
-                Missing::Segment => "a rule names a part of its path that was hidden",
-            }
-        })
+        let (run, now) = (run.map(|it| &**it), Some(self.state.now));
+        let caller = Caller { run, lineage: &lineage, now, labels: None };
+        let mut decide = |caller: &Caller<'_>| {
+            self.policy.decide_recorded(&action, caller, self.limits).map_err(|unknown| {
+                let Unknown { missing, budgets } = unknown;
+                self.state.doubtful_budgets.extend(budgets);
+                match missing {
+                    Missing::Body => "a rule needs its body, which was not recorded",
+                    Missing::Value => "a condition reads a value that was hidden",
+                    Missing::Segment => "a rule names a part of its path that was hidden",
+                }
+            })
+        };
+        match self.policy.has_labels() {
+            true => self.state.labels.judge((self.policy, self.limits), &action, &caller, decide),
+            false => decide(&caller),
+        }
     }
 
     /// Takes the steps that follow the rules: the gate, and then the address rules.
@@ -315,7 +326,8 @@ impl Engine<'_> {
         let lineage = self.lineage(target.parent.as_ref()).inspect_err(|_| {
             self.state.doubtful_runs.insert(run.clone());
         })?;
-        let source = Caller { run: target.parent.as_deref(), lineage: &lineage, now: None };
+        let source =
+            Caller { run: target.parent.as_deref(), lineage: &lineage, ..Caller::default() };
         let start = self.state.starts.entry(run.clone()).or_default();
         Ok(match self.policy.decide_handoff(target, &source) {
             Ok(handoff) => {

@@ -2,6 +2,7 @@
 
 mod compare;
 mod engine;
+mod labels;
 mod report;
 
 pub use self::compare::compare;
