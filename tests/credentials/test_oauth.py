@@ -2,6 +2,7 @@
 
 import base64
 import json
+import threading
 from urllib.parse import parse_qsl, unquote_plus
 
 import pytest
@@ -100,15 +101,27 @@ def test_requests_share_one_fetch_even_if_the_first_leaves(serve, issuer, tls_or
     assert len(issuer.requests) == 1 and set(tokens(tls_origin)) == {1}
 
 
-def test_a_token_is_replaced_before_it_expires_and_never_used_after(serve, issuer, tls_origin):
-    sidecar = serve()
-    issuer.answer = {"expires_in": "2"}
+def test_a_token_is_replaced_in_the_background_and_not_used_once_it_expires(
+    serve, issuer, tls_origin
+):
+    sidecar, issuer.answer = serve(), {"expires_in": "2"}
     sidecar.request("GET", tls_origin.url())
-    issuer.handler = lambda exchange: exchange.respond(503)
+    sent, overlapped = threading.Event(), []
+    tls_origin.on_head = lambda exchange: sent.set()
 
+    def issue_slowly(exchange):
+        sent.clear()
+        overlapped.append(sent.wait(0.5))
+        issuer.issue(exchange)
+
+    # Requests go one at a time, so one that arrives during a fetch did not wait for it. If a busy
+    # machine misses the end of one token's life, there is the next.
+    issuer.handler = issue_slowly
+    eventually(lambda: sidecar.request("GET", tls_origin.url()).status == 200 and any(overlapped))
+    issuer.handler = lambda exchange: exchange.respond(503)
     eventually(lambda: sidecar.request("GET", tls_origin.url()).code == "credential_unavailable")
 
-    assert set(tokens(tls_origin)) == {1}
+    assert tokens(tls_origin) == sorted(tokens(tls_origin)) and tokens(tls_origin)[-1] > 1
     issuer.handler = issuer.issue
     assert sidecar.request("GET", tls_origin.url()).status == 200
     assert tokens(tls_origin)[-1] == len(issuer.requests)

@@ -51,13 +51,14 @@ def test_the_loader_and_the_editors_schema_refuse_the_same_mistakes(errors, subt
         ({"oauth": OAUTH | {"scope": "a"}}, "did you mean `scopes`"),
         ({"oauth": OAUTH | {"client_auth": "post"}}, "unknown value `post`"),
         ({"oauth": OAUTH | {"client_secret": {}}}, "`client_secret` takes either"),
-        ({"oauth": OAUTH | {"client_secret": "pasted"}}, ""),
+        ({"oauth": OAUTH | {"client_secret": "pasted"}}, "line 1: `client_secret` names"),
         ({"aws": {name: it for name, it in AWS.items() if name != "region"}}, "region"),
     ]
     for inject, message in mistakes:
         with subtests.test(message):
             said = errors(with_inject(inject))
-            assert said and message in said and not EDITOR.is_valid(with_inject(inject))
+            assert "pasted" not in said
+            assert message in said and not EDITOR.is_valid(with_inject(inject))
 
 
 def test_a_secret_does_not_cross_the_network_unencrypted_unless_the_rule_says_so(errors):

@@ -11,6 +11,8 @@ use serde_saphyr::{Error, Location, MessageFormatter as _, Spanned, UserMessageF
 use crate::rules::problems::{Problem, lookalike, suggest};
 
 const MAX_FILE: usize = 4 << 20;
+const SECRET_KEYS: [&str; 4] =
+    ["client_secret", "access_key_id", "secret_access_key", "session_token"];
 
 pub type Text = Spanned<String>;
 
@@ -147,6 +149,9 @@ impl Source {
 
     fn explain(&self, error: &Error) -> Problem {
         let place = error.location().unwrap_or(Location::UNKNOWN);
+        if let Some(problem) = self.pasted_secret(place) {
+            return problem;
+        }
         let choices = |word, expected: &[&str]| Some(suggest(word, expected.iter().copied()));
         let (message, help) = match error.original_error() {
             Error::SerdeUnknownField { field, expected, .. } => {
@@ -172,6 +177,18 @@ impl Source {
             fence.or(tab).or(blank.then_some("give this key a value, or leave it out")).or(quote);
         let help = lookalike(line).or(help).or_else(|| advice.map(String::from));
         help.into_iter().fold(self.problem(place, message), |problem, help| problem.help(help))
+    }
+
+    /// The usual report would quote the line, and so put the secret in the log.
+    fn pasted_secret(&self, place: Location) -> Option<Problem> {
+        let (before, value) = self.text.split_at_checked(self.span(place)?.start)?;
+        let before = before.trim_end_matches(' ').strip_suffix(':')?.trim_end_matches(['"', '\'']);
+        let key =
+            SECRET_KEYS.iter().find(|key| before.ends_with(*key) && !value.starts_with('{'))?;
+        let message = format!("line {}: `{key}` names the place of a secret", place.line());
+        Some(
+            Problem::in_file(&self.path, message).help("write `{ file: PATH }` or `{ env: NAME }`"),
+        )
     }
 
     pub fn span(&self, place: Location) -> Option<Range<usize>> {
