@@ -72,7 +72,7 @@ def test_a_database_that_cannot_hold_every_record_is_refused(postgres, make_side
 
 def test_a_database_of_a_later_version_is_refused(one, database):
     one.stop()
-    sql(database, "UPDATE holdshort_migrations SET version = 1000")
+    sql(database, "UPDATE holdshort_migrations SET version = 1000 WHERE version = 1")
 
     assert "later version" in one.refuses_to_start()
 
