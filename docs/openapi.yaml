@@ -307,10 +307,12 @@ paths:
         - { name: receipt, in: query, schema: { type: string } }
         - { name: event, in: query, schema: { type: string }, description: "Kinds of record, such as `release,drop`" }
         - { name: agent, in: query, schema: { type: string } }
+        - { name: user, in: query, schema: { type: string }, description: "The user that the run's signed `start` names" }
         - { name: host, in: query, schema: { type: string } }
         - { name: tool, in: query, schema: { type: string } }
         - { name: rule, in: query, schema: { type: string } }
         - { name: code, in: query, schema: { type: string } }
+        - { name: shadow, in: query, schema: { type: boolean, default: false }, description: "Only requests that a shadow rule would have denied, held or failed on" }
         - { name: since, in: query, schema: { type: string }, description: "A time in UTC, a date, or `15m` for 15 minutes ago" }
         - { name: until, in: query, schema: { type: string }, description: A time in the same form as `since` }
         - { name: search, in: query, schema: { type: string }, description: "Text to find anywhere in the record, in upper or lower case" }
@@ -319,7 +321,7 @@ paths:
         - name: timeline
           in: query
           schema: { type: boolean, default: false }
-          description: Return the records oldest first, and include sub-runs. It needs one of `run`, `session` and `trace`.
+          description: Return the records oldest first, and include sub-runs. It needs `user`, or one of `run`, `session` and `trace`.
       responses:
         "200":
           description: One page of records. Each also has `log`, and in a timeline it has `depth`.

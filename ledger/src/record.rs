@@ -21,6 +21,10 @@ pub enum Event {
         /// A signed bundle's number.
         #[serde(skip_serializing_if = "Option::is_none")]
         serial: Option<u64>,
+        /// It is stored beside the records, because a receipt has this record and must not show it.
+        #[serde(skip)]
+        text: Arc<str>,
+        text_sha256: Digest,
         #[serde(flatten)]
         keyring: Keyring,
         /// What no rule covers is allowed, because the sidecar was started with `--learn`.

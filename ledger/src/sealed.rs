@@ -1,5 +1,7 @@
 //! A group of records in the form that the writer hands to a store.
 
+use std::sync::Arc;
+
 use holdshort_policy::digest::Digest;
 
 use crate::merkle::{Subtree, Tree};
@@ -11,4 +13,9 @@ pub struct Sealed {
     pub nodes: Vec<(Subtree, Digest)>,
     pub terms: Vec<i64>,
     pub tree: Tree,
+    /// The text of each policy that the group records, after its digest.
+    pub policy_texts: Vec<(Digest, Arc<str>)>,
 }
+
+pub const SAVE_POLICY_TEXT: &str =
+    "INSERT INTO policy_texts VALUES ($1, $2) ON CONFLICT DO NOTHING";

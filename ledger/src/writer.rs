@@ -274,6 +274,7 @@ fn seal(groups: &[Group], before: &Tree, signer: &LedgerSigner) -> Result<Sealed
     let mut lines = Vec::with_capacity(records(groups).count() * 768);
     let mut nodes = Vec::new();
     let mut index_keys = HashSet::new();
+    let mut policy_texts = Vec::new();
     for record in records(groups) {
         let start = lines.len();
         record.write(&tree, &mut lines)?;
@@ -281,6 +282,9 @@ fn seal(groups: &[Group], before: &Tree, signer: &LedgerSigner) -> Result<Sealed
         tree.push(line, |subtree, hash| nodes.push((subtree, hash)));
         lines.push(b'\n');
         index_keys.extend(record.event.index_keys().into_iter().flatten());
+        if let Event::Policy { text, text_sha256, .. } = &record.event {
+            policy_texts.push((*text_sha256, text.clone()));
+        }
     }
     let mut terms: Vec<_> = index_keys.into_iter().map(IndexKey::term).collect();
     terms.sort_unstable();
@@ -292,5 +296,6 @@ fn seal(groups: &[Group], before: &Tree, signer: &LedgerSigner) -> Result<Sealed
         nodes,
         terms,
         tree,
+        policy_texts,
     })
 }

@@ -128,7 +128,7 @@ class Traffic:
         return [each.hex() for each in ids]
 
 
-def grow(sidecar, guardrail, size, runs_at_once=RUNS_AT_ONCE, requests=REQUESTS):
+def grow(sidecar, guardrail, size, runs_at_once=RUNS_AT_ONCE, requests=REQUESTS, kind=Traffic):
     """Brings a stopped sidecar's new ledger to `size` records. Returns one run of each set."""
     records = sidecar.export().splitlines()[:-1]
     # It would send the next start through all the new records, in search of open holds.
@@ -140,7 +140,7 @@ def grow(sidecar, guardrail, size, runs_at_once=RUNS_AT_ONCE, requests=REQUESTS)
             CREATE TEMP TABLE unsorted_clearances (subject, id, clearance, forget_after);
         """)
         appender = Appender(database, sidecar.state, records)
-        traffic, runs = Traffic(appender, guardrail, json.loads(records[-1])["policy"]), []
+        traffic, runs = kind(appender, guardrail, json.loads(records[-1])["policy"]), []
         while appender.size < size:
             runs.append(traffic.runs(runs_at_once, requests)[0])
         database.executescript("""

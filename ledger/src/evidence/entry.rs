@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use anyhow::Result;
 use holdshort_policy::clearance::{Identity, Scope, Verdict};
 use holdshort_policy::digest::Digest;
-use holdshort_policy::rules::Fields;
+use holdshort_policy::rules::{Fields, Shadow};
 use serde::{Deserialize, Deserializer};
 
 use crate::IndexKey;
@@ -25,6 +25,8 @@ pub struct Entry {
     pub event: String,
     pub prev: Option<String>,
     pub policy: Option<Digest>,
+    pub owner: Option<String>,
+    pub text_sha256: Option<Digest>,
 
     pub run: Option<Arc<str>>,
     pub key: Option<Arc<str>>,
@@ -67,6 +69,9 @@ pub struct Entry {
     pub rules: Vec<Arc<str>>,
     #[serde(default)]
     pub fields: Fields,
+    #[serde(default)]
+    pub shadow: Vec<Shadow>,
+    pub parent_receipt: Option<String>,
     pub stage: Option<String>,
     #[serde(default)]
     pub required: Vec<Arc<str>>,
@@ -124,6 +129,10 @@ impl Entry {
             self.trace_id.as_deref().map(IndexKey::Trace),
             self.receipt.as_deref().map(IndexKey::Receipt),
             self.id.map(IndexKey::Clearance),
+            self.run
+                .as_deref()
+                .filter(|_| self.verdict == Some(Verdict::Start))
+                .map(IndexKey::Start),
         ];
         runs.into_iter().chain(others).flatten()
     }

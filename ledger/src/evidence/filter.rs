@@ -2,6 +2,7 @@
 
 use std::time::SystemTime;
 
+use holdshort_policy::rules::Would;
 use holdshort_policy::time::parse_duration;
 use serde::{Deserialize, Deserializer};
 
@@ -29,6 +30,9 @@ pub struct Filter {
     /// Records of this agent
     #[arg(long, value_name = "NAME")]
     pub agent: Option<String>,
+    /// Records of the runs whose signed start names this user
+    #[arg(long, value_name = "NAME")]
+    pub user: Option<String>,
     /// Requests to this host
     #[arg(long, value_name = "NAME")]
     pub host: Option<String>,
@@ -41,6 +45,10 @@ pub struct Filter {
     /// Drops and outcomes with this code, such as guardrail_denied
     #[arg(long, value_name = "CODE")]
     pub code: Option<String>,
+    /// Requests that a shadow rule would have denied, held or failed on
+    #[arg(long)]
+    #[serde(default)]
+    pub shadow: bool,
     /// Records from this time on: 2027-01-31T09:00:00Z, 2027-01-31, or 15m for that long ago
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     #[serde(default, deserialize_with = "time_from_query")]
@@ -87,10 +95,50 @@ impl Filter {
     /// Text that every matching record contains.
     pub fn required_text(&self) -> String {
         let names = [&self.receipt, &self.run, &self.session, &self.code, &self.tool, &self.agent];
-        json_escaped(names.into_iter().flatten().next().map_or("", |name| name))
+        let otherwise = if self.shadow { "would" } else { "" };
+        json_escaped(names.into_iter().flatten().next().map_or(otherwise, |name| name))
+    }
+
+    /// Spells it as a command line would.
+    pub fn as_flags(&self) -> Vec<String> {
+        let Self {
+            run, session, trace, receipt, event, agent, user, host, tool, rule, code, ..
+        } = self;
+        let [since, until] = [self.since, self.until]
+            .map(|it| it.map(|it| humantime::format_rfc3339(it).to_string()));
+        let values = [
+            &since,
+            &until,
+            run,
+            session,
+            trace,
+            receipt,
+            event,
+            agent,
+            user,
+            host,
+            tool,
+            rule,
+            code,
+            &self.search,
+        ];
+        let names =
+            "since until run session trace receipt event agent user host tool rule code search";
+        let flags = names.split(' ').zip(values).filter_map(|(name, value)| {
+            let is_credential = ["run", "receipt"].contains(&name);
+            value
+                .as_deref()
+                .map(|value| format!("--{name} {}", if is_credential { "(hidden)" } else { value }))
+        });
+        flags.chain(self.shadow.then(|| "--shadow".into())).collect()
     }
 
     pub fn matches(&self, entry: &Entry) -> bool {
+        (self.user.is_none() || self.user.as_deref() == entry.user.as_deref())
+            && self.matches_for_any_user(entry)
+    }
+
+    pub(super) fn matches_for_any_user(&self, entry: &Entry) -> bool {
         let exact = [
             (&self.run, entry.run.as_deref()),
             (&self.session, entry.session.as_deref()),
@@ -107,6 +155,7 @@ impl Filter {
         exact.iter().all(|(wanted, found)| wanted.is_none() || wanted.as_deref() == *found)
             && any_case.iter().all(|(wanted, it)| wanted.is_none() || lower(wanted) == lower(it))
             && self.event.as_ref().is_none_or(|kinds| kinds.split(',').any(is_kind))
+            && (!self.shadow || entry.shadow.iter().any(|it| it.would != Would::Allow))
             && self.since.is_none_or(|since| entry.time >= since)
             && self.until.is_none_or(|until| entry.time < until)
             && self.search.as_deref().is_none_or(has)

@@ -8,8 +8,13 @@ pub mod audit;
 mod entry;
 pub mod export;
 pub mod filter;
+pub mod merge;
+pub mod policies;
+mod prefix;
 pub mod receipt;
+pub mod requests;
 pub mod search;
 pub mod timeline;
+mod users;
 
 pub use self::entry::Entry;

@@ -2,12 +2,15 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use anyhow::Result;
 
 use super::Entry;
 use super::filter::Filter;
+use super::prefix::{Prefix, TimeRange};
+use super::users::{Start, Users};
 use crate::reader::{PAGE, StoredGroup};
 use crate::{IndexKey, Reader};
 
@@ -23,8 +26,9 @@ async fn plan(
 ) -> Result<Vec<Range<u64>>> {
     let start = reader.group_start(range.start).await?.max(reader.archived().await?.0);
     let Some(key) = key else {
-        let starts = (start..range.end).step_by(PAGE as usize);
-        return Ok(starts.map(|from| from..range.end.min(from + PAGE)).collect());
+        let end = range.end.min(reader.size().await?);
+        let starts = (start..end).step_by(PAGE as usize);
+        return Ok(starts.map(|from| from..end.min(from + PAGE)).collect());
     };
     // Groups that lie close together are read in one query.
     let mut reads = Vec::<Range<u64>>::new();
@@ -55,6 +59,50 @@ fn parse_matching(reader: &Reader, groups: &[StoredGroup], text: &str) -> Result
     lines.map(|(_, line)| Entry::parse_from(reader.log, line)).collect()
 }
 
+/// Gives the user for whom `run` acts, and looks up the starts that `users` does not have yet.
+pub(super) async fn user_of(
+    reader: &Reader,
+    users: &mut Users,
+    run: &Arc<str>,
+) -> Result<Option<Arc<str>>> {
+    loop {
+        let missing = match users.of(run) {
+            Ok(user) => return Ok(user),
+            Err(missing) => missing,
+        };
+        let start = dependency(reader, IndexKey::Start(&missing), u64::MAX).await?;
+        users.insert(missing, start.as_ref().and_then(Start::of).unwrap_or_default());
+    }
+}
+
+/// Parses the records in `groups` that match `filter`.
+async fn select(
+    reader: &Reader,
+    groups: &[StoredGroup],
+    filter: &Filter,
+    users: &mut Users,
+) -> Result<Vec<Entry>> {
+    let (text, times) = (filter.required_text(), TimeRange::new(filter.since, filter.until));
+    let may_match = |line: &&str| {
+        line.contains(&text) && !Prefix::of(line).is_some_and(|it| times.excludes(&it))
+    };
+    let lines = groups.iter().flat_map(StoredGroup::lines).map(|(_, line)| line).filter(may_match);
+    let mut entries =
+        lines.map(|line| Entry::parse_from(reader.log, line)).collect::<Result<Vec<_>>>()?;
+    if filter.user.is_some() {
+        users.learn(&entries);
+        for entry in
+            entries.iter_mut().filter(|it| it.user.is_none() && filter.matches_for_any_user(it))
+        {
+            if let Some(run) = &entry.run {
+                entry.user = user_of(reader, users, run).await?;
+            }
+        }
+    }
+    entries.retain(|entry| filter.matches(entry));
+    Ok(entries)
+}
+
 /// Calls `each` with the records in `range` that are under `key` and contain `text`, in order.
 pub(super) async fn containing(
     reader: &Reader,
@@ -76,8 +124,12 @@ pub async fn forwards(
     range: Range<u64>,
     mut each: impl FnMut(Entry) -> Result<()>,
 ) -> Result<()> {
-    let each = |entry| if filter.matches(&entry) { each(entry) } else { Ok(()) };
-    containing(reader, (filter.index_key(), &filter.required_text()), range, each).await
+    let mut users = Users::default();
+    for read in plan(reader, filter.index_key(), range.clone()).await? {
+        let entries = select(reader, &reader.groups(read).await?, filter, &mut users).await?;
+        entries.into_iter().filter(|it| range.contains(&it.seq)).try_for_each(&mut each)?;
+    }
+    Ok(())
 }
 
 /// The matches that a backward search of one log found, newest first.
@@ -111,11 +163,11 @@ pub async fn backwards(
     mut budget: usize,
 ) -> Result<Matches> {
     let mut reads = plan(reader, filter.index_key(), 0..before).await?;
-    let mut entries = VecDeque::new();
+    let (mut entries, mut users) = (VecDeque::new(), Users::default());
     while let Some(read) = reads.pop_if(|_| entries.len() < limit && budget > 0) {
         let groups = reader.groups(read).await?;
-        let found = parse_matching(reader, &groups, &filter.required_text())?.into_iter().rev();
-        entries.extend(found.filter(|entry| entry.seq < before && filter.matches(entry)));
+        let found = select(reader, &groups, filter, &mut users).await?.into_iter().rev();
+        entries.extend(found.filter(|entry| entry.seq < before));
         budget = budget.saturating_sub(groups.iter().flat_map(StoredGroup::lines).count());
         before = groups.first().map_or(before, StoredGroup::start);
     }

@@ -8,11 +8,12 @@ use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::MAX_DEPTH;
 
 use super::filter::{Filter, json_escaped};
+use super::users::Users;
 use super::{Entry, search};
 use crate::{IndexKey, Reader};
 
 pub struct TimelineQuery {
-    /// The run, the session or the trace.
+    /// The run, the session, the trace or the user.
     root: Filter,
     /// The other conditions, which only hide rows of the result.
     rest: Filter,
@@ -22,8 +23,10 @@ impl TimelineQuery {
     pub fn new(mut rest: Filter) -> Result<Self> {
         let (run, session, trace) = (rest.run.take(), rest.session.take(), rest.trace.take());
         let count = [&run, &session, &trace].into_iter().flatten().count();
-        ensure!(count == 1, "a timeline is of one run, one session or one trace; name one");
-        Ok(Self { root: Filter { run, session, trace, ..Filter::default() }, rest })
+        let (user, why) =
+            (rest.user.clone(), "a timeline is of one run, one session or one trace; name one");
+        ensure!(count == 1 || count == 0 && user.is_some(), why);
+        Ok(Self { root: Filter { run, session, trace, user, ..Filter::default() }, rest })
     }
 
     /// Returns up to `limit` records. `cursor` says where each log continues, and is moved on.
@@ -118,7 +121,7 @@ impl Collector {
     async fn read_root(&mut self, logs: &[Reader], root: &Filter) -> Result<()> {
         for reader in logs {
             let add = |entry: Entry| {
-                entry.run.iter().for_each(|run| self.follow(run, root.session.is_some()));
+                entry.run.iter().for_each(|run| self.follow(run, root.trace.is_none()));
                 self.add(entry);
                 Ok(())
             };
@@ -129,7 +132,12 @@ impl Collector {
 
     async fn read_run(&mut self, reader: &Reader, run: &Arc<str>) -> Result<()> {
         let whole = self.runs.get(run) == Some(&true);
-        let mut add = |entry: Entry| {
+        let user = match self.rest.user {
+            Some(_) => search::user_of(reader, &mut Users::default(), run).await?,
+            None => None,
+        };
+        let mut add = |mut entry: Entry| {
+            entry.user = entry.user.or_else(|| user.clone());
             match (&entry.run, &entry.parent) {
                 (Some(child), Some(parent)) if parent == run && whole => self.follow(child, true),
                 (Some(own), parent) if own == run && (whole || entry.verdict.is_some()) => {

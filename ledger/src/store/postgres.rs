@@ -13,13 +13,14 @@ use crate::checkpoint::{LedgerKey, stated_size};
 use crate::database::{self, bigint, statement, with_timeout};
 use crate::index_key::lock_id;
 use crate::postgres::set_statements;
-use crate::sealed::Sealed;
+use crate::sealed::{SAVE_POLICY_TEXT, Sealed};
 use crate::subjects::{Found, StateRow};
 
 const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/postgres-1.sql"),
     include_str!("../migrations/postgres-2.sql"),
     include_str!("../migrations/postgres-3.sql"),
+    include_str!("../migrations/postgres-4.sql"),
 ];
 
 /// Takes the lock on migrations. Release 0.1.0 listed its own in sqlx's default table, which other
@@ -138,7 +139,11 @@ impl Replica {
                         terms AS (INSERT INTO mentions SELECT unnest($5), $1, $2),
                         size AS (UPDATE logs SET size = $9 WHERE id = $1)
                    INSERT INTO tree_nodes SELECT $1, * FROM unnest($6, $7, $8)";
-        let Sealed { first_seq, records, checkpoint, nodes, terms, tree } = group;
+        let Sealed { first_seq, records, checkpoint, nodes, terms, tree, policy_texts } = group;
+        for (digest, text) in policy_texts {
+            let save = statement!(query, SAVE_POLICY_TEXT, digest.0.as_slice(), text.as_bytes());
+            with_timeout(save.execute(self.connection().await?)).await?;
+        }
         let nodes =
             nodes.iter().map(|(it, hash)| (i64::from(it.level), bigint(it.position), hash.0));
         let (levels, positions, hashes): (Vec<_>, Vec<_>, Vec<_>) = nodes.collect();

@@ -11,13 +11,14 @@ use holdshort_policy::gate::{Change, Subject};
 use sqlx::{SqliteConnection, query, raw_sql};
 
 use crate::database::{self, bigint};
-use crate::sealed::Sealed;
+use crate::sealed::{SAVE_POLICY_TEXT, Sealed};
 
 pub const SCHEMA: &str = include_str!("../migrations/sqlite-1.sql");
 const MIGRATIONS: &[&str] = &[
     SCHEMA,
     include_str!("../migrations/sqlite-2.sql"),
     include_str!("../migrations/sqlite-3.sql"),
+    include_str!("../migrations/sqlite-4.sql"),
 ];
 
 /// This view lasts only as long as the connection, so it is not part of the file's format.
@@ -56,6 +57,11 @@ pub(crate) async fn append(
     group: &Sealed,
     clearances: &[&Clearance],
 ) -> Result<()> {
+    // If the group then fails, a text that no record names does no harm.
+    for (digest, text) in &group.policy_texts {
+        let save = query(SAVE_POLICY_TEXT).bind(digest.0.as_slice()).bind(text.as_bytes());
+        save.execute(&mut *connection).await?;
+    }
     let nodes = group.nodes.iter().map(|(subtree, hash)| (subtree.level, subtree.position, hash));
     let clearances = clearances.iter().map(|it| {
         let subject = Subject::of(&it.scope).to_string();

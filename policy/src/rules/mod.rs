@@ -30,6 +30,7 @@ mod problems;
 mod reading;
 mod reading_set;
 mod recorded;
+mod redaction;
 mod rule;
 mod secret_names;
 mod selector;
@@ -39,7 +40,7 @@ mod uncovered;
 pub use self::action::{Action, BodyLimits, Caller, Http};
 pub use self::bundle::is_bundle;
 pub use self::check::{Calls, Check, NonText, Role, Unsendable};
-pub use self::condition::HIDDEN;
+pub use self::condition::{HIDDEN, RowCondition, RowValue};
 pub use self::credential::{
     AwsKey, ClientAuth, CredentialKind, Injection, OAuthClient, SecretSource,
 };
@@ -52,7 +53,7 @@ pub use self::dry_run::{CaseResult, Explanation, Probe, TestReport};
 pub use self::guardrail::{Hold, Screen};
 pub use self::handoff::Handoff;
 pub use self::policy::{Guardrail, Policy, ReadFile};
-pub use self::problems::{Problem, Problems};
+pub use self::problems::{Problem, Problems, suggest};
 pub use self::reading::{
     MEMORY_FACTOR, McpRequest, decode_content, decodes_within, encode_content, has_mcp_header,
     may_be_conversation, parse_document, parse_json, parse_memory, shown_body,

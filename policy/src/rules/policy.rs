@@ -1,6 +1,7 @@
 //! A loaded policy, and what can be asked of it without an action.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -31,11 +32,20 @@ pub enum Guardrail {
 /// Returns the bytes of a file that a policy names, or says why it cannot.
 pub type ReadFile<'a> = dyn FnMut(&Path) -> Result<Vec<u8>, String> + 'a;
 
+/// A value in the main file that the ledger must not keep.
+#[derive(Debug)]
+pub(super) struct SecretText {
+    /// Where it is written.
+    pub span: Option<Range<usize>>,
+    pub value: String,
+}
+
 #[derive(Debug, Default)]
 pub struct Policy {
     pub(super) digest: Digest,
     pub(super) serial: Option<u64>,
     pub(super) text: String,
+    pub(super) secrets: Vec<SecretText>,
     pub(super) keyring: Keyring,
     pub(super) guardrails: BTreeMap<Arc<str>, Guardrail>,
     pub(super) owner: Option<String>,

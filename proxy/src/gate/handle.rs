@@ -121,7 +121,10 @@ impl GateHandle {
     /// Puts a policy in force and records it, in one step. Whatever is held is judged again.
     pub fn enforce(&self, policy: Arc<LoadedPolicy>) -> Commit {
         let signers = policy.keyring().in_force();
+        let text = policy.text_without_secrets();
         let record = Event::Policy {
+            text_sha256: Digest::of(&text),
+            text: text.into(),
             policy: policy.digest(),
             owner: policy.owner().map(str::to_owned),
             serial: policy.serial(),

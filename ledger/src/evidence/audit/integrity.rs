@@ -18,6 +18,7 @@ pub struct LogChecker {
     pub start: u64,
     /// The last checkpoint that has been verified.
     pub signed: Option<Signed>,
+    pub note: String,
     tree: Tree,
     /// The first record that disagrees with the `prev` of the record after it.
     suspect: Option<u64>,
@@ -43,8 +44,18 @@ impl LogChecker {
             }
             first => source.put_back = first,
         }
-        let (start, history) = (tree.size(), HashMap::new());
-        Ok(Self { number, source, start, signed, tree, suspect: None, history, last_kept: None })
+        let (start, history, note) = (tree.size(), HashMap::new(), String::new());
+        Ok(Self {
+            number,
+            source,
+            start,
+            signed,
+            note,
+            tree,
+            suspect: None,
+            history,
+            last_kept: None,
+        })
     }
 
     /// Returns the next record, or `None` once the source has ended with a valid checkpoint.
@@ -64,7 +75,7 @@ impl LogChecker {
                 Some(ExportLine::Record(text)) => return self.push(&text).map(Some),
                 Some(ExportLine::Checkpoint(note)) => {
                     self.check_checkpoint(&note, trust)?;
-                    has_checkpoint = true;
+                    (self.note, has_checkpoint) = (note, true);
                 }
                 Some(ExportLine::Kept { record, proof }) => {
                     let archived = self.signed.map(|signed| signed.checkpoint);

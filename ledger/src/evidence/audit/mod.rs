@@ -17,6 +17,7 @@ pub use self::approvals::Approvers;
 use self::integrity::LogChecker;
 pub use self::releases::{RECORDING_DELAY, ReleaseChecker};
 pub use self::source::RecordSource;
+pub use self::spill_map::SpillMap;
 pub use self::trust::{Signed, Trust};
 use super::Entry;
 
@@ -24,6 +25,10 @@ pub struct VerifiedLog {
     /// The records before this one are archived, and were not checked.
     pub start: u64,
     pub end: Signed,
+    /// The signed note of that checkpoint.
+    pub note: String,
+    /// The number under which an observer was given its records.
+    pub number: usize,
 }
 
 pub struct AuditReport {
@@ -46,6 +51,16 @@ struct Audit<'a> {
 
 /// Verifies stores, exports and archives. They may be of any logs, and come in any order.
 pub async fn run(sources: Vec<RecordSource>, trust: &Trust) -> Result<AuditReport> {
+    run_with(sources, trust, async |_, _| Ok(())).await
+}
+
+/// Also gives `observe` each record, and a number for its log. Until this has succeeded, none of
+/// them is known to be genuine.
+pub async fn run_with(
+    sources: Vec<RecordSource>,
+    trust: &Trust,
+    mut observe: impl AsyncFnMut(usize, &Entry) -> Result<()>,
+) -> Result<AuditReport> {
     let progress = ProgressBar::new(sources.iter().map(|source| source.total).sum())
         .with_style(ProgressStyle::with_template("Verifying {wide_bar} {percent}%, {eta} left")?)
         .with_finish(ProgressFinish::AndClear);
@@ -54,8 +69,8 @@ pub async fn run(sources: Vec<RecordSource>, trust: &Trust) -> Result<AuditRepor
         logs.push(LogChecker::open(number, source, trust).await?);
     }
     logs.sort_by_key(|log| log.start);
-    let continuations =
-        logs.extract_if(.., |log| log.start > 0 && !log.source.is_store()).collect();
+    let has_files = logs.iter().any(|log| !log.source.is_store());
+    let continuations = logs.extract_if(.., |log| log.start > 0 && has_files).collect();
     let mut audit = Audit { trust, open: vec![], continuations, verified: vec![], progress };
 
     let (mut checker, mut first_fault) = (ReleaseChecker::new(trust), None);
@@ -71,6 +86,7 @@ pub async fn run(sources: Vec<RecordSource>, trust: &Trust) -> Result<AuditRepor
             {
                 first_fault = Some(error.context(entry.name()).context(log.source.position()));
             }
+            observe(log.number, &entry).await?;
             audit.advance(log).await?;
         }
         logs = audit.logs_without_archives()?;
@@ -105,7 +121,12 @@ impl Audit<'_> {
                 "{}: this log was given twice; to compare two exports of it, use --since",
                 log.source.position()
             );
-            self.verified.push(VerifiedLog { start: log.start, end });
+            self.verified.push(VerifiedLog {
+                start: log.start,
+                end,
+                note: log.note,
+                number: log.number,
+            });
             return Ok(());
         }
     }
@@ -142,7 +163,7 @@ impl Audit<'_> {
         for &(size, key) in self.trust.earlier.keys() {
             let name = self.trust.name_of(key);
             let missing = || format!("the log {name} has a checkpoint, and is missing");
-            let VerifiedLog { start, end } = self.verified(key).with_context(missing)?;
+            let VerifiedLog { start, end, .. } = self.verified(key).with_context(missing)?;
             let end = end.checkpoint.size;
             ensure!(
                 size <= end,

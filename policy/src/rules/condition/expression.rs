@@ -19,7 +19,7 @@ pub struct Expression {
     used: Vec<&'static str>,
 }
 
-fn uses(node: &Node, local: usize) -> bool {
+pub(super) fn uses(node: &Node, local: usize) -> bool {
     matches!(node.operation, Operation::Local(depth) if depth == local)
         || node.operands.iter().any(|operand| uses(operand, local))
 }

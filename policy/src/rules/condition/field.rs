@@ -11,6 +11,9 @@ use crate::rules::secret_names::{is_secret_field, is_secret_header, is_secret_pa
 const MAX_TEXT_BYTES: usize = 1024;
 /// Above this, a double no longer tells neighbouring whole numbers apart.
 const LARGEST_EXACT: f64 = (1u64 << 53) as f64;
+/// Below this, JSON libraries write a number in different ways, so a receipt that one of them had
+/// read and written again would no longer verify.
+const SMALLEST_PLAIN: f64 = 1e-4;
 
 impl Condition {
     /// Compiles an expression whose value will be kept in the ledger.
@@ -91,6 +94,9 @@ fn scalar(value: Value<'_>) -> Result<Json, Failure> {
         Value::Bool(flag) => Ok(flag.into()),
         Value::Int(number) => Ok(number.into()),
         Value::UInt(number) => Ok(number.into()),
+        Value::Double(number) if number != 0.0 && number.abs() < SMALLEST_PLAIN => {
+            Ok(number.to_string().into())
+        }
         Value::Double(number) if number.abs() < LARGEST_EXACT => {
             Ok(if number.fract() == 0.0 { (number as i64).into() } else { number.into() })
         }

@@ -36,11 +36,14 @@ pub struct Interpreter<'a, 'b> {
     pub hides_nulls: bool,
     /// Whether a conversion to a number fails where it would change or guess the number.
     pub converts_exactly: bool,
+    /// Whether a null variable or a missing field is unbound, and so neither true nor false.
+    pub missing_is_unknown: bool,
 }
 
 impl<'a, 'b> Interpreter<'a, 'b> {
     pub fn new(bindings: &'b Bindings<'a>, steps: &'b Steps, locals: Vec<Value<'a>>) -> Self {
-        let (loops, built, numerals, nulls, hides_nulls, converts_exactly) = Default::default();
+        let (loops, built, numerals, nulls, hides_nulls, converts_exactly, missing_is_unknown) =
+            Default::default();
         Self {
             bindings,
             steps,
@@ -51,6 +54,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
             nulls,
             hides_nulls,
             converts_exactly,
+            missing_is_unknown,
         }
     }
 
@@ -100,7 +104,9 @@ impl<'a, 'b> Interpreter<'a, 'b> {
             (Operation::Type(name), _) => Value::Other(Rc::new(CelType::new(name))),
             (Operation::Variable(it), _) => self.bindings.get(*it).ok_or(Failure::Unbound)?,
             (Operation::Local(depth), _) => {
-                self.locals.get(*depth).cloned().ok_or(Failure::Unbound)?
+                let is_known =
+                    |it: &&Value<'_>| !(self.missing_is_unknown && matches!(it, Value::Null));
+                self.locals.get(*depth).filter(is_known).cloned().ok_or(Failure::Unbound)?
             }
             (Operation::List(optional), items) => {
                 let items = self.each(items)?.into_iter().zip(optional);
@@ -264,6 +270,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
         match found {
             _ if is_test => Ok(Value::Bool(found.is_some())),
             _ if is_optional => Ok(Value::Optional(found.map(Rc::new))),
+            None if self.missing_is_unknown => Err(Failure::Unbound),
             _ => found.ok_or_else(|| node.error("is missing")),
         }
     }

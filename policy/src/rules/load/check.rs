@@ -18,6 +18,7 @@ use crate::rules::check::{Check, REPLY_VARIABLES, Role, send_variables};
 use crate::rules::condition::Expression;
 use crate::rules::credential::Injection;
 use crate::rules::problems::suggest;
+use crate::rules::secret_names::{is_secret_field, is_secret_parameter};
 
 const DEFAULT_CACHE: Duration = Duration::from_secs(60 * 60);
 /// With less, the overlap would be too short to keep a phrase whole.
@@ -51,6 +52,8 @@ impl Loader<'_, '_> {
         let (url_text, send_text, allow_text) = (url?, send_text?, allow_text?);
 
         let url = self.url(&url_text);
+        // A preset's own address is not written in the file.
+        self.policy.secrets.pop_if(|_| keys.url.is_none());
         let auth = self.auth(name, given, preset, &url);
         let send = self.compile(&send_text, |it| Expression::compile(it, &send_variables()));
         let allow_if = self.compile(&allow_text, |it| Expression::compile(it, &REPLY_VARIABLES));
@@ -144,6 +147,9 @@ impl Loader<'_, '_> {
         let is_read = |name: &str| expressions.iter().any(|it| it.mentions(name));
         let mut options = preset.options.clone();
         for (name, given) in check.value.options.value().into_iter().flatten() {
+            if is_secret_field(name) || is_secret_parameter(name) {
+                self.hide(given.defined, given.value.as_str().unwrap_or(&given.value.to_string()));
+            }
             let default = options.insert(name.clone(), given.value.clone());
             if default.is_none() && !preset.options.is_empty() && !is_read(name) {
                 let help = suggest(name, preset.options.keys().map(String::as_str));

@@ -67,6 +67,7 @@ impl Loader<'_, '_> {
     }
 
     pub(super) fn url(&mut self, text: &Text) -> Uri {
+        self.hide(text.defined, &text.value);
         let is_valid = |url: &Uri| {
             let (host, authority) = (url.host().unwrap_or_default(), url.authority());
             let rest = authority.and_then(|it| it.as_str().strip_prefix(host));

@@ -8,6 +8,7 @@ use serde_saphyr::Location;
 
 use super::yaml::{Source, Text};
 use crate::digest::Digest;
+use crate::rules::policy::SecretText;
 use crate::rules::{Policy, Problem, ReadFile, Rule};
 
 pub const MAIN_FILE_ONLY: &str = "belongs in the main file: an included one can only restrict";
@@ -72,6 +73,12 @@ impl<'a, 'r> Loader<'a, 'r> {
                 self.error(*place, format!("`{key}` {why}"));
             }
         }
+    }
+
+    /// Keeps `value`, which is written at `place` in the main file, out of the ledger.
+    pub fn hide(&mut self, place: Location, value: &str) {
+        let span = self.source.span(place).filter(|_| !self.included);
+        self.policy.secrets.push(SecretText { span, value: value.into() });
     }
 
     pub fn path_of(&self, name: &str) -> PathBuf {

@@ -14,7 +14,7 @@ use holdshort_ledger::evidence::timeline::{Cursor, TimelineQuery};
 pub struct Args {
     /// The id of a run, a session or a trace
     #[arg(conflicts_with_all = ["run", "session", "trace"])]
-    #[arg(required_unless_present_any = ["run", "session", "trace"])]
+    #[arg(required_unless_present_any = ["run", "session", "trace", "user"])]
     id: Option<String>,
     #[command(flatten)]
     store: StoreArgs,

@@ -8,6 +8,7 @@ use crate::config::settings::DEFAULT_STATE;
 use crate::config::state;
 use crate::keyfile;
 use holdshort_ledger::database::Location;
+use holdshort_ledger::evidence::audit::{RecordSource, Trust};
 use holdshort_ledger::{Checkpoint, Head, LedgerKey, Reader};
 
 #[derive(clap::Args)]
@@ -59,6 +60,21 @@ impl StoreArgs {
             Some(_) => store.logs().await?.into_iter().map(|(key, _)| key).collect(),
             None => vec![self.own_key()?],
         })
+    }
+
+    /// The logs to verify. Unless `trust` has keys already, it gets the store's own.
+    pub async fn sources(&self, trust: &mut Trust) -> Result<Vec<RecordSource>> {
+        let mut sources = Vec::new();
+        for reader in self.logs().await? {
+            if trust.keys.is_empty() {
+                trust.keys = self.keys(&reader).await?;
+            }
+            // A replica that was stopped as it joined has written nothing.
+            if reader.size().await? > 0 {
+                sources.push(RecordSource::store(reader).await?);
+            }
+        }
+        Ok(sources)
     }
 
     /// Every log in the store, with its public key.

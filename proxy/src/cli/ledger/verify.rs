@@ -42,19 +42,19 @@ pub struct Args {
     store: StoreArgs,
 }
 
-fn pin(text: &str) -> Result<(String, PathBuf), &'static str> {
+pub fn pin(text: &str) -> Result<(String, PathBuf), &'static str> {
     let (name, path) =
         text.split_once('=').ok_or("write NAME=FILE, such as input=input.pub.pem")?;
     Ok((name.to_owned(), path.into()))
 }
 
-fn read_pin(path: &Path) -> Result<PublicKey> {
+pub fn read_pin(path: &Path) -> Result<PublicKey> {
     let key = PublicKey::from_pem(&keyfile::read(path)?);
     key.with_context(|| format!("cannot use {}", path.display()))
 }
 
 /// An error may quote text from the file, which must not be able to control a terminal.
-fn sanitized(error: anyhow::Error) -> anyhow::Error {
+pub fn sanitized(error: anyhow::Error) -> anyhow::Error {
     anyhow!(format!("{error:#}").replace(char::is_control, "\u{fffd}"))
 }
 
@@ -78,15 +78,7 @@ pub async fn run(args: &Args) -> Result<()> {
         sources.push(source);
     }
     if args.files.is_empty() {
-        for reader in args.store.logs().await? {
-            if trust.keys.is_empty() {
-                trust.keys = args.store.keys(&reader).await?;
-            }
-            // A replica that was stopped as it joined has written nothing.
-            if reader.size().await? > 0 {
-                sources.push(RecordSource::store(reader).await?);
-            }
-        }
+        sources = args.store.sources(&mut trust).await?;
     }
     ensure!(!sources.is_empty(), "the ledger has no records");
     args.since.iter().try_for_each(|path| trust.add_earlier(path))?;
@@ -144,7 +136,7 @@ fn print(
     trust: &Trust,
 ) -> Result<()> {
     let mut out = stdout();
-    for VerifiedLog { start, end } in logs {
+    for VerifiedLog { start, end, .. } in logs {
         let (name, count, root) =
             (trust.name_of(end.key), end.checkpoint.size - start, end.checkpoint.root);
         writeln!(out, "Verified {count} records of {name} against the signed root {root}.")?;

@@ -1,8 +1,8 @@
 // The Decisions page, which searches the ledger's records.
 
-import { get } from "./api.js";
-import { empty, h, heading, notify } from "./dom.js";
-import { archivedNote, searchForm, recordTable } from "./records.js";
+import { h, heading } from "./dom.js";
+import { searchForm, recordTable } from "./records.js";
+import { dayFields, filters, showRecords } from "./search.js";
 
 const PAGE = 50;
 
@@ -21,29 +21,17 @@ export async function decisionsPage(page, parameters) {
   const view = Object.hasOwn(VIEWS, parameters.get("view")) ? parameters.get("view") : "decisions";
   const option = ([value, [name]]) => h("option", { value, selected: value === view }, name);
   page.append(
-    heading("Decisions", "From the ledger, newest first."),
+    heading("Decisions", "From the ledger, newest first. Days and times are in UTC."),
     searchForm("decisions",
-      h("input", { type: "search", name: "search", value: search, "aria-label": "Search", placeholder: "Host, agent, run, rule, receipt, name…" }),
+      h("input", { type: "search", name: "search", value: search, "aria-label": "Search", placeholder: "Host, agent, user, run, rule, receipt, name…" }),
       h("select", { name: "view", "aria-label": "Show" }, Object.entries(VIEWS).map(option)),
+      dayFields(parameters),
       h("button.primary", {}, "Search")));
 
   const [, event] = VIEWS[view];
-  const query = { limit: PAGE, ...(search && { search }), ...(event && { event }) };
+  const query = { ...filters(parameters), limit: PAGE, ...(event && { event }) };
   const table = recordTable();
-  const older = h("button.older", { click: () => load().catch((error) => notify(error.message)) }, "Look further back");
-  let archivedUntil;
-
-  async function load() {
-    older.disabled = true;
-    const { records, next, archived_until } = await get("records", query).finally(() => (older.disabled = false));
-    table.add(view === "decisions" ? records.filter(isDecision) : records);
-    query.cursor = next;
-    archivedUntil = archived_until;
-    older.hidden = next == null;
-    return records.length > 0 || next != null;
-  }
-
-  if (await load()) page.append(table.node, older);
-  else page.append(empty("No record matches", "Bodies and query strings are not in the ledger, so they cannot be searched."));
-  page.append(archivedNote(archivedUntil));
+  const add = (records) => table.add(view === "decisions" ? records.filter(isDecision) : records);
+  const advice = "Of a body or a query string, only the fields that a rule records can be searched.";
+  await showRecords(page, query, add, [table.node], ["No record matches", advice]);
 }

@@ -7,6 +7,8 @@ import { askToHalt, showHalts } from "./halts.js";
 import { holdsPage } from "./holds.js";
 import { ledgerPage } from "./ledger.js";
 import { policyPage } from "./policy.js";
+import { runsPage } from "./runs.js";
+import { shadowPage } from "./shadow.js";
 import { timelinePage } from "./timeline.js";
 
 const POLL_MILLISECONDS = 1000;
@@ -15,7 +17,9 @@ const POLL_MILLISECONDS = 1000;
 const PAGES = new Map([
   ["holds", holdsPage],
   ["decisions", decisionsPage],
+  ["runs", runsPage],
   ["timeline", timelinePage],
+  ["shadow", shadowPage],
   ["policy", policyPage],
   ["ledger", ledgerPage],
 ]);

@@ -46,6 +46,8 @@ function details(record) {
     record.event !== "outcome" && record.rule && `rule ${record.rule}`,
     record.required?.length > 0 && `${record.event === "hold" ? "for" : "cleared by"} ${record.required.join(", ")}`,
     record.held_us > 0 && `held ${duration(record.held_us / 1000)}`,
+    ...Object.entries(record.fields ?? {}).map(([name, value]) => `${name} ${JSON.stringify(value)}`),
+    ...(record.event === "outcome" ? [] : record.shadow ?? []).map(({ rule, would }) => `shadow rule ${rule} would ${would}`),
     record.who && `by ${record.who}`,
     record.why && `“${record.why}”`,
   ].filter(Boolean).join(" · ");
@@ -64,7 +66,7 @@ function row(record, when) {
     h("td", {}, badge(...label(record))),
     h("td.subject", {}, subject(record)),
     h("td.grounds", {}, details(record)),
-    h("td.run", {}, record.agent && h("div", {}, record.agent), runLink(record.run)),
+    h("td.run", {}, record.agent && h("div", {}, record.agent), record.user && h("div.hint", {}, `for ${record.user}`), runLink(record.run)),
     h("td.seq", {}, h("button.quiet", { click: toggle, "aria-expanded": "false", "aria-label": `Record ${record.seq}` }, `#${record.seq}`)));
   return line;
 }
@@ -73,11 +75,13 @@ function row(record, when) {
 export const archivedNote = (time) =>
   time == null ? "" : h("p.archived", {}, `Records before ${time} are archived, and are not shown. “holdshort ledger tail --archive” searches them.`);
 
+export const table = (titles, body) =>
+  h("div.card.flush", {}, h("table", {}, h("thead", {}, h("tr", {}, titles.map((title) => h("th", { scope: "col" }, title)))), body));
+
 export function recordTable(when = (record) => clock(record.time)) {
   const body = h("tbody");
-  const titles = ["Time", "Event", "What", "Why", "Run", "Record"].map((title) => h("th", { scope: "col" }, title));
   return {
-    node: h("div.card.flush", {}, h("table", {}, h("thead", {}, h("tr", {}, titles)), body)),
+    node: table(["Time", "Event", "What", "Why", "Run", "Record"], body),
     add: (records) => records.forEach((record) => body.append(row(record, when))),
   };
 }
