@@ -94,6 +94,30 @@ paths:
         "200": { $ref: "#/components/responses/Receipt" }
         default: { $ref: "#/components/responses/Refusal" }
 
+  /v1/questions/{id}:
+    get:
+      operationId: getQuestion
+      summary: Learn whether a person has answered a question. It shows nothing of the request.
+      security: []
+      parameters:
+        - { name: id, in: path, required: true, schema: { type: string }, description: The `question` of an `approval_pending` refusal }
+        - { name: wait, in: query, schema: { type: number, minimum: 0 }, description: "Wait up to this many seconds, and at most 60, for it to end" }
+      responses:
+        "200":
+          description: The question. It may still be pending before `wait` is over, if the sidecar is busy or stopping.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [id, state, guardrails, expires]
+                properties:
+                  id: { type: string }
+                  state: { enum: [pending, approved, denied, expired] }
+                  guardrails: { type: array, items: { type: string }, description: The people who were asked }
+                  expires: { type: string, format: date-time, description: "When it closes or, once it has, when its approval can no longer be used" }
+                  reason: { type: string }
+        default: { $ref: "#/components/responses/Refusal" }
+
   /v1/checkpoint:
     get:
       operationId: getCheckpoint
@@ -429,7 +453,42 @@ webhooks:
               properties:
                 id: { type: string }
                 guardrail: { type: string }
-                text: { type: string }
+                summary: { type: string }
+                recorded: { type: object, description: The values of the rules' `record` }
+                url: { type: [string, "null"], description: The question in the console }
+                text: { type: string, description: Escaped for Slack }
+                blocks: { type: array, description: The message in Slack's Block Kit }
+                mrkdwn: { const: false }
+                unfurl_links: { const: false }
+                unfurl_media: { const: false }
+      responses:
+        2XX:
+          description: The notification was received. After any other status, Holdshort tries up to two more times.
+
+  verdict:
+    post:
+      operationId: verdict
+      summary: Holdshort notifies a guardrail's `verdict_webhook` that a question has ended
+      security: []
+      parameters:
+        - name: Holdshort-Signature
+          in: header
+          required: true
+          description: A JWT signed by the operator key, with the claims `aud`, `iat`, `exp` and `body_sha256`
+          schema: { type: string }
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [id, guardrail, state, session, user]
+              properties:
+                id: { type: string }
+                guardrail: { type: string }
+                state: { enum: [approved, denied, expired] }
+                session: { $ref: "#/components/schemas/Name" }
+                user: { $ref: "#/components/schemas/Name" }
+                reason: { type: string }
       responses:
         2XX:
           description: The notification was received. After any other status, Holdshort tries up to two more times.
@@ -546,6 +605,7 @@ components:
         rule: { $ref: "#/components/schemas/Name" }
         retryable: { type: boolean }
         detail: { type: string }
+        question: { type: string, description: "For `approval_pending`, the question's id. The header Holdshort-Question has it too." }
         sent: { const: true }
         original_sent: { const: true }
         error:
@@ -616,6 +676,8 @@ components:
       properties:
         id: { type: string }
         receipt: { type: string }
+        summary: { type: string, description: "What the request would do, in one line" }
+        fields: { type: object, additionalProperties: true, description: The values of the rules' `record` }
         caller_waiting: { type: boolean }
         since: { type: string, format: date-time }
         expires: { type: string, format: date-time }

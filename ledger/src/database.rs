@@ -34,6 +34,16 @@ pub enum Pool {
     Postgres(PgPool),
 }
 
+impl Pool {
+    /// A query for the items of the statement's first value, which is a JSON list of texts.
+    pub(crate) fn items_of_json_list(&self) -> &'static str {
+        match self {
+            Self::Sqlite(_) => "SELECT value FROM json_each($1)",
+            Self::Postgres(_) => "SELECT json_array_elements_text($1::json)",
+        }
+    }
+}
+
 /// Runs the same statements on a connection of either kind of [`Pool`]. They may use `?`.
 macro_rules! on_connection {
     ($pool:expr, |$connection:ident| $work:expr) => {

@@ -18,6 +18,12 @@ pub struct RequestFields {
     /// Its digest without the parts that a client makes anew for a retry, if it has such parts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub action: Option<Digest>,
+    /// Its action digest without its run, if it has a signed session and the policy has a person.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub content: Option<Digest>,
+    /// The digest of its session, user and content. A verifier derives it from the signed starts.
+    #[serde(skip)]
+    pub session_action: Option<Digest>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub session: Option<Arc<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -19,6 +19,7 @@ mod permit;
 mod postgres;
 mod proof;
 mod prune;
+pub mod questions;
 mod queue;
 mod reader;
 mod record;
@@ -135,6 +136,11 @@ impl Ledger {
     /// A reader of this sidecar's log. Each has connections of its own, so none starves another.
     pub fn reader(&self) -> Reader {
         Reader::new(&self.0.location, self.0.log)
+    }
+
+    /// As [`Self::reader`], with at most this many connections.
+    pub fn reader_with(&self, connections: u32) -> Reader {
+        Reader { pool: self.0.location.pool(connections), log: self.0.log }
     }
 
     pub fn log(&self) -> i64 {

@@ -144,6 +144,12 @@ pub enum Event {
         #[serde(flatten)]
         by: Attribution,
     },
+    /// An approval can no longer be used, because the run that asked for it has been denied.
+    Revoke {
+        revoked: Digest,
+        /// The deny.
+        clearance: Digest,
+    },
     /// A breaker has opened, because of the request that this names.
     Breaker {
         #[serde(flatten)]
@@ -216,9 +222,11 @@ impl Event {
             Self::Policy { policy, .. } => {
                 [Some(IndexKey::Policy(*policy)), None, None, None, None]
             }
-            Self::Halt { .. } | Self::Resume { .. } | Self::Rollback | Self::Refused { .. } => {
-                [None; 5]
-            }
+            Self::Halt { .. }
+            | Self::Resume { .. }
+            | Self::Revoke { .. }
+            | Self::Rollback
+            | Self::Refused { .. } => [None; 5],
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::store::Store;
 /// How to go on once a ledger has been lost or damaged.
 pub const RESTORE_OR_START_ANEW: &str = "Restore the ledger and its state folder from a backup. \
     Or, to start anew and forget every deny and idempotency key, give a new --state, or move \
-    ledger.* and answers.db* out of this one";
+    ledger.*, answers.db* and questions.db* out of this one";
 
 pub struct Resumed {
     pub store: Store,

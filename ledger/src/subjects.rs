@@ -85,6 +85,20 @@ impl Reader {
         Ok(found)
     }
 
+    /// The denies and the single-use allows on these subjects, each with whether it is spent.
+    pub async fn verdicts(&self, subjects: &[Subject]) -> Result<Vec<(Clearance, bool)>> {
+        let sql = format!(
+            r#"SELECT clearance, max(CASE WHEN spend IS NULL THEN 0 ELSE 1 END) = 1 FROM clearances
+               WHERE subject IN ({}) AND (subject LIKE 'request:%' OR clearance LIKE '%"verdict":"deny"%')
+               GROUP BY clearance"#,
+            self.pool.items_of_json_list()
+        );
+        let subjects = Vec::from_iter(subjects.iter().map(Subject::to_string));
+        let (sql, subjects) = (sql.as_str(), serde_json::to_string(&subjects)?);
+        let read = |(json, is_spent): (String, bool)| Ok((serde_json::from_str(&json)?, is_spent));
+        rows!(self, sqlx::AssertSqlSafe(sql), &subjects).into_iter().map(read).collect()
+    }
+
     /// Whether any clearance names a request's digest.
     pub async fn has_named_requests(&self) -> Result<bool> {
         let sql = "SELECT EXISTS

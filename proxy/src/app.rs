@@ -19,7 +19,7 @@ use crate::exporters::Exporters;
 use crate::gate::GateHandle;
 use crate::guardrails::checks::Checks;
 use crate::guardrails::screening::DeliveredCalls;
-use crate::guardrails::{PendingApprovals, People, Services, run_start};
+use crate::guardrails::{PendingApprovals, People, Services, Webhooks, run_start};
 use crate::inbound::{Proxy, Server};
 use crate::keyfile;
 use crate::limits::OriginLimiter;
@@ -35,6 +35,7 @@ use crate::traffic::TrafficWriter;
 use crate::upstream::Upstream;
 use holdshort_ledger::answers::Answers;
 use holdshort_ledger::database::Location;
+use holdshort_ledger::questions::QuestionStore;
 
 /// How long the control API has to finish its answers, once the proxy has stopped.
 const CONTROL_DRAIN: Duration = Duration::from_secs(1);
@@ -94,7 +95,7 @@ impl Sidecar {
         let ca = open_ca(settings, &state)?;
         let auth = OperatorAuth::new(
             &state.operator_token(settings.operator_token_file.as_deref())?,
-            &settings.control_host,
+            &settings.control_hosts(),
         );
         let operator_key = match &settings.operator_key {
             Some(path) => keyfile::read_signing_key(path)?,
@@ -155,10 +156,22 @@ impl Sidecar {
             checks: Checks::new(client.clone(), operator_key.clone()),
             limits,
         };
+        let questions = Location::new(database, state.path(state::QUESTIONS))?;
+        let questions = QuestionStore::open(&questions).await?;
+        let console_url = console_address(settings, control);
+        let webhooks = Webhooks { key: operator_key.clone(), client, console_url };
+        let budget = ByteBudget::new(limits.max_held_bytes);
+        let approvals = PendingApprovals::new(
+            questions,
+            &ledger,
+            gate.clone(),
+            webhooks,
+            (limits, budget.clone()),
+        );
+        tokio::spawn(approvals.clone().maintain());
         let people = People {
-            approvals: PendingApprovals::new(limits),
+            approvals,
             key: operator_key,
-            client,
             gate: gate.clone(),
             lifetime: limits.question_ttl,
         };
@@ -174,7 +187,7 @@ impl Sidecar {
             services,
             people,
             limits,
-            budget: ByteBudget::new(limits.max_held_bytes),
+            budget,
             breakers: Breakers::default(),
             delivered: DeliveredCalls::default(),
             mcp: Arc::default(),
@@ -225,6 +238,13 @@ impl Sidecar {
         tracing::info!("stopped");
         Ok(())
     }
+}
+
+/// Where a link to the console leads. A listener on every address does not say which one people use.
+fn console_address(settings: &Settings, control: SocketAddr) -> Option<String> {
+    let scheme = if settings.control_cert.is_some() { "https" } else { "http" };
+    let given = settings.console_url.as_ref().map(|url| url.as_str().trim_end_matches('/').into());
+    given.or_else(|| (!control.ip().is_unspecified()).then(|| format!("{scheme}://{control}")))
 }
 
 fn open_ca(settings: &Settings, state: &State) -> Result<CertificateAuthority> {

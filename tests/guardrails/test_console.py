@@ -5,6 +5,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
 from guardrails.browser import Browser
+from guardrails.helpers import PERSON, Operator, hold, policy
 from harness import eventually
 
 MARKUP = "<img src=x onerror=\"document.title='owned'\"><script>document.title='owned'</script>"
@@ -270,3 +271,22 @@ def test_a_search_says_that_older_records_are_archived(browser, operator, histor
 
     browser.one(".archived", "are archived")
     assert browser.complaints() == []
+
+
+def test_a_webhooks_link_opens_its_question(browser, start_sidecar, origin, make_origin):
+    webhook, rules = make_origin(), hold("treasury", record={"payee": "body.to"})
+    person = PERSON | {"webhook": webhook.url()}
+    operator = Operator(start_sidecar(policy(rules, treasury=person)))
+    held = pay(operator, origin, "grace")
+    link = webhook.wait_for_request().json()["url"]
+    pay(operator, origin, "mallory")
+
+    browser.get(link)
+    browser.one("#token").send_keys(operator.token, Keys.ENTER)
+
+    assert "payee" in browser.one(".hold", "grace").text and len(browser.all(".hold")) == 1
+    decide(browser, "grace", "approve")
+    assert held.response().result == (200, "released")
+    browser.one(".empty", "This question was approved")
+    browser.one("main a", "Show all holds").click()
+    browser.one(".hold", "mallory")

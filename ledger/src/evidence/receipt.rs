@@ -47,6 +47,7 @@ impl Receipt {
             run = start.as_ref().and_then(|start| start.parent.clone());
             entries.extend(start);
         }
+        let rests_on_session = own.entries.iter().any(|it| it.content.is_some() && it.is_release());
         for entry in own.entries {
             for key in entry.cited().map(IndexKey::Clearance) {
                 entries.extend(search::dependency(reader, key, entry.seq).await?);
@@ -56,7 +57,8 @@ impl Receipt {
         let names_another_run =
             |it: &mut Entry| it.parent.is_some() || it.run.is_some() && it.run != own_run;
         let hidden = entries.extract_if(.., |entry| !full && names_another_run(entry));
-        let hidden = hidden.filter(|entry| entry.verdict != Some(Verdict::Start));
+        // An approval for a session rests on the starts that name that session.
+        let hidden = hidden.filter(|it| it.verdict != Some(Verdict::Start) || rests_on_session);
         let mut withheld = Vec::from_iter(hidden.filter_map(|entry| entry.id));
         withheld.sort_unstable();
         withheld.dedup();

@@ -22,7 +22,8 @@ pub(super) struct Coverage<'a> {
 /// no run speaks for the request's own.
 fn level(clearance: &Scope, request: &Request, chain: &[RunLink]) -> Option<usize> {
     let key_matches = clearance.key.is_none() || clearance.key == request.scope.key;
-    let digest_matches = [None, request.scope.request, request.action].contains(&clearance.request);
+    let digest_matches =
+        clearance.request.is_none_or(|named| request.digests().any(|it| it == named));
     match &clearance.run {
         _ if !key_matches || !digest_matches => None,
         Some(run) => chain.iter().position(|link| link.run == *run),

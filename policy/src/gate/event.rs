@@ -37,6 +37,8 @@ pub struct Request {
     /// A second digest by which a clearance may name it. A retry that its client has signed or
     /// numbered anew has the same one.
     pub action: Option<Digest>,
+    /// A third, which the same action has in every run of its signed session and user.
+    pub session_action: Option<Digest>,
     pub stage: Stage,
     /// Whether the rules reject it.
     pub rejected: bool,
@@ -47,6 +49,8 @@ pub struct Request {
     /// The guardrails that are asked about this very request. Only an allow that names its digest, or
     /// that came while it waited, counts; and it need not name a run.
     pub asked: Arc<[Arc<str>]>,
+    /// The required guardrails that are people. They are not asked about what a budget rules out.
+    pub people: Arc<[Arc<str>]>,
     /// Whether even an answer counts only if it names the digest.
     pub digest_only: bool,
     /// Whether its answer will be held. If that could never be released, the request is not sent.
@@ -64,7 +68,18 @@ pub struct Request {
     pub basis: Basis,
 }
 
+impl Request {
+    /// The digests by which a clearance may name it.
+    pub fn digests(&self) -> impl Iterator<Item = Digest> + use<> {
+        [self.scope.request, self.action, self.session_action].into_iter().flatten()
+    }
+}
+
 #[derive(Clone, Debug)]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "an event is never stored, and a box would cost each request"
+)]
 pub enum Event {
     /// A request reaches the gate: for the first time, judged again, or with its answer.
     Arrive(RequestId, Request),
@@ -76,8 +91,11 @@ pub enum Event {
     Hangup(RequestId),
     /// Its release is on disk. The flag says whether the caller has closed its side meanwhile.
     Committed(RequestId, bool),
-    /// The body of a request that streams has ended, so its run, digest and action are known.
-    BodyEnded(RequestId, Scope, Option<Digest>),
+    /// The body of a request that streams has ended, so its run, digest, action and session action
+    /// are known.
+    BodyEnded(RequestId, Scope, [Option<Digest>; 2]),
+    /// Spends this single-use allow on nothing, unless it is spent already. Its subject must be loaded.
+    Revoke(Subject, Digest),
     /// A commit has failed. These allows and starts will never be stored, and no locks are given.
     Retract(Vec<Arc<Clearance>>),
     /// It has been refused for a reason that is not the gate's, and never goes on.

@@ -11,7 +11,7 @@ use super::locks::LockQueue;
 use super::tracked::{Environment, NextStep, Phase, TrackedRequest};
 use super::{
     Change, DigestFilter, Effect, Event, Limits, LockSet, Outcome, Reason, Request, RequestId,
-    StoredState, Subject,
+    Spend, StoredState, Subject,
 };
 use crate::time::Now;
 
@@ -66,10 +66,18 @@ impl Gate {
                 tracked.phase = Phase::Waiting;
                 self.stop(id, reason, out);
             }
-            Event::BodyEnded(id, scope, action) => {
+            Event::BodyEnded(id, scope, digests) => {
                 let request = &mut self.requests.get_mut(&id)?.request;
-                (request.scope, request.action) = (scope, action);
+                (request.scope, [request.action, request.session_action]) = (scope, digests);
                 return Some(vec![id]);
+            }
+            Event::Revoke(subject, clearance) => {
+                let mut verdicts = self.cache.get(&subject)?.verdicts.iter();
+                verdicts.find(|it| it.clearance.id == clearance && it.spend.is_none())?;
+                let spend = Spend { request: None, key: None, until: None };
+                self.cache
+                    .change(Change::Spend { subject: subject.clone(), clearance, spend }, out);
+                return Some(self.watchers(&subject));
             }
             Event::Redirected(id, hop) => self.requests.get_mut(&id)?.reserved.redirect(hop),
             Event::Settle(id, outcome) => return self.settle(id, outcome, out),

@@ -87,10 +87,10 @@ impl TrackedRequest {
         id: RequestId,
         cache: &mut SubjectCache,
     ) -> (Vec<RunLink>, Option<Load>) {
-        let Request { scope, action, charges, labels, .. } = &self.request;
+        let Request { scope, charges, labels, .. } = &self.request;
         let (chain, mut load) = cache.cached_chain(scope.run.as_ref());
         let runs = chain.iter().map(|link| Subject::Run(link.run.clone()));
-        let digests = scope.request.iter().chain(action).copied().map(Subject::Request);
+        let digests = self.request.digests().map(Subject::Request);
         let others = scope.key.clone().map(Subject::Key).into_iter().chain(digests);
         let labels = labels.iter().flat_map(|labels| labels.scope.read.iter().cloned());
         for subject in runs.chain(others).chain(charges.iter().map(Charge::account)).chain(labels) {
@@ -170,6 +170,12 @@ impl TrackedRequest {
         let is_late = request.deadline.is_some_and(|deadline| now.uptime >= deadline);
         match (retry, allows) {
             (RetryAction::Mismatch, _) => Stop(Reason::KeyMismatch),
+            (_, Err(missing))
+                if missing.iter().any(|it| request.people.contains(it))
+                    && let Some(reason) = self.over_budget(cache, now.wall) =>
+            {
+                Stop(reason)
+            }
             (_, Err(missing)) if is_late => Stop(Reason::TimedOut { missing }),
             (_, Err(_)) if environment.shutting_down => Stop(Reason::ShuttingDown),
             (_, Err(missing)) => NextStep::AwaitClearance(missing),

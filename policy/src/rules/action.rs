@@ -6,6 +6,7 @@ use http::{HeaderMap, Method};
 
 use super::Document;
 use crate::clearance::Profile;
+use crate::digest::Digest;
 use crate::labels::Labels;
 use crate::time::Timestamp;
 
@@ -65,6 +66,13 @@ impl<'a> Caller<'a> {
     /// The first run to name a session names it for all the runs under it.
     pub fn session(&self) -> Option<&'a str> {
         self.lineage.iter().rev().find_map(|start| start.session.as_deref())
+    }
+
+    /// The digest that an action with this `content` has in every run of its session and user.
+    pub fn session_action(&self, content: Digest) -> Option<Digest> {
+        let (session, content) = (self.session().filter(|it| !it.is_empty())?, content.to_string());
+        let fields = ["holdshort-session-v1", session, self.user().unwrap_or_default(), &content];
+        Some(Digest::of_fields(fields.map(str::as_bytes)))
     }
 
     /// The run at the top of the lineage.

@@ -60,6 +60,6 @@ pub use self::reading::{
 };
 pub use self::recorded::{Missing, Operation, Outline, Protocol, Unknown};
 pub use self::rule::{About, Breaker, Counts};
-pub use self::secret_names::{is_secret_header, is_secret_parameter};
+pub use self::secret_names::{is_secret_header, is_secret_parameter, is_surely_secret_field};
 pub use self::uncovered::LEARNING_RULE;
 use self::{input::Input, input::Reading, reading_set::ReadingSet, rule::Rule, tristate::Tristate};

@@ -26,7 +26,7 @@ pub enum Guardrail {
     /// An ordinary HTTP API, which is called as a service is, and for which the sidecar signs.
     Check(Arc<Check>),
     /// A person, for whom the sidecar signs.
-    Operator { webhook: Option<Uri> },
+    Operator { webhook: Option<Uri>, verdict_webhook: Option<Uri> },
 }
 
 /// Returns the bytes of a file that a policy names, or says why it cannot.
@@ -136,6 +136,10 @@ impl Policy {
     /// Whether a person, and not a program, answers for this guardrail.
     pub fn is_person(&self, guardrail: &str) -> bool {
         matches!(self.guardrail(guardrail), Some(Guardrail::Operator { .. }))
+    }
+
+    pub fn has_people(&self) -> bool {
+        self.guardrails.values().any(|it| matches!(it, Guardrail::Operator { .. }))
     }
 
     pub fn checks(&self) -> impl Iterator<Item = (&Arc<str>, &Check)> {

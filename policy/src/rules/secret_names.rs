@@ -46,3 +46,14 @@ pub fn is_secret_field(name: &str) -> bool {
             || letters.ends_with("accesskey")
             || SUFFIXES.iter().any(|end| letters.ends_with(end)))
 }
+
+/// Whether a field is a credential beyond doubt. A plain `token` may be a currency or a card, and a
+/// `signature` may end an email. Whoever approves must see those.
+pub fn is_surely_secret_field(name: &str) -> bool {
+    const TOKENS: &[&str] = &["access", "api", "auth", "bearer", "refresh", "security", "session"];
+    let letters = name.to_ascii_lowercase().replace(['_', '-'], "");
+    match letters.strip_suffix("token") {
+        Some(kind) => TOKENS.iter().any(|end| kind.ends_with(end)),
+        None => is_secret_field(name) && letters != "sig" && !letters.ends_with("signature"),
+    }
+}

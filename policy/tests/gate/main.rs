@@ -15,6 +15,7 @@ mod questions;
 mod quorum;
 mod replicas;
 mod script;
+mod sessions;
 mod stages;
 mod store;
 mod test_gate;

@@ -14,7 +14,7 @@ const ID: RequestId = RequestId(1);
 const SECOND: Duration = Duration::from_secs(1);
 
 fn body_ended(id: RequestId, body: &str) -> Event {
-    Event::BodyEnded(id, Scope { request: Some(Digest::of(body)), ..read("r", 0).scope }, None)
+    Event::BodyEnded(id, Scope { request: Some(Digest::of(body)), ..read("r", 0).scope }, [None; 2])
 }
 
 fn retract(gate: &mut TestGate, changes: Value) {

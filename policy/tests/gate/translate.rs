@@ -70,6 +70,8 @@ pub fn request(id: RequestId, tracked: &ModelRequest) -> Request {
         reason: None,
     };
     Request {
+        session_action: None,
+        people: [].into(),
         scope: scope(call.names()),
         stage: *stage,
         action: None,

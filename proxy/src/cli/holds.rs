@@ -109,18 +109,26 @@ fn print_json(value: &Value) -> Result<()> {
     Ok(writeln!(stdout(), "{text}")?)
 }
 
+/// A sidecar of release 0.1.0 gives no `summary`.
+fn summary(hold: &Value) -> String {
+    if let Some(summary) = hold.get("summary").and_then(Value::as_str) {
+        return summary.replace(char::is_control, " ");
+    }
+    let [method, host, path, tool] =
+        ["method", "host", "path", "tool"].map(|name| text(hold, name));
+    format!("{method} {host}{path} {tool}").trim().to_owned()
+}
+
 fn list(response: &Value) -> Result<()> {
     let holds = items(response, "holds");
     if holds.is_empty() {
         writeln!(stdout(), "Nothing is held.")?;
     }
     for hold in holds {
-        let [id, method, host, path, tool] =
-            ["id", "method", "host", "path", "tool"].map(|name| text(hold, name));
+        let (id, what) = (text(hold, "id"), summary(hold));
         let waits: Vec<_> =
             items(hold, "waits_for").iter().map(|it| text(it, "guardrail")).collect();
-        let what = format!("{method} {host}{path} {tool}");
-        writeln!(stdout(), "{id}  {}  waits for {}", what.trim(), waits.join(", "))?;
+        writeln!(stdout(), "{id}  {what}  waits for {}", waits.join(", "))?;
     }
     Ok(())
 }

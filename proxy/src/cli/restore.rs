@@ -106,7 +106,7 @@ async fn mark_restored(ledger: &Ledger, why: &str) -> Result<()> {
 /// A backup that turns out to be damaged leaves nothing in the folder.
 fn unpack(input: impl Read, state: &State, folder: &Path) -> Result<()> {
     let names = || FILES.into_iter().chain([BACKUP_MANIFEST]);
-    let mut in_use = names().chain(["ledger.db-wal", "answers.db-wal"]);
+    let mut in_use = names().chain(["ledger.db-wal", "answers.db-wal", "questions.db-wal"]);
     if let Some(name) = in_use.find(|name| state.path(name).exists()) {
         anyhow::bail!("{} already has {name}; restore into a new --state", folder.display());
     }

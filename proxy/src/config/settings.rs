@@ -56,6 +56,9 @@ pub struct Settings {
     /// A name, besides localhost and addresses, by which operators reach the control API; repeatable
     #[arg(long, env = "HOLDSHORT_CONTROL_HOST", value_name = "HOST", value_delimiter = ',')]
     pub control_host: Vec<String>,
+    /// The URL at which people reach the control API and its console, such as https://holdshort.example.com
+    #[arg(long, env = "HOLDSHORT_CONSOLE_URL", value_name = "URL", value_parser = console_url)]
+    pub console_url: Option<url::Url>,
     /// The private key that signs for people and checks, in place of the one made on first start
     #[arg(long, env = "HOLDSHORT_OPERATOR_KEY", value_name = "FILE")]
     pub operator_key: Option<PathBuf>,
@@ -91,6 +94,12 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// The names by which operators may reach the control API.
+    pub fn control_hosts(&self) -> Vec<String> {
+        let public = self.console_url.iter().filter_map(|url| url.domain().map(String::from));
+        self.control_host.iter().cloned().chain(public).collect()
+    }
+
     /// How every connection is made, for agents and for the sidecar itself.
     pub fn dialer(&self) -> anyhow::Result<Dialer> {
         let parent = self.parent_proxy.as_deref().map(ParentProxy::new).transpose()?;
@@ -203,6 +212,18 @@ fn size(text: &str) -> Result<usize, &'static str> {
     bytes
         .and_then(|bytes| bytes.as_u64().try_into().ok())
         .ok_or("write a size such as 64KiB or 32MiB")
+}
+
+fn console_url(text: &str) -> Result<url::Url, &'static str> {
+    let text = text.trim().trim_end_matches('/');
+    let url = url::Url::parse(text.strip_suffix("/console").unwrap_or(text)).ok();
+    let is_plain = |url: &url::Url| {
+        matches!(url.scheme(), "http" | "https")
+            && (url.username(), url.password(), url.query(), url.fragment())
+                == ("", None, None, None)
+    };
+    url.filter(is_plain)
+        .ok_or("write a URL such as https://holdshort.example.com, with no user or query")
 }
 
 fn host_address(text: &str) -> Result<(String, IpAddr), &'static str> {

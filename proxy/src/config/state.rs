@@ -21,14 +21,16 @@ pub const LEDGER_PUBLIC_KEY: &str = "ledger.pub";
 pub const LEDGER_HEAD: &str = "ledger.head";
 pub const POLICY_BUNDLE: &str = "policy.bundle";
 pub const ANSWERS: &str = "answers.db";
+pub const QUESTIONS: &str = "questions.db";
 pub const OPERATOR_KEY: &str = "operator.key";
 pub const OPERATOR_TOKEN: &str = "operator.token";
 /// It marks a copy that `holdshort restore` has not finished with.
 pub const BACKUP_MANIFEST: &str = "backup.json";
 /// What a backup has. The ledger's key comes last, so half a backup cannot be started.
-pub const FILES: [&str; 10] = [
+pub const FILES: [&str; 11] = [
     LEDGER,
     ANSWERS,
+    QUESTIONS,
     LEDGER_HEAD,
     LEDGER_PUBLIC_KEY,
     POLICY_BUNDLE,
@@ -38,8 +40,15 @@ pub const FILES: [&str; 10] = [
     OPERATOR_TOKEN,
     LEDGER_KEY,
 ];
-const PRIVATE_FILES: [&str; 6] =
-    ["/ca.key", "/ledger.key", "/operator.key", "/operator.token", "/ledger.db*", "/answers.db*"];
+const PRIVATE_FILES: [&str; 7] = [
+    "/ca.key",
+    "/ledger.key",
+    "/operator.key",
+    "/operator.token",
+    "/ledger.db*",
+    "/answers.db*",
+    "/questions.db*",
+];
 
 /// A state folder that this process alone serves from, for as long as the value lives.
 pub struct State {
@@ -124,7 +133,8 @@ impl State {
 
     /// Empties the write-ahead logs, so that a copy of a database file alone is complete.
     pub async fn close(self) {
-        for file in [LEDGER, ANSWERS].into_iter().filter(|file| self.path(file).exists()) {
+        for file in [LEDGER, ANSWERS, QUESTIONS].into_iter().filter(|file| self.path(file).exists())
+        {
             if let Err(error) = database::empty_write_ahead_log(&self.path(file)).await {
                 tracing::warn!(error = format!("{error:#}"), "{file} still needs {file}-wal");
             }

@@ -5,6 +5,7 @@ mod console;
 mod evidence;
 mod operator;
 mod principal;
+mod questions;
 mod routes;
 mod verdicts;
 

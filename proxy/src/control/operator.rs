@@ -8,21 +8,19 @@ use axum::response::{IntoResponse as _, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use holdshort_policy::clearance::MAX_NAME;
-use holdshort_policy::rules::Guardrail;
 use humantime::format_rfc3339_millis;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::principal::Principal;
-use crate::guardrails::Question;
-use crate::guardrails::ShownRequest;
+use crate::guardrails::{Question, ShownHold};
 use crate::http::refusal::{Code, Refusal};
 use crate::limits::body::BodyReader;
 use crate::limits::cpu;
 use crate::pipeline::Pipeline;
 
-const MAX_LISTED: usize = 500;
+const MAX_LISTED: u16 = 500;
 /// A list leaves out the content of larger requests.
 const MAX_LISTED_BYTES: usize = 64 * 1024;
 /// `who` and `why` go into a clearance, which has its own size limit.
@@ -72,58 +70,32 @@ pub(super) async fn read_up_to<T: DeserializeOwned + Default>(
     json.map_err(|error| Refusal::bad_request(format!("The body cannot be read: {error}.")))
 }
 
-fn describe(pipeline: &Pipeline, question: &Question, max_bytes: usize) -> ShownRequest {
-    let Question { id, request, since, until, asker, people } = question;
-    let truncated = request.decoded_size(pipeline.limits.body()) > max_bytes;
-    let mut hold =
-        if truncated { request.summary().into() } else { request.whole(pipeline.limits.body()) };
-    let missing = asker.map_or_else(|| people.clone(), |it| pipeline.gate.missing(it));
-    let policy = pipeline.gate.policy();
-    let waits_for = missing.iter().map(|guardrail| {
-        let kind = match policy.guardrail(guardrail) {
-            Some(Guardrail::Operator { .. }) => "operator",
-            Some(Guardrail::Service { .. }) => "service",
-            _ => "key",
-        };
-        json!({ "guardrail": guardrail, "kind": kind })
-    });
-    let members = [
-        ("id", json!(id)),
-        ("receipt", json!(request.fields.receipt)),
-        ("caller_waiting", json!(asker.is_some())),
-        ("since", json!(format_rfc3339_millis(*since).to_string())),
-        ("expires", json!(format_rfc3339_millis(*until).to_string())),
-        ("waits_for", waits_for.collect()),
-        ("approvable", json!(people)),
-        ("truncated", json!(truncated)),
-    ];
-    hold.members.extend(members.map(|(name, value)| (name.to_owned(), value)));
-    hold
+fn no_such_hold() -> Refusal {
+    Refusal::new(Code::NotFound, "No hold has this id. It may have been answered, or have ended.")
 }
 
-pub(super) fn find(pipeline: &Pipeline, id: &str) -> Result<Question, Refusal> {
-    let detail = "No hold has this id. It may have been answered, or have ended.";
-    pipeline.people.approvals.get(id).ok_or_else(|| Refusal::new(Code::NotFound, detail))
+pub(super) async fn find(pipeline: &Pipeline, id: &str) -> Result<Question, Refusal> {
+    pipeline.people.approvals.find(id).await?.ok_or_else(no_such_hold)
 }
 
 #[derive(Serialize)]
 struct HoldList {
-    holds: Vec<ShownRequest>,
+    holds: Vec<ShownHold>,
     total: usize,
 }
 
-async fn holds(pipeline: State<Arc<Pipeline>>) -> Json<HoldList> {
-    let (questions, total) = pipeline.people.approvals.first(MAX_LISTED);
-    let holds: Vec<_> =
-        questions.iter().map(|it| describe(&pipeline, it, MAX_LISTED_BYTES)).collect();
-    Json(HoldList { holds, total })
+async fn holds(pipeline: State<Arc<Pipeline>>) -> Result<Json<HoldList>, Refusal> {
+    let approvals = &pipeline.people.approvals;
+    let (questions, total) = approvals.first(MAX_LISTED).await?;
+    Ok(Json(HoldList { holds: approvals.show(&questions, MAX_LISTED_BYTES).await?, total }))
 }
 
 async fn hold(pipeline: State<Arc<Pipeline>>, Path(id): Path<String>) -> Result<Response, Refusal> {
-    let question = find(&pipeline, &id)?;
-    let is_heavy = question.request.decoded_size(pipeline.limits.body()) > cpu::LIGHT_BYTES;
-    let respond = || Json(describe(&pipeline, &question, usize::MAX)).into_response();
-    Ok(cpu::run_if(is_heavy, respond).await)
+    let question = find(&pipeline, &id).await?;
+    let is_heavy = question.asker.decoded_size > cpu::LIGHT_BYTES;
+    let shown = pipeline.people.approvals.show(&[question], usize::MAX).await?.pop();
+    let shown = shown.ok_or_else(no_such_hold)?;
+    Ok(cpu::run_if(is_heavy, || Json(shown).into_response()).await)
 }
 
 async fn halts(pipeline: State<Arc<Pipeline>>) -> Json<Value> {

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use super::auth::{self, OperatorAuth};
 use super::evidence::{self, LedgerApi};
-use super::{console, operator, verdicts};
+use super::{console, operator, questions, verdicts};
 use crate::gate::Source;
 use crate::http::refusal::{Code, Refusal};
 use crate::limits::Peer;
@@ -63,6 +63,7 @@ fn with_open_routes(
     Router::new()
         .route("/v1/clearances", post(clearances))
         .route("/v1/authorize", post(authorize))
+        .route("/v1/questions/{id}", get(questions::status))
         .route("/v1/checkpoint", get(checkpoint))
         .route("/v1/receipts/{id}", get(evidence::receipt).with_state(ledger_api))
         .route("/v1/info", get(move |state| info(state, proxy)))

@@ -55,7 +55,7 @@ async fn answer(
     let signs = principal.operator.as_ref().is_some_and(|operator| operator.identity.is_none());
     let limit = if signs { MAX_SIGNED_BODY } else { MAX_BODY };
     let VerdictBody { guardrail, who, why, tokens } = read_up_to(&pipeline, request, limit).await?;
-    let (question, by) = (find(&pipeline, &id)?, principal.attribution(who, why));
+    let (question, by) = (find(&pipeline, &id).await?, principal.attribution(who, why));
     let answer = Answer { guardrail, verdict, operator: principal.operator, by, tokens };
     // In a separate task, so that a disconnect cannot close the question without a verdict.
     let signed = tokio::spawn(async move { pipeline.people.answer(&question, answer).await });
@@ -83,6 +83,6 @@ async fn claims(
         .ok_or_else(|| Refusal::bad_request("Give `verdict`, as `allow` or `deny`."))?;
     let (verdict, by) = (verdict.unwrap_or(Verdict::Allow), Attribution::default());
     let answer = Answer { guardrail, verdict, operator, by, tokens: Vec::new() };
-    let draft = pipeline.people.draft(&find(&pipeline, &id)?, &answer).await?;
+    let draft = pipeline.people.draft(&find(&pipeline, &id).await?, &answer).await?;
     Ok(Json(json!({ "claims": draft.claims })))
 }

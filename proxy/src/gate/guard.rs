@@ -8,10 +8,11 @@ use holdshort_ledger::{OutcomeKind, RequestFields};
 use holdshort_policy::clearance::{Scope, Stage};
 use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::{self, Event, Outcome, Reason, RequestId, Subject};
+use holdshort_policy::rules::Caller;
 use parking_lot::Mutex;
 use tokio_util::sync::WaitForCancellationFutureOwned;
 
-use super::handle::GateHandle;
+use super::handle::{GateHandle, Snapshot};
 use super::records::{Progress, SharedState, Signal};
 use crate::http::refusal::{Code, Refusal};
 use crate::limits::{ConnectionSlot, OriginSlot};
@@ -90,18 +91,27 @@ impl RequestGuard {
     }
 
     /// Tells the gate what a body that has streamed turned out to name. It fails if that is denied.
-    pub async fn body_ended(&self, scope: Scope, action: Option<Digest>) -> Result<(), Refusal> {
-        let digests = scope.request.into_iter().chain(action).map(Subject::Request);
-        self.gate.latest_snapshot(scope.run.as_ref()).await?;
+    pub async fn body_ended(
+        &self,
+        scope: Scope,
+        action: Option<Digest>,
+        content: impl FnOnce() -> Option<Digest>,
+    ) -> Result<(), Refusal> {
+        let Snapshot { policy, lineage, .. } =
+            self.gate.latest_snapshot(scope.run.as_ref()).await?;
+        let caller = Caller { lineage: &lineage, ..Caller::default() };
+        let content = caller.session().filter(|_| policy.has_people()).and_then(|_| content());
+        let session_action = content.and_then(|content| caller.session_action(content));
+        let digests = [scope.request, action, session_action].into_iter().flatten();
         self.gate.locked(|state, now, batch| {
             let mut recorder = self.shared.recorder.lock();
             let fields = Arc::make_mut(&mut recorder.fields);
-            (fields.scope, fields.action) = (scope.clone(), action);
+            (fields.scope, fields.action, fields.content) = (scope.clone(), action, content);
             drop(recorder);
-            state.step(Event::BodyEnded(self.id, scope, action), now, batch);
+            state.step(Event::BodyEnded(self.id, scope, [action, session_action]), now, batch);
         });
         for digest in digests {
-            self.gate.load_latest(digest).await?;
+            self.gate.load_latest(Subject::Request(digest)).await?;
         }
         self.cut().map_or(Ok(()), Err)
     }
@@ -175,7 +185,12 @@ impl RequestGuard {
 
     /// Stops a request that its caller has cancelled by another means than hanging up.
     pub fn cancel(&self) {
-        self.shared.cut(Refusal::new(Code::Abandoned, "The caller cancelled this request."));
+        self.stop(Refusal::new(Code::Abandoned, "The caller cancelled this request."));
+    }
+
+    /// Stops a request for a reason that is not the gate's.
+    pub fn stop(&self, refusal: Refusal) {
+        self.shared.cut(refusal);
     }
 
     /// Records the outcome as it stands, and lets a retry have the idempotency key. A request that

@@ -12,6 +12,7 @@ mod handoff;
 mod hooks;
 mod labels;
 mod records;
+mod revoke;
 mod state;
 mod tally;
 

@@ -14,7 +14,9 @@ mod services;
 mod signature;
 mod verdicts;
 
-pub use self::approvals::{Listing, PendingApprovals, Question};
+pub use self::approvals::{
+    Ending, HeldRequest, Listing, PendingApprovals, Question, ShownHold, State, Webhooks,
+};
 pub use self::failure::{Failure, NoVerdict};
 pub use self::people::People;
 pub use self::redacted::{Content, HIDDEN, RedactedRequest, ShownRequest, hide_secret_parameters};

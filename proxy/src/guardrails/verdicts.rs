@@ -15,7 +15,6 @@ use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::Tally;
 use serde::Serialize;
 
-use super::approvals::question_digest;
 use super::claims::claims;
 use super::{People, Question};
 use crate::gate::Source;
@@ -37,8 +36,6 @@ pub struct Draft {
     guardrail: Arc<str>,
     pub claims: Vec<Claims>,
     quorum: usize,
-    /// Who has approved already.
-    approved_by: BTreeSet<Arc<str>>,
 }
 
 #[derive(Serialize)]
@@ -58,20 +55,16 @@ pub struct Progress {
 }
 
 /// The scopes that a verdict on `question` names, with that of the question's own digest last.
-fn scopes(question: &Question, verdict: Verdict) -> Result<Vec<Scope>, Refusal> {
-    let fields = &question.request.fields;
-    let own = question_digest(fields).ok_or_else(not_asked)?;
+fn scopes(question: &Question, verdict: Verdict) -> Vec<Scope> {
     // A body that streams has no action digest, so a deny names the exact request too.
-    let exact = fields.action.and(fields.scope.request).filter(|_| verdict == Verdict::Deny);
-    // None names the idempotency key, since some clients make a new one for each call.
-    let scope = |digest| Scope { run: fields.scope.run.clone(), key: None, request: Some(digest) };
-    Ok(exact.into_iter().chain([own]).map(scope).collect())
+    let exact = Scope { key: None, ..question.asker.scope.clone() };
+    let exact = Some(exact).filter(|it| verdict == Verdict::Deny && *it != question.scope());
+    exact.into_iter().chain([question.scope()]).collect()
 }
 
 impl People {
     pub async fn tally(&self, question: &Question, guardrail: &str) -> Result<Tally, Refusal> {
-        let scope = scopes(question, Verdict::Allow)?.pop().ok_or_else(not_asked)?;
-        self.gate.tally(guardrail, &scope).await
+        self.gate.tally(guardrail, &question.tallied_scope()).await
     }
 
     /// Says what would be signed for `answer`, or why it would not count.
@@ -79,11 +72,9 @@ impl People {
         let policy = self.gate.policy();
         let (keyring, verdict) = (policy.keyring(), answer.verdict);
         let guardrail = choose(question, answer, &keyring.roster)?;
-        let mut approved_by = BTreeSet::new();
         if let Some(operator) = answer.operator.as_ref().filter(|_| verdict == Verdict::Allow) {
             let tally = self.tally(question, &guardrail).await?;
             check_counts(operator, &guardrail, &tally, &keyring.roster)?;
-            approved_by = tally.approved_by;
         }
         let for_scope = |scope| {
             let claims = Claims {
@@ -94,9 +85,9 @@ impl People {
             };
             answer.operator.iter().fold(claims, Claims::by)
         };
-        let claims = scopes(question, verdict)?.into_iter().map(for_scope).collect();
+        let claims = scopes(question, verdict).into_iter().map(for_scope).collect();
         let quorum = keyring.roster.quorum(&guardrail).unwrap_or(1);
-        Ok(Draft { guardrail, claims, quorum, approved_by })
+        Ok(Draft { guardrail, claims, quorum })
     }
 
     /// Gives the gate a person's verdict on exactly the request shown, and returns once it is on disk.
@@ -104,36 +95,38 @@ impl People {
         let draft = self.draft(question, &answer).await?;
         let mut tokens = self.tokens(&draft, &answer)?;
         let token = tokens.pop().ok_or_else(not_asked)?;
-        let Draft { guardrail, quorum, mut approved_by, .. } = draft;
-        let Answer { verdict, operator, by, .. } = answer;
+        let (Draft { guardrail, quorum, .. }, Answer { verdict, operator, by, .. }) =
+            (draft, answer);
+        let policy = self.gate.policy();
+        let (roster, now) = (&policy.keyring().roster, SystemTime::now().into());
+        let clearance = verify(&token, policy.keyring(), now)?.id;
 
-        // The deciding verdict closes the question first, so that only one is given.
-        let is_deny = verdict == Verdict::Deny;
-        let decides = is_deny || approved_by.len() + 1 >= quorum;
-        if decides && !self.approvals.answer(&question.id, &guardrail, is_deny) {
-            return Err(not_asked());
-        }
-        let source = Source { asker: question.asker, by };
-        for other in tokens {
-            self.gate.admit(other.as_bytes(), &source).await?;
-        }
-        let admitted = self.gate.accept(token.as_bytes(), &source).await;
-        if admitted.is_err() && decides && !is_deny {
-            self.approvals.reopen(question);
-        }
-        let clearance = admitted?.clearance;
-
-        approved_by.extend(operator.map(|operator| operator.name));
-        if !decides {
-            // Someone else may have approved at the same moment.
-            approved_by.extend(self.tally(question, &guardrail).await?.approved_by);
-            if approved_by.len() >= quorum || self.gate.is_spent(&clearance).await? {
-                self.approvals.answer(&question.id, &guardrail, false);
+        // An approval waits for the one before it, which may have closed the question. A deny does not.
+        let claimed = match verdict {
+            Verdict::Deny => Some(question.clone()),
+            _ => self.approvals.claim(question, &guardrail, clearance).await?,
+        };
+        let question = &claimed.ok_or_else(not_asked)?;
+        let given = async {
+            let mut approved_by = BTreeSet::new();
+            if let Some(operator) = operator.filter(|_| verdict == Verdict::Allow) {
+                let tally = self.tally(question, &guardrail).await?;
+                check_counts(&operator, &guardrail, &tally, roster)?;
+                approved_by = tally.approved_by.into_iter().chain([operator.name]).collect();
             }
-        }
-        let is_counted = self.gate.policy().keyring().roster.quorum(&guardrail).is_some();
-        let progress = (is_counted && !is_deny).then_some(Progress { quorum, approved_by });
-        Ok(Answered { guardrail, verdict, clearance: clearance.id, progress })
+            let source = Source { asker: question.held_here, by };
+            for other in tokens {
+                self.gate.admit(other.as_bytes(), &source).await?;
+            }
+            self.gate.accept(token.as_bytes(), &source).await.map(|_| approved_by)
+        };
+        let given: Result<_, Refusal> = given.await;
+        self.approvals.settle(&question.id, clearance).await;
+
+        let approved_by = given?;
+        let is_counted = roster.quorum(&guardrail).is_some() && verdict == Verdict::Allow;
+        let progress = is_counted.then_some(Progress { quorum, approved_by });
+        Ok(Answered { guardrail, verdict, clearance, progress })
     }
 
     /// Signs the draft, or checks that the operator has.

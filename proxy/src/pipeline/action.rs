@@ -1,5 +1,6 @@
 //! A request's action digest: its digest without the parts that a client makes anew for each try.
-//! A person's verdict names it, so that it covers the retry. It is recorded, so it is a format.
+//! A person's verdict names it, so that it covers the retry. Its content digest leaves out the run
+//! too, so that a verdict can cover a later turn. Both are recorded, so they are formats.
 
 use std::collections::BTreeMap;
 
@@ -10,8 +11,10 @@ use http::{HeaderMap, HeaderValue};
 use memchr::memmem;
 use serde_json::value::RawValue;
 
+use super::context::{Payload, RequestContext};
 use super::digest;
 use super::request::HttpRequest;
+use crate::limits::cpu::{self, LIGHT_BYTES};
 
 /// Timestamps, nonces and sessions.
 const PER_TRY_HEADERS: [&str; 6] =
@@ -28,12 +31,60 @@ pub(super) fn digest(
     body: Digest,
     mcp: Option<&McpRequest>,
 ) -> Option<Digest> {
+    stable_digest(Extent::Run(run), request, body, mcp)
+}
+
+/// The digest that the same request has in any run.
+pub(super) fn content(
+    request: &HttpRequest,
+    body: Digest,
+    mcp: Option<&McpRequest>,
+) -> Option<Digest> {
+    stable_digest(Extent::Session, request, body, mcp)
+}
+
+/// Gives a request of a signed session the digest by which a person's verdict covers later turns.
+pub(super) async fn name_in_session(ctx: &mut RequestContext) {
+    if ctx.fields.session.is_none() || !ctx.snapshot.policy.has_people() {
+        return;
+    }
+    let of_payload = || match &ctx.payload {
+        Payload::Http(request) => content(request, request.body_digest?, ctx.mcp.as_deref()),
+        Payload::Tool { name, args, .. } => Some(digest::of_tool_call(None, name, args)),
+        Payload::Tunnel(target, _) => Some(digest::of_tunnel(None, target)),
+        Payload::Window(_) | Payload::Unidentified => None,
+    };
+    if ctx.fields.content.is_none() {
+        ctx.fields.content = cpu::run_if(ctx.size() > LIGHT_BYTES, of_payload).await;
+    }
+    ctx.fields.session_action = ctx.fields.content.and_then(|it| ctx.caller().session_action(it));
+}
+
+/// Within what a digest stays the same.
+#[derive(Clone, Copy)]
+enum Extent<'a> {
+    Run(Option<&'a str>),
+    Session,
+}
+
+fn stable_digest(
+    extent: Extent<'_>,
+    request: &HttpRequest,
+    body: Digest,
+    mcp: Option<&McpRequest>,
+) -> Option<Digest> {
+    let (run, ignored_meta) = match extent {
+        Extent::Run(run) => (run, None),
+        Extent::Session => (None, Some("holdshort/run")),
+    };
     let (headers, bytes) = (&request.head.headers, &request.body.bytes);
     let (form, signer) = (multipart_digest(headers, bytes), aws_signer(headers));
     // To any other API, the `id` of the same JSON could name what it acts on.
-    let stable_body =
-        form.or_else(|| mcp.filter(|mcp| mcp.is_for_server).and_then(|_| mcp_digest(bytes, &[])));
-    if stable_body.is_none()
+    let stable_body = form.or_else(|| {
+        mcp.filter(|mcp| mcp.is_for_server).and_then(|_| message_digest(bytes, &[], ignored_meta))
+    });
+    if matches!(extent, Extent::Run(_))
+        && stable_body.is_none()
         && signer.is_none()
         && !PER_TRY_HEADERS.iter().any(|it| headers.contains_key(*it))
     {
@@ -93,6 +144,10 @@ fn multipart_digest(headers: &HeaderMap, body: &[u8]) -> Option<Digest> {
 
 /// The digest of an MCP message without its id, and without the parameters named in `ignored`.
 pub(super) fn mcp_digest(body: &[u8], ignored: &[&str]) -> Option<Digest> {
+    message_digest(body, ignored, None)
+}
+
+fn message_digest(body: &[u8], ignored: &[&str], ignored_meta: Option<&str>) -> Option<Digest> {
     fn members(json: &[u8]) -> Option<BTreeMap<String, &RawValue>> {
         serde_json::from_slice(json).ok()
     }
@@ -104,7 +159,7 @@ pub(super) fn mcp_digest(body: &[u8], ignored: &[&str]) -> Option<Digest> {
     let mut meta = inner(params.remove("_meta"))?;
     message.entry("id".into()).and_modify(|id| *id = RawValue::NULL);
     params.retain(|name, _| !ignored.contains(&name.as_str()));
-    meta.retain(|name, _| !PER_TRY_META.contains(&name.as_str()));
+    meta.retain(|name, _| !PER_TRY_META.contains(&name.as_str()) && ignored_meta != Some(name));
     let canonical = serde_json::to_vec(&[message, params, meta]).ok()?;
     Some(Digest::of_fields([b"mcp".as_slice(), &canonical]))
 }

@@ -1,18 +1,16 @@
-//! What happens while a request is held: it is listed for operators, its services are asked, its
-//! people are notified, and a fallback stands in for a service that fails.
+//! What happens while a request is held: its services are asked, and a fallback stands in for one
+//! that fails.
 
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use holdshort_ledger::Event;
 use holdshort_policy::clearance::Stage;
 use holdshort_policy::rules::{Check, Guardrail, Policy, Role};
-use tokio::time::Instant;
 
 use super::context::{Payload, RequestContext};
 use crate::guardrails::checks::CheckCall;
-use crate::guardrails::{Content, Listing, RedactedRequest, ServiceCall};
-use crate::http::refusal::{Code, Refusal};
+use crate::guardrails::{Content, RedactedRequest, ServiceCall};
+use crate::http::refusal::Refusal;
 
 /// Whether a guardrail is a service, a check or a person, and so is asked about each request.
 pub(super) fn is_asked(policy: &Policy, guardrail: &str) -> bool {
@@ -50,12 +48,6 @@ pub(super) fn ask_missing(ctx: &mut RequestContext) -> Result<Option<Arc<str>>, 
         asking.replaced.push(service.clone());
         return Ok(Some(service.clone()));
     }
-    if !missing.is_empty() {
-        if asking.listing.is_none() && missing.iter().any(|it| ctx.snapshot.policy.is_person(it)) {
-            ctx.pipeline.people.approvals.check_room(&ctx.fields)?;
-        }
-        list(ctx, &missing);
-    }
     for name in required(ctx).iter().filter(|name| missing.contains(name)) {
         ask_service(ctx, name, ctx.stage);
     }
@@ -71,22 +63,7 @@ pub(super) fn ask_about_answer(ctx: &mut RequestContext) {
     }
 }
 
-/// Ends the listing of a hold. A question to a person stays open if the caller may send it again.
-pub(super) fn finish(ctx: &mut RequestContext, refusal: Option<&Refusal>) {
-    // Its time may have run out before anyone was notified.
-    if let Some(Refusal { code: Code::ApprovalPending, missing, .. }) = refusal
-        && ctx.asking.as_ref().is_none_or(|asking| asking.listing.is_none())
-        && ctx.pipeline.people.approvals.check_room(&ctx.fields).is_ok()
-    {
-        list(ctx, missing);
-    }
-    let listing = ctx.asking.as_mut().and_then(|asking| asking.listing.take());
-    if !refusal.is_some_and(|it| matches!(it.code, Code::ApprovalPending | Code::Abandoned)) {
-        listing.into_iter().for_each(Listing::close);
-    }
-}
-
-fn redacted(ctx: &mut RequestContext, stage: Stage) -> RedactedRequest {
+pub(super) fn redacted(ctx: &mut RequestContext, stage: Stage) -> RedactedRequest {
     let content = || match &ctx.payload {
         Payload::Http(request) => Content::Http {
             headers: request.head.headers.iter().map(|(a, b)| (a.clone(), b.clone())).collect(),
@@ -103,21 +80,6 @@ fn redacted(ctx: &mut RequestContext, stage: Stage) -> RedactedRequest {
     let (fields, user) = (ctx.fields.clone().into(), ctx.caller().user().map(Arc::from));
     let label_sources = ctx.labels.as_ref().and_then(|labels| labels.sources.clone());
     RedactedRequest { fields, user, stage, content, label_sources, size: ctx.size() }
-}
-
-fn list(ctx: &mut RequestContext, missing: &[Arc<str>]) {
-    let request = redacted(ctx, ctx.stage);
-    let (people, policy) = (&ctx.pipeline.people, &ctx.snapshot.policy);
-    let listing = ctx.asking.get_or_insert_default().listing.get_or_insert_with(|| {
-        let left = ctx.deadline.map(|deadline| deadline - Instant::now()).unwrap_or_default();
-        people.approvals.list(request.clone(), ctx.guard.id, SystemTime::now() + left)
-    });
-    let awaited = missing.iter().filter(|it| policy.is_person(it)).cloned().collect();
-    for person in listing.await_people(awaited) {
-        if let Some(Guardrail::Operator { webhook: Some(url) }) = policy.guardrail(&person) {
-            people.notify(url, &person, &listing.id, &request);
-        }
-    }
 }
 
 fn check_call(ctx: &RequestContext, guardrail: &str, check: &Arc<Check>) -> CheckCall {

@@ -176,7 +176,12 @@ impl RequestContext {
 
     /// Makes a context for a part of this request's answer, under the same names and receipt.
     pub fn for_answer(&self) -> Self {
-        let fields = RequestFields { action: None, ..self.fields.clone() };
+        let fields = RequestFields {
+            action: None,
+            content: None,
+            session_action: None,
+            ..self.fields.clone()
+        };
         let (budget, hold) = (self.budget.clone(), self.hold.clone());
         let new = Self::new(self.pipeline.clone(), self.peer.clone());
         Self { stage: Stage::Response, fields, budget, hold, ..new }

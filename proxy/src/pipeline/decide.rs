@@ -7,11 +7,12 @@ use holdshort_policy::clearance::Stage;
 use holdshort_policy::rules::{Action, Charge, Decision, Hold, MEMORY_FACTOR, Matched, Terms};
 
 use super::context::{Payload, RequestContext};
-use super::{breakers, labels, learn, mcp};
+use super::{action, breakers, labels, learn, mcp};
 use crate::http::refusal::{Code, Refusal};
 use crate::limits::cpu::{self, LIGHT_BYTES, Thread};
 
 pub(super) async fn decide(ctx: &mut RequestContext) -> Result<(), Refusal> {
+    action::name_in_session(ctx).await;
     ctx.labels = None;
     if ctx.snapshot.policy.has_labels() {
         Box::pin(labels::load(ctx)).await?;

@@ -11,7 +11,7 @@ use holdshort_policy::gate::{self, Event};
 use tokio::time::{Instant, sleep_until};
 
 use super::context::{Payload, RequestContext};
-use super::{ask, decide, deduplicate, identify, inspect, labels};
+use super::{ask, decide, deduplicate, identify, inspect, labels, listing};
 use crate::gate::{PendingRelease, Signal};
 use crate::http::refusal::Refusal;
 
@@ -25,14 +25,19 @@ pub(super) async fn hold(ctx: &mut RequestContext) -> Result<PendingRelease, Ref
     if must_read_body_to_sign(ctx) {
         Box::pin(rejudge(ctx, true)).await?;
     }
-    let result = wait(ctx).await;
-    ask::finish(ctx, result.as_ref().err());
-    result
+    match wait(ctx).await {
+        Ok(release) => {
+            listing::released(ctx);
+            Ok(release)
+        }
+        Err(refusal) => Err(Box::pin(listing::refused(ctx, refusal)).await),
+    }
 }
 
 async fn wait(ctx: &mut RequestContext) -> Result<PendingRelease, Refusal> {
     let (gate, guard) = (ctx.pipeline.gate.clone(), ctx.guard.clone());
     let (mut started, mut has_timed_out, mut has_hung_up) = (Instant::now(), false, false);
+    listing::review_approvals(ctx).await?;
     arrive(ctx, started, None)?;
     loop {
         let deadline = ctx.deadline.filter(|_| !has_timed_out);
@@ -64,6 +69,8 @@ async fn wait(ctx: &mut RequestContext) -> Result<PendingRelease, Refusal> {
             Signal::Held => {
                 if let Some(failed) = ask::ask_missing(ctx)? {
                     arrive(ctx, started, Some(&failed))?;
+                } else {
+                    Box::pin(listing::list(ctx)).await?;
                 }
             }
             Signal::Rejudge | Signal::ReadBody => {
@@ -97,7 +104,8 @@ async fn rejudge(ctx: &mut RequestContext, reads_body: bool) -> Result<(), Refus
     }
     identify::load_caller(ctx).await?;
     inspect::inspect(ctx).await?;
-    decide::decide(ctx).await
+    decide::decide(ctx).await?;
+    listing::review_approvals(ctx).await
 }
 
 /// The shortest of the rule's timeout and the caller's.
@@ -128,13 +136,16 @@ fn arrive(
     let later = ctx.terms.response.as_ref().filter(|_| is_request);
     let holds = ctx.hold.iter().chain(later);
     let named = holds.flat_map(|hold| hold.require.iter().chain(hold.fallbacks.values()));
+    let require = ask::required(ctx);
     let request = gate::Request {
         scope: ctx.fields.scope.clone(),
         action: ctx.fields.action,
+        session_action: ctx.fields.session_action,
         stage: ctx.stage,
         rejected: ctx.rejection.is_some(),
         streams: matches!(&ctx.payload, Payload::Http(request) if request.unread.is_some()),
-        require: ask::required(ctx),
+        people: require.iter().filter(|it| ctx.snapshot.policy.is_person(it)).cloned().collect(),
+        require,
         asked: named.filter(is_asked).cloned().collect(),
         digest_only: is_window,
         answer_held: later.is_some(),

@@ -149,9 +149,10 @@ pub(super) fn check_at_end(ctx: &RequestContext, request: &HttpRequest) -> EndCh
             }
             let (run, trailers) = (scope.run.as_deref(), request.body.trailers.as_ref());
             let action = action::digest(run, &request, body, mcp.as_ref());
+            let content = || action::content(&request, body, mcp.as_ref());
             scope.request =
                 Some(digest::of_request(run, &request.head, &request.target, body, trailers));
-            guard.body_ended(scope, action).await
+            guard.body_ended(scope, action, content).await
         })
     })
 }

@@ -18,6 +18,7 @@ mod inspect;
 mod labelled_answer;
 mod labels;
 mod learn;
+mod listing;
 mod mcp;
 mod mcp_state;
 mod record;

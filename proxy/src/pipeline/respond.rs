@@ -53,6 +53,9 @@ pub(super) async fn respond(
             {
                 *response.status_mut() = status;
             }
+            if let Some(Ok(id)) = refusal.question.as_deref().map(HeaderValue::from_str) {
+                response.headers_mut().insert("holdshort-question", id);
+            }
             // The rest of its body will not be read, so the client must not reuse the connection.
             if matches!(&ctx.payload, Payload::Http(it) if it.head.version < Version::HTTP_2)
                 && ctx.fields.scope.request.is_none()

@@ -129,7 +129,8 @@ fn check_operator_pin(
 /// log never had. Its signer is never in force, so it can stop a release but cannot clear one.
 fn unverified(entry: &Entry) -> Option<Clearance> {
     let Entry { agent, session, parent, .. } = entry.clone();
-    let profile = Profile { agent, session, parent, ..Profile::default() };
+    let user = entry.token.as_deref().and_then(unverified_claims).and_then(|it| it.profile.user);
+    let profile = Profile { agent, user, session, parent, ..Profile::default() };
     Some(Clearance {
         id: entry.id?,
         guardrail: entry.guardrail.clone()?,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use holdshort_policy::clearance::{Clearance, Roster, Scope, Stage, Verdict};
+use holdshort_policy::clearance::{Clearance, Profile, Roster, Scope, Stage, Verdict};
 use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::Subject;
 use holdshort_policy::time::Timestamp;
@@ -30,6 +30,7 @@ struct Link {
     starter: Option<Arc<str>>,
     has_start: bool,
     user: Option<Arc<str>>,
+    session: Option<Arc<str>>,
 }
 
 /// A deny or an end.
@@ -73,10 +74,23 @@ fn stops_key(subject: &Subject) -> Digest {
     Digest::of(subject.to_string())
 }
 
+/// The digests by which a clearance may name a request. The last is the same in every run of one
+/// session and user, which are taken from the signed starts and not from the record.
+fn digests(request: &Entry, chain: &[Link]) -> impl Iterator<Item = Digest> + use<> {
+    let session = chain.iter().rev().find_map(|link| link.session.as_deref());
+    let user = chain.iter().rev().find_map(|link| link.user.as_deref()).unwrap_or_default();
+    let in_session =
+        session.filter(|it| !it.is_empty()).zip(request.content).map(|(session, content)| {
+            let fields = ["holdshort-session-v1", session, user, &content.to_string()];
+            Digest::of_fields(fields.map(str::as_bytes))
+        });
+    [request.request, request.action, in_session].into_iter().flatten()
+}
+
 /// Returns the index in `chain` at which a clearance applies, if its scope matches the request.
 fn level(names: &Scope, request: &Entry, chain: &[Link]) -> Option<usize> {
     let matches = (names.key.is_none() || names.key == request.key)
-        && [None, request.request, request.action].contains(&names.request);
+        && names.request.is_none_or(|named| digests(request, chain).any(|it| it == named));
     let place = |run: &Arc<str>| chain.iter().position(|link| link.run == *run);
     names.run.as_ref().map_or(Some(0), place).filter(|_| matches)
 }
@@ -110,6 +124,10 @@ impl<'a> ReleaseChecker<'a> {
                 }
                 self.remember(log, entry, clearance).await?;
             }
+            "revoke" => {
+                let revoked = entry.revoked.context("it names no approval")?;
+                self.seen.put(log_key(log, "revoked", &revoked.0), &entry.seq).await?;
+            }
             "handoff" if entry.permitted == Some(true) && !self.trust.ignore_handoffs => {
                 // Only a policy with `handoffs` names a rule, and so depends on who the parent is.
                 let parent = self.chain(log, &entry.parent).await?;
@@ -121,7 +139,13 @@ impl<'a> ReleaseChecker<'a> {
                 self.seen.put(key, &is_early).await?;
             }
             event if event == "allow" || entry.is_release() => {
-                let chain = self.chain(log, &entry.run).await?;
+                let mut chain = self.chain(log, &entry.run).await?;
+                // A receipt that withholds a sub-run's starts has only the record's word for these.
+                if let ([own @ Link { has_start: false, .. }], [_, ..]) =
+                    (&mut *chain, self.withheld)
+                {
+                    (own.session, own.user) = (entry.session.clone(), entry.user.clone());
+                }
                 self.check_stops(log, entry, &chain).await?;
                 self.check_handoffs(entry, &chain).await?;
                 if event != "allow" {
@@ -146,7 +170,8 @@ impl<'a> ReleaseChecker<'a> {
                 if let Some(seq) = self.seen.get::<u64>(global_key("acted", &run)).await? {
                     bail!("its sub-run acted in record {seq} with no recorded handoff from it");
                 }
-                let user = clearance.profile.as_ref().and_then(|profile| profile.user.clone());
+                let Profile { user, session, .. } =
+                    clearance.profile.as_deref().cloned().unwrap_or_default();
                 let starter = parent.as_ref().map(|_| clearance.guardrail);
                 let first = self.seen.get(key).await?.unwrap_or(Link {
                     run,
@@ -154,6 +179,7 @@ impl<'a> ReleaseChecker<'a> {
                     starter,
                     has_start: true,
                     user,
+                    session,
                 });
                 self.seen.put(key, &first).await
             }
@@ -200,7 +226,7 @@ impl<'a> ReleaseChecker<'a> {
         let runs = chain.iter().map(|link| Subject::Run(link.run.clone()));
         let subjects: Vec<_> = runs
             .chain(entry.key.clone().map(Subject::Key))
-            .chain(entry.request.into_iter().chain(entry.action).map(Subject::Request))
+            .chain(digests(entry, chain).map(Subject::Request))
             .collect();
         for subject in subjects {
             let stops: Vec<Stop> = self.seen.get(stops_key(&subject)).await?.unwrap_or_default();
@@ -299,6 +325,9 @@ impl<'a> ReleaseChecker<'a> {
         ensure!(allow.stage.is_none() || allow.stage == stage, "that is for another stage");
         if !allow.is_single_use() {
             return Ok(level);
+        }
+        if let Some(seq) = self.seen.get::<u64>(log_key(log, "revoked", &allow.id.0)).await? {
+            bail!("that was revoked in record {seq}");
         }
         let (receipt, scope) = (entry.receipt.clone(), entry.scope());
         // An allow that names only a key also covers the request that follows a redirect.

@@ -42,7 +42,8 @@ impl Loader<'_, '_> {
     }
 
     fn guardrail(&mut self, name: &str, given: &schema::Guardrail) -> Guardrail {
-        let schema::Guardrail { ask, check, timeout, operator, webhook, .. } = given;
+        let schema::Guardrail { ask, check, timeout, operator, webhook, verdict_webhook, .. } =
+            given;
         if ask.is_none() && check.is_none() {
             self.forbid(
                 &[("timeout", timeout.place())],
@@ -52,9 +53,12 @@ impl Loader<'_, '_> {
         if operator.set().is_some() {
             self.forbid(&[("ask", ask.place())], "is for a service, and this is a person");
             self.forbid(&[("check", check.place())], "is for an API, and this is a person");
-            return Guardrail::Operator { webhook: webhook.as_ref().map(|it| self.url(it)) };
+            let [webhook, verdict_webhook] =
+                [webhook, verdict_webhook].map(|url| url.as_ref().map(|it| self.url(it)));
+            return Guardrail::Operator { webhook, verdict_webhook };
         }
-        self.forbid(&[("webhook", webhook.place())], "goes with `operator: true`");
+        let webhooks = [("webhook", webhook.place()), ("verdict_webhook", verdict_webhook.place())];
+        self.forbid(&webhooks, "goes with `operator: true`");
         let timeout = timeout.as_ref().map_or(DEFAULT_ASK_TIMEOUT, |it| self.duration(it));
         if let Some(check) = check.as_ref() {
             self.forbid(&[("ask", ask.place())], "is for a service, and this is a check");

@@ -50,6 +50,7 @@ pub struct Guardrail {
     pub approvers: Given<List>,
     pub quorum: Given<usize>,
     pub webhook: Given<String>,
+    pub verdict_webhook: Given<String>,
 }
 
 #[derive(Default, Deserialize)]

@@ -9,9 +9,11 @@ use std::time::Duration;
 use crate::cli::stderr::Queued;
 use crate::guardrails::{PendingApprovals, Question};
 
-const POLL_INTERVAL: Duration = Duration::from_millis(100);
+/// Changes that come within this time are read together.
+const PAUSE: Duration = Duration::from_millis(100);
 /// Further requests are announced as earlier ones are answered.
 const MAX_ANNOUNCED: usize = 20;
+const MAX_READ: u16 = 500;
 
 /// The flags with which `holdshort holds` reaches this sidecar from any folder.
 pub fn access_flags(control_url: &str, state: &Path) -> String {
@@ -21,11 +23,16 @@ pub fn access_flags(control_url: &str, state: &Path) -> String {
 }
 
 pub async fn announce(approvals: Arc<PendingApprovals>, flags: String) {
-    let mut announced = HashSet::new();
+    let (mut announced, mut changes) = (HashSet::new(), approvals.changes());
     loop {
-        tokio::time::sleep(POLL_INTERVAL).await;
-        let (mut questions, _) = approvals.first(MAX_ANNOUNCED);
-        questions.retain(|question| !question.people.is_empty());
+        // If it has missed some changes, it reads the queue all the same.
+        let _ = changes.recv().await;
+        tokio::time::sleep(PAUSE).await;
+        changes = changes.resubscribe();
+        let Ok(mut questions) = approvals.pending(MAX_READ).await else { continue };
+        // The queue also has the questions of earlier commands, and of other replicas.
+        questions.retain(|question| approvals.was_asked_here(question));
+        questions.truncate(MAX_ANNOUNCED);
         for question in questions.iter().filter(|question| !announced.contains(&question.id)) {
             let mut text = describe(question, &flags);
             if stderr().is_terminal() {
@@ -40,15 +47,11 @@ pub async fn announce(approvals: Arc<PendingApprovals>, flags: String) {
 }
 
 fn describe(question: &Question, flags: &str) -> String {
-    let summary = question.request.summary();
-    let [method, host, path, tool] = ["method", "host", "path", "tool"].map(|name| {
-        summary.get(name).and_then(|it| it.as_str()).unwrap_or_default().escape_debug()
-    });
-    let what = format!("{method} {host}{path} {tool}");
+    let what = question.summary.get("summary").and_then(|it| it.as_str()).unwrap_or_default();
     let (id, people) = (&question.id, question.people.join(" and "));
     format!(
         "holdshort: {} waits for {people}. In another terminal:\n  \
          holdshort holds show {id} {flags}\n  holdshort holds approve {id} {flags}\n",
-        what.trim()
+        what
     )
 }

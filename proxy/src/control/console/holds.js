@@ -2,7 +2,7 @@
 
 import { get, post } from "./api.js";
 import { confirm } from "./confirm.js";
-import { badge, duration, empty, facts, h, heading, notify, runLink } from "./dom.js";
+import { badge, duration, empty, facts, h, heading, link, notify, runLink } from "./dom.js";
 
 const KINDS = { operator: ", a person", service: ", a service", key: " to post its clearance" };
 
@@ -31,6 +31,7 @@ function contents(hold) {
   const headers = section("Headers", hold.headers);
   const isFolded = hold.args != null;
   return [
+    section("Recorded by the rule", hold.fields),
     section("Arguments", hold.args),
     section("Query", hold.query),
     !isFolded && body,
@@ -48,12 +49,13 @@ async function decide(listed, guardrail, verdict) {
   const hold = listed.truncated ? await get(path) : listed;
   const approves = verdict === "approve";
   const what = hold.stage === "response" ? "the answer to this request" : "this request";
+  const extent = hold.session ? "this request, or the same one in a later turn of its session" : "exactly this request";
   confirm({
     title: `${approves ? "Approve" : "Deny"} ${what}?`,
     content: [h("p.target", {}, target(hold)), contents(hold)],
     verb: approves ? "Approve" : "Deny",
     tone: approves ? "primary" : "danger",
-    hint: approves ? "The approval covers exactly this request, and can be used once." : "The agent is told the reason.",
+    hint: approves ? `The approval covers ${extent}, and can be used once.` : "The agent is told the reason.",
     act: (fields) => post(`${path}/${verdict}`, { ...fields, guardrail })
       .then(() => (approves ? "Approved." : "Denied.")),
   });
@@ -80,6 +82,7 @@ function card(hold) {
       facts([
         ["Agent", hold.agent],
         ["For", hold.user],
+        ["Session", hold.session],
         // Without arguments, the name is only what the caller put in a header.
         ["Tool", hold.tool && [hold.tool, hold.args == null && h("span.hint", {}, " unverified")]],
         ["Rule", hold.rule],
@@ -89,12 +92,35 @@ function card(hold) {
     h("ul.waits", {}, hold.waits_for.map((entry) => guardrailRow(hold, entry))));
 }
 
+const stateOf = (hold) => JSON.stringify([hold.id, hold.receipt, hold.caller_waiting, hold.waits_for, hold.approvable]);
+
 function age({ since, expires }) {
   const whole = (milliseconds) => duration(Math.max(1, Math.round(milliseconds / 1000)) * 1000);
   return `held ${whole(Date.now() - Date.parse(since))} · ${whole(Date.parse(expires) - Date.now())} left`;
 }
 
-export function holdsPage(page) {
+const ENDINGS = { approved: "was approved", denied: "was denied", expired: "ended with no verdict" };
+
+/** The page that a webhook's link opens: one question, or how it ended. */
+function questionPage(page, id) {
+  const place = h("div.holds");
+  page.append(heading("Holds", ["This is the request that your link names. ", link("holds", {}, "Show all holds.")]), place);
+  const path = encodeURIComponent(id);
+  const ending = ({ state, reason }) => empty(`This question ${ENDINGS[state] ?? "cannot be shown now"}`, reason);
+  let shown;
+  return async ({ holds }) => {
+    // The list is limited, so a question that is not in it may still be open.
+    const hold = holds.find((it) => it.id === id) ?? await get(`holds/${path}`).catch(() => null);
+    const node = hold ? null : await get(`questions/${path}`).then(ending, (error) => empty("Not shown", error.message));
+    const state = hold ? stateOf(hold) : node.textContent;
+    if (state !== shown) place.replaceChildren(node ?? card(hold));
+    if (hold) place.querySelector(".age").textContent = age(hold);
+    shown = state;
+  };
+}
+
+export function holdsPage(page, query) {
+  if (query.has("id")) return questionPage(page, query.get("id"));
   const list = h("div.holds");
   const none = empty("Nothing is held", "A request appears here as soon as it has to wait.");
   const rest = h("p.hint");
@@ -105,7 +131,7 @@ export function holdsPage(page) {
   let cards = new Map();
   return ({ holds, total }) => {
     const current = new Map(holds.map((hold) => {
-      const state = JSON.stringify([hold.id, hold.caller_waiting, hold.waits_for, hold.approvable]);
+      const state = stateOf(hold);
       const node = cards.get(state) ?? card(hold);
       node.querySelector(".age").textContent = age(hold);
       return [state, node];

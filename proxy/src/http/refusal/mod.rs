@@ -31,6 +31,8 @@ pub struct Refusal {
     pub original_sent: bool,
     /// For `approval_pending`: the guardrails that had not cleared it.
     pub missing: Box<[Arc<str>]>,
+    /// For `approval_pending`: the id of the question that stays open.
+    pub question: Option<Arc<str>>,
     /// The commit that has its record, if one has been written.
     pub recorded: Option<Commit>,
 }
@@ -45,6 +47,7 @@ impl Refusal {
             sent: false,
             original_sent: false,
             missing: Box::default(),
+            question: None,
             recorded: None,
         }
     }
@@ -72,6 +75,7 @@ impl Refusal {
             "error": { "code": self.code.name(), "message": detail },
         });
         if let Some(problem) = problem.as_object_mut() {
+            problem.extend(self.question.iter().map(|id| ("question".to_owned(), json!(id))));
             let flags = [("sent", self.sent), ("original_sent", self.original_sent)];
             let flags = flags.into_iter().filter(|(_, set)| *set);
             problem.extend(flags.map(|(name, _)| (name.to_owned(), Value::Bool(true))));

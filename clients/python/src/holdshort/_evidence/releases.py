@@ -59,11 +59,18 @@ def _approvers(claims: Record, rosters: Sequence[tuple[str, Roster]]) -> list[Si
     return [(audience, claims["iss"], _decode(key)) for audience, key in keys]
 
 
-def _level(claims: Record, request: Record, chain: Sequence[str]) -> int | None:
+def _level(
+    claims: Record, request: Record, chain: Sequence[str], session_digest: str | None
+) -> int | None:
     """The index in `chain` of the run that a clearance covers, or None if it does not match."""
     if claims.get("key") not in (None, request.get("key")):
         return None
-    if claims.get("request") not in (None, request.get("request"), request.get("action")):
+    if claims.get("request") not in (
+        None,
+        request.get("request"),
+        request.get("action"),
+        session_digest,
+    ):
         return None
     run = claims.get("run")
     return 0 if run is None else chain.index(run) if run in chain else None
@@ -187,11 +194,27 @@ class ReleaseChecker:
             run = parent
         return runs, starters
 
+    def _session_digest(self, record: Record, runs: Sequence[str]) -> str | None:
+        """The digest that the request has in every run of its signed session and user."""
+        starts = [it.claims for it in self._with_verdict("start")]
+        named = [it for run in runs[::-1] for it in starts if it["run"] == run]
+        # A receipt that withholds a sub-run's starts has only the record's word for these.
+        named = named or ([record] if self.withheld else [])
+        session, user = (
+            next((it[name] for it in named if it.get(name) is not None), "")
+            for name in ("session", "user")
+        )
+        if not session or record.get("content") is None:
+            return None
+        fields = ["holdshort-session-v1", session, user, record["content"]]
+        return _digest(*(field.encode() for field in fields)).hex()
+
     def _check_stops(self, record: Record) -> None:
         runs, _ = self._chain(record)
+        session_digest = self._session_digest(record, runs)
         for stop in self._with_verdict(*(["deny", "end"] if record.get("required") else ["deny"])):
             require(
-                _level(stop.claims, record, runs) is None,
+                _level(stop.claims, record, runs, session_digest) is None,
                 f"it follows the {stop.claims['verdict']} in record {stop.record['seq']}",
             )
 
@@ -211,7 +234,8 @@ class ReleaseChecker:
             if allow.signer is None:
                 # It came from another replica, and its key may have been added since.
                 allow = self._open(allow.record)
-            claims, level = allow.claims, _level(allow.claims, record, runs)
+            claims = allow.claims
+            level = _level(claims, record, runs, self._session_digest(record, runs))
             but = f"it rests on an allow of {claims['iss']!r}:"
             if level is None:
                 raise VerificationError(f"{but} that is for another request")
