@@ -148,6 +148,13 @@ paths:
                   proxy: { type: string, description: The proxy's address }
                   agent: { type: string, description: "The name that `run --agent` gave, if any" }
                   tunnels: { type: array, items: { type: string }, description: Hosts that are not intercepted }
+                  longest_timeout:
+                    description: The longest `timeout` that a hold sets itself, if any does
+                    type: object
+                    required: [rule, seconds]
+                    properties:
+                      rule: { type: string }
+                      seconds: { type: number }
         default: { $ref: "#/components/responses/Refusal" }
 
   /healthz:
@@ -292,6 +299,63 @@ paths:
       requestBody: { $ref: "#/components/requestBodies/HaltRequest" }
       responses:
         "200": { $ref: "#/components/responses/Halts" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /v1/budgets:
+    get:
+      operationId: listBudgets
+      summary: Get what a run, its session, its agent and its signed user have left
+      security: []
+      parameters:
+        - { name: run, in: query, required: true, schema: { type: string } }
+      responses:
+        "200":
+          description: One allowance for each budget. Those for each user are left out if the run has no signed user.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [budgets]
+                properties:
+                  budgets: { type: array, items: { $ref: "#/components/schemas/Allowance" } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /v1/budgets/{id}:
+    get:
+      operationId: getAllowance
+      summary: Get one allowance. Give the one parameter that the budget's `per` names.
+      parameters:
+        - { name: id, in: path, required: true, description: The budget's name, schema: { type: string } }
+        - { name: user, in: query, schema: { type: string } }
+        - { name: session, in: query, schema: { type: string } }
+        - { name: run, in: query, schema: { type: string } }
+        - { name: agent, in: query, schema: { type: string } }
+      responses:
+        "200": { $ref: "#/components/responses/Allowance" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /v1/budgets/{id}/reset:
+    post:
+      operationId: resetAllowance
+      summary: Make the whole of one allowance available again
+      parameters:
+        - { name: id, in: path, required: true, description: The budget's name, schema: { type: string } }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              description: Give the one of `user`, `session`, `run` and `agent` that the budget's `per` names.
+              type: object
+              properties:
+                user: { type: string }
+                session: { type: string }
+                run: { type: string }
+                agent: { type: string }
+                who: { $ref: "#/components/schemas/Name" }
+                why: { $ref: "#/components/schemas/Name" }
+      responses:
+        "200": { $ref: "#/components/responses/Allowance" }
         default: { $ref: "#/components/responses/Refusal" }
 
   /v1/policy:
@@ -585,6 +649,11 @@ components:
                     who: { $ref: "#/components/schemas/Name" }
                     why: { type: [string, "null"] }
                     since: { type: string, format: date-time }
+    Allowance:
+      description: The allowance as it now stands
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Allowance" }
     Refusal:
       description: A refusal
       content:
@@ -597,13 +666,22 @@ components:
 
     Problem:
       type: object
-      required: [title, status, code, rule, retryable, detail, error]
+      required: [title, status, code, rule, retryable, next, detail, error]
       properties:
         title: { type: string }
         status: { type: integer }
         code: { type: string }
         rule: { $ref: "#/components/schemas/Name" }
         retryable: { type: boolean }
+        next: { enum: [wait, ask_user, stop] }
+        retry_after: { type: integer, description: "How many seconds the cause will last, if that is known" }
+        timeout:
+          description: The caller's timeout ended a hold before its rule's did. Both are in seconds.
+          type: object
+          required: [rule, client]
+          properties:
+            rule: { type: number }
+            client: { type: number }
         detail: { type: string }
         question: { type: string, description: "For `approval_pending`, the question's id. The header Holdshort-Question has it too." }
         sent: { const: true }
@@ -614,6 +692,17 @@ components:
           properties:
             code: { type: string }
             message: { type: string }
+
+    Allowance:
+      type: object
+      required: [name, per, limit, used, left]
+      properties:
+        name: { type: string }
+        per: { enum: [run, session, agent, user] }
+        limit: { type: integer }
+        used: { type: integer }
+        left: { type: integer }
+        resets: { type: string, format: date-time, description: When the next charge leaves the window }
 
     Record:
       description: Its other members depend on `event`. See ledger.md.

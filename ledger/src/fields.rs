@@ -121,6 +121,16 @@ pub struct OperatorFields {
     identity: Option<Identity>,
 }
 
+/// Whose allowance a record is about.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Holder {
+    Run(Arc<str>),
+    Session(Arc<str>),
+    Agent(Arc<str>),
+    User(Arc<str>),
+}
+
 /// Says that the sidecar signed a clearance for a check, and on what reply.
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "signed_for", rename = "check")]

@@ -40,7 +40,9 @@ use tokio::sync::mpsc;
 
 pub use self::checkpoint::{Checkpoint, LedgerKey, LedgerSigner, stated_size};
 use self::expiry::ExpiryClock;
-pub use self::fields::{Attribution, CheckFields, OutcomeKind, ReleaseFields, RequestFields};
+pub use self::fields::{
+    Attribution, CheckFields, Holder, OutcomeKind, ReleaseFields, RequestFields,
+};
 use self::file_watch::FileWatch;
 pub use self::head::Head;
 use self::head::HeadWriter;

@@ -1,5 +1,6 @@
 //! What the ledger says. A record's JSON is what is hashed and exported, so it is a format.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -7,7 +8,7 @@ use holdshort_policy::clearance::{Keyring, Scope, Stage, Verdict};
 use holdshort_policy::digest::Digest;
 use serde::Serialize;
 
-use super::fields::{Attribution, OutcomeKind, ReleaseFields, RequestFields};
+use super::fields::{Attribution, Holder, OutcomeKind, ReleaseFields, RequestFields};
 use super::index_key::IndexKey;
 use super::merkle::Tree;
 
@@ -122,6 +123,9 @@ pub enum Event {
         code: Option<&'static str>,
         #[serde(skip_serializing_if = "Option::is_none")]
         upstream_us: Option<u64>,
+        /// What each budget got back.
+        #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+        refunded: BTreeMap<Arc<str>, u64>,
     },
     /// A guardrail's service gave no verdict.
     AskFailed {
@@ -149,6 +153,16 @@ pub enum Event {
         revoked: Digest,
         /// The deny.
         clearance: Digest,
+    },
+    /// An operator has made the whole of one allowance available again.
+    BudgetReset {
+        budget: Arc<str>,
+        #[serde(flatten)]
+        holder: Holder,
+        /// What had been used just before.
+        used: u64,
+        #[serde(flatten)]
+        by: Attribution,
     },
     /// A breaker has opened, because of the request that this names.
     Breaker {
@@ -219,6 +233,14 @@ impl Event {
                 fields.trace_id.as_deref().map(IndexKey::Trace),
                 None,
             ],
+            Self::BudgetReset { holder, .. } => {
+                let key = match holder {
+                    Holder::Run(run) => Some(IndexKey::Run(run)),
+                    Holder::Session(session) => Some(IndexKey::Session(session)),
+                    Holder::Agent(_) | Holder::User(_) => None,
+                };
+                [key, None, None, None, None]
+            }
             Self::Policy { policy, .. } => {
                 [Some(IndexKey::Policy(*policy)), None, None, None, None]
             }

@@ -189,6 +189,7 @@ impl Sidecar {
             limits,
             budget,
             breakers: Breakers::default(),
+            shortened: Default::default(),
             delivered: DeliveredCalls::default(),
             mcp: Arc::default(),
             metrics,

@@ -65,6 +65,7 @@ def test_the_token_is_needed_exactly_where_it_says(operator):
 
 def test_every_operation_answers_as_described(start_sidecar, origin, guardrail, run, tmp_path):
     rules = hold("treasury") + "- {name: tools, match: {tool: look}, action: allow}\n"
+    rules += "budgets: [{name: looks, match: {tool: look}, per: run, limit: 5, window: 1h}]\n"
     text = policy(rules, treasury=PERSON, input={"keys": ["input.pub.pem"]})
     operator = Operator(start_sidecar(text, "--publish-checkpoints", tmp_path / "checkpoints"))
     untried = dict(OPERATIONS)
@@ -82,6 +83,11 @@ def test_every_operation_answers_as_described(start_sidecar, origin, guardrail, 
     signature = {"who": "Ada", "why": "A test."}
     call("POST", "/v1/clearances", guardrail.allow(run))
     call("POST", "/v1/authorize", {"run": run, "tool": "look", "args": {}})
+    for path in ("/v1/budgets", "/v1/budgets/{id}"):
+        answer = operator.call("GET", f"{path.format(id='looks')}?run={run}")
+        assert answer.status == 200, answer
+        check_answer(untried.pop(("GET", path)), answer)
+    call("POST", "/v1/budgets/{id}/reset", {"run": run, **signature}, id="looks")
     call("POST", "/v1/halt", {"agent": "other", **signature})
     assert call("GET", "/v1/halts").json()["halts"]
     call("POST", "/v1/resume", {"agent": "other", **signature})

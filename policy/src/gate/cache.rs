@@ -5,10 +5,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::account::Account;
 use super::digests::DigestFilter;
 use super::state::SubjectState;
 use super::{Attempt, Change, Effect, Halt, Load, Request, RequestId, StoredState, Subject};
 use crate::clearance::Clearance;
+use crate::rules::Charge;
 use crate::time::Timestamp;
 
 /// The most parents that a run may have when it starts.
@@ -140,6 +142,12 @@ impl SubjectCache {
             chain.push(RunLink { run, start, contested });
         }
         (chain, None)
+    }
+
+    /// The account that `charge` is taken from, as far as the resets in memory say.
+    pub fn account(&self, charge: &Charge) -> Subject {
+        let counter = self.get(&charge.reset_counter()).map(|state| &state.account);
+        charge.account_after(counter.unwrap_or(&Account::default()))
     }
 
     pub fn attempt(&self, key: &Arc<str>, host: &str, now: Timestamp) -> Option<&Attempt> {

@@ -180,8 +180,10 @@ pub enum Reason {
     Ended(Arc<Clearance>),
     Halted(Arc<Halt>),
     OverBudget {
-        charge: Charge,
+        charge: Box<Charge>,
         left: u64,
+        /// How long it will be until enough has come back, if that will ever be so.
+        fits_in: Option<Duration>,
     },
     /// Its run, or a parent, has no one start that could be trusted.
     Contested,

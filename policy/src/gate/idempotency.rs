@@ -46,6 +46,9 @@ pub struct Attempt {
     /// If its answer was a redirect, the [`Idempotency::hop`] of the request that follows that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub redirect: Option<Digest>,
+    /// The budgets that gave its charge back. A retry that is sent again must pay them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub refunded: Vec<Arc<str>>,
     #[serde(skip)]
     pub in_flight: bool,
 }

@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::cache::SubjectCache;
 use super::tracked::{NextStep, TrackedRequest};
 use super::{Reason, RequestId, Subject};
 
@@ -41,8 +42,14 @@ pub(super) struct LockQueue {
 
 impl LockQueue {
     /// Whether `step` may be taken now. If not, the request is queued for the locks that it needs.
-    pub fn allows(&mut self, id: RequestId, tracked: &mut TrackedRequest, step: &NextStep) -> bool {
-        if let Some(needs) = needed_locks(tracked, step) {
+    pub fn allows(
+        &mut self,
+        id: RequestId,
+        tracked: &mut TrackedRequest,
+        step: &NextStep,
+        cache: &SubjectCache,
+    ) -> bool {
+        if let Some(needs) = needed_locks(tracked, step, cache) {
             if needs.iter().any(|(subject, lock)| self.held.get(subject) < Some(lock)) {
                 self.wanted.insert(id, needs);
                 return false;
@@ -77,12 +84,16 @@ impl LockQueue {
     }
 }
 
-fn needed_locks(tracked: &TrackedRequest, step: &NextStep) -> Option<Vec<(Subject, Lock)>> {
+fn needed_locks(
+    tracked: &TrackedRequest,
+    step: &NextStep,
+    cache: &SubjectCache,
+) -> Option<Vec<(Subject, Lock)>> {
     use Reason::{
         KeyMismatch, OriginalInFlight, OutcomeUnknown, OverBudget, Rejected, RunRequired, TimedOut,
     };
     let changed = match step {
-        NextStep::Release(release) => release.changes(&tracked.request),
+        NextStep::Release(release) => release.changes(&tracked.request, cache),
         NextStep::Stop(KeyMismatch | OutcomeUnknown | OverBudget { .. }) => Vec::new(),
         // The clearance or the start that it lacks may have been given to another gate.
         NextStep::AwaitClearance(_)

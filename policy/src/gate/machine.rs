@@ -170,7 +170,11 @@ impl Gate {
             let Some(tracked) = self.requests.get_mut(&id) else { continue };
             let step = tracked.next_step(id, &mut self.cache, &self.environment, now);
             tracked.missing.clear();
-            if self.locks.as_mut().is_some_and(|locks| !locks.allows(id, tracked, &step)) {
+            if self
+                .locks
+                .as_mut()
+                .is_some_and(|locks| !locks.allows(id, tracked, &step, &self.cache))
+            {
                 effects.push(Effect::WantLocks);
                 continue;
             }

@@ -5,6 +5,7 @@
 
 mod account;
 mod admit;
+mod budgets;
 mod cache;
 mod coverage;
 mod digests;
@@ -23,6 +24,7 @@ mod state;
 mod subject;
 mod tracked;
 
+pub use self::account::Balance;
 pub use self::admit::{Conflict, NotAdmitted};
 pub use self::cache::MAX_DEPTH;
 pub use self::digests::DigestFilter;

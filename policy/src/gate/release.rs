@@ -1,4 +1,4 @@
-//! What a request reserves as it is released, and gives back if it is never sent.
+//! What a request reserves as it is released, and gives back if it did nothing.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,7 +20,24 @@ pub(super) struct Reserved {
     /// The single-use allows that it has spent. They are never given back.
     pub allows: Vec<Digest>,
     key: Option<Box<ReservedKey>>,
-    refunds: Vec<Change>,
+    paid: Vec<Payment>,
+}
+
+/// A charge that has been taken, while its request is in flight.
+#[derive(Debug)]
+struct Payment {
+    charge: Charge,
+    refund: Change,
+}
+
+impl Payment {
+    fn is_refunded_by(&self, outcome: Outcome) -> bool {
+        match outcome {
+            Outcome::NotSent => true,
+            Outcome::Answered { status } => self.charge.free_statuses.contains(&status),
+            Outcome::Unknown => false,
+        }
+    }
 }
 
 /// An idempotency key, while its request is in flight.
@@ -32,13 +49,19 @@ struct ReservedKey {
     displaced: Option<Attempt>,
 }
 
-/// What sending `request` costs. A retry that is sent again was paid for by its original.
+/// What sending `request` costs. A retry that is sent again was paid for by its original, except
+/// where the original got its charge back.
 pub(super) fn charges<'a>(
     request: &'a Request,
     cache: &SubjectCache,
     now: Timestamp,
-) -> &'a [Charge] {
-    if cache.is_retry(request, now) { &[] } else { &request.charges }
+) -> Vec<&'a Charge> {
+    let is_due = |charge: &&Charge| {
+        !cache.is_retry(request, now)
+            || (cache.earlier_attempt(request, now))
+                .is_some_and(|original| original.refunded.contains(&charge.budget))
+    };
+    request.charges.iter().filter(is_due).collect()
 }
 
 impl Release {
@@ -47,13 +70,13 @@ impl Release {
     }
 
     /// The subjects that [`Reserved::take`] may change.
-    pub fn changes(&self, request: &Request) -> Vec<Subject> {
+    pub fn changes(&self, request: &Request, cache: &SubjectCache) -> Vec<Subject> {
         let mut subjects: Vec<_> = self.single_use().map(|it| Subject::of(&it.scope)).collect();
         subjects.extend(request.labels.iter().flat_map(|labels| labels.changes()).cloned());
         if self.replay.is_none() {
             let key = request.idempotency.as_ref().and(request.scope.key.clone());
             subjects.extend(key.map(Subject::Key));
-            subjects.extend(request.charges.iter().map(Charge::account));
+            subjects.extend(request.charges.iter().map(|charge| cache.account(charge)));
         }
         subjects
     }
@@ -86,9 +109,10 @@ impl Reserved {
         for charge in charges(request, cache, now) {
             // It fits its allowance, which is no larger than this.
             let amount = i64::try_from(charge.amount).unwrap_or(i64::MAX);
-            let (account, returns) = (charge.account(), charge.returns(now));
+            let (account, returns) = (cache.account(charge), charge.returns(now));
             cache.change(Change::Charge { account: account.clone(), returns, amount }, effects);
-            self.refunds.push(Change::Charge { account, returns, amount: -amount });
+            let refund = Change::Charge { account, returns, amount: -amount };
+            self.paid.push(Payment { charge: charge.clone(), refund });
         }
         if let (Some(terms), Some(key), Some((host, displaced))) =
             (&request.idempotency, request.scope.key.clone(), cache.attempt_slot(request, now))
@@ -101,6 +125,7 @@ impl Reserved {
                 expires,
                 status: None,
                 redirect: None,
+                refunded: Vec::new(),
                 in_flight: true,
             };
             let change = Change::Attempt {
@@ -120,6 +145,11 @@ impl Reserved {
         self.key.iter_mut().for_each(|key| key.attempt.redirect = Some(hop));
     }
 
+    /// The charges that this outcome would give back.
+    pub fn refunds(&self, outcome: Outcome) -> impl Iterator<Item = &Charge> {
+        self.paid.iter().filter(move |it| it.is_refunded_by(outcome)).map(|it| &it.charge)
+    }
+
     /// Notes the request's outcome. Returns the subject of its idempotency key, if it had taken one.
     pub fn settle(
         &mut self,
@@ -127,8 +157,9 @@ impl Reserved {
         cache: &mut SubjectCache,
         effects: &mut Vec<Effect>,
     ) -> Option<Subject> {
-        for refund in self.refunds.drain(..).filter(|_| outcome == Outcome::NotSent) {
-            cache.change(refund, effects);
+        let refunded = self.refunds(outcome).map(|charge| charge.budget.clone()).collect();
+        for payment in self.paid.drain(..).filter(|it| it.is_refunded_by(outcome)) {
+            cache.change(payment.refund, effects);
         }
         let ReservedKey { key, host, attempt, displaced } = *self.key.take()?;
         let replaces = Some(attempt.receipt.clone());
@@ -136,7 +167,7 @@ impl Reserved {
             // A retry that did nothing says nothing about the attempt before it.
             _ if outcome.did_nothing() => displaced,
             Outcome::Answered { status } => {
-                Some(Attempt { status: Some(status), in_flight: false, ..attempt })
+                Some(Attempt { status: Some(status), refunded, in_flight: false, ..attempt })
             }
             Outcome::NotSent | Outcome::Unknown => Some(Attempt { in_flight: false, ..attempt }),
         };

@@ -114,10 +114,7 @@ impl SubjectState {
             || !self.complete
             || (&attempts, &stored.halts) != (&self.attempts, &self.halts);
         (self.attempts, self.halts, self.complete) = (attempts, stored.halts, true);
-        self.account = Account::default();
-        for (returns, amount) in stored.charges {
-            self.account.add(returns, amount);
-        }
+        self.account = Account::of(&stored.charges);
         has_changed
     }
 

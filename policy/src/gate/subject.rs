@@ -19,7 +19,7 @@ pub enum Subject {
     Run(Arc<str>),
     Key(Arc<str>),
     Request(Digest),
-    /// One run's, session's or agent's allowance under one budget.
+    /// One run's, session's, agent's or user's allowance under one budget, or the count of its resets.
     Account(Digest),
     /// One session's or run's labels.
     Labels(Digest),

@@ -10,7 +10,6 @@ use super::release::{Release, Reserved, charges};
 use super::state::{CachedClearance, is_equivalent};
 use super::{Basis, Halt, Load, Reason, Request, RequestId, Subject};
 use crate::clearance::{Clearance, Signers, Stage, Verdict};
-use crate::rules::Charge;
 use crate::time::{Now, Timestamp};
 
 /// A request that was never held has this long for its commit, however short its timeout.
@@ -93,7 +92,8 @@ impl TrackedRequest {
         let digests = self.request.digests().map(Subject::Request);
         let others = scope.key.clone().map(Subject::Key).into_iter().chain(digests);
         let labels = labels.iter().flat_map(|labels| labels.scope.read.iter().cloned());
-        for subject in runs.chain(others).chain(charges.iter().map(Charge::account)).chain(labels) {
+        let accounts = charges.iter().flat_map(|it| [it.reset_counter(), cache.account(it)]);
+        for subject in runs.chain(others).chain(Vec::from_iter(accounts)).chain(labels) {
             load = load.or_else(|| cache.complete(&subject).err());
             if !self.watching.contains(&subject) {
                 cache.open(&subject).watchers.insert(id);
@@ -195,9 +195,13 @@ impl TrackedRequest {
 
     /// The first budget that the request does not fit.
     fn over_budget(&self, cache: &SubjectCache, now: Timestamp) -> Option<Reason> {
-        charges(&self.request, cache, now).iter().find_map(|charge| {
-            let left = cache.get(&charge.account()).map_or(0, |it| it.account.left(charge, now));
-            (charge.amount > left).then(|| Reason::OverBudget { charge: charge.clone(), left })
+        charges(&self.request, cache, now).into_iter().find_map(|charge| {
+            let account = cache.get(&cache.account(charge)).map(|state| &state.account);
+            let left = account.map_or(0, |it| it.left(charge, now));
+            (charge.amount > left).then(|| {
+                let fits_in = account.and_then(|it| it.fits_in(charge, now));
+                Reason::OverBudget { charge: charge.clone().into(), left, fits_in }
+            })
         })
     }
 

@@ -69,6 +69,19 @@ pub enum Per {
     Run,
     Session,
     Agent,
+    User,
+}
+
+impl Per {
+    /// It is part of an account's key in the store, so it is a format.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Run => "run",
+            Self::Session => "session",
+            Self::Agent => "agent",
+            Self::User => "user",
+        }
+    }
 }
 
 /// What an action takes from one allowance when it is released.
@@ -76,12 +89,14 @@ pub enum Per {
 pub struct Charge {
     pub budget: Arc<str>,
     pub per: Per,
-    /// The run, session or agent. All the callers that have none share the empty name.
+    /// The run, session, agent or user. Callers that lack one of the first three share the empty name.
     pub subject: Arc<str>,
     pub amount: u64,
     pub limit: u64,
     /// Without a window, what is spent never comes back.
     pub window: Option<Duration>,
+    /// The statuses of the answers that give it back.
+    pub free_statuses: Arc<[u16]>,
     pub reason: Option<String>,
 }
 

@@ -16,6 +16,8 @@ pub struct Hold {
     pub timeout: Duration,
     /// Every one of the rules sets `timeout` itself.
     pub timeout_given: bool,
+    /// The longest `timeout` that one of the rules sets itself, and that rule.
+    pub longest: Option<(Duration, Arc<str>)>,
 }
 
 /// The guardrails that must clear each window of an answer.
@@ -60,6 +62,7 @@ impl Hold {
             fallbacks,
             timeout: sooner.timeout,
             timeout_given: self.timeout_given && other.timeout_given,
+            longest: self.longest.clone().max(other.longest.clone()),
         }
     }
 }

@@ -177,6 +177,15 @@ impl Policy {
         self.index.all().iter().filter(|rule| !matches!(rule.effect, Effect::Charge(_))).count()
     }
 
+    /// The longest `timeout` that a hold sets itself, and that rule.
+    pub fn longest_timeout(&self) -> Option<&(Duration, Arc<str>)> {
+        let timeouts = self.index.all().iter().filter_map(|rule| match &rule.effect {
+            Effect::Hold { hold, .. } if !rule.shadow => hold.longest.as_ref(),
+            _ => None,
+        });
+        timeouts.max()
+    }
+
     /// The owner and intent of the rule, budget or handoff of that name.
     pub fn about(&self, name: &str) -> Option<&About> {
         let rules = self.index.all();

@@ -108,6 +108,9 @@ pub struct Budget {
     pub sum: Option<Condition>,
     pub limit: u64,
     pub window: Option<Duration>,
+    pub free_statuses: Arc<[u16]>,
+    /// Its author says that all users are meant to spend from one allowance.
+    pub shared: bool,
 }
 
 #[derive(Debug)]

@@ -9,7 +9,8 @@ use crate::replicas::Replicas;
 use crate::script::{Mix, Step, script};
 use crate::world::World;
 
-const CALM: Mix = Mix { keyed: 0.2, held: 0.8, asked: 0.1, starts: 1, stops: 1, trouble: 1 };
+const CALM: Mix =
+    Mix { keyed: 0.2, held: 0.8, asked: 0.1, starts: 1, stops: 1, trouble: 1, resets: 0 };
 
 /// An outcome that the scripts reach less often than this is not being tested.
 const OFTEN: usize = 5;
@@ -133,10 +134,26 @@ fn gates_that_share_a_store_let_through_only_what_one_gate_would() {
         "outcome unknown",
         "over budget",
     ];
-    for_many_scripts(mix, &outcomes, |steps| {
-        let mut replicas = Replicas::new();
-        steps.into_iter().for_each(|step| _ = replicas.play(step));
-        replicas.finish();
-        replicas.seen
-    });
+    for_many_scripts(mix, &outcomes, on_two_gates);
+}
+
+fn on_two_gates(steps: Vec<Step>) -> Vec<String> {
+    let mut replicas = Replicas::new();
+    steps.into_iter().for_each(|step| _ = replicas.play(step));
+    replicas.finish();
+    replicas.seen
+}
+
+const SPENDING: Mix =
+    Mix { keyed: 0.5, held: 0.1, asked: 0.0, starts: 0, stops: 0, trouble: 2, resets: 10 };
+const REFUNDS: [&str; 3] = ["free answer", "free answer after a reset", "charged for a retry"];
+
+#[test]
+fn free_answers_and_resets_give_back_what_the_model_says() {
+    agrees_with_the_model(SPENDING, &[&REFUNDS[..], &["dropped: over budget", "swept"]].concat());
+}
+
+#[test]
+fn free_answers_and_resets_on_one_gate_bind_another_that_shares_its_store() {
+    for_many_scripts(SPENDING, &[&REFUNDS[..], &["over budget"]].concat(), on_two_gates);
 }

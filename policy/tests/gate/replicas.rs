@@ -11,7 +11,7 @@ use holdshort_policy::gate::{
 };
 
 use crate::model::{LIMITS, Model, ModelRequest, Phase, Posted};
-use crate::script::{Call, Pick, Policy, Step, Token};
+use crate::script::{Call, Name, Pick, Policy, Step, Token};
 use crate::store::Store;
 use crate::translate;
 
@@ -61,6 +61,7 @@ impl Replicas {
                 let halt = Halt { agent: agent.map(Arc::from), ..Halt::default() };
                 self.tell(Event::Halt(halt.into()));
             }
+            Step::Reset(pick) => self.reset(pick.of(self.calls.iter().rev().take(4))?.run),
             Step::Sweep => self.tell(Event::Sweep { saved: self.replicas[self.turn].written }),
             Step::Commit | Step::Task(_) => {
                 self.grant_locks(self.replicas[self.turn].gate.wanted_locks())
@@ -175,12 +176,24 @@ impl Replicas {
         }
     }
 
+    fn reset(&mut self, run: Option<Name>) {
+        loop {
+            match self.replicas[self.turn].gate.reset(&translate::allowance(run)) {
+                Err(load) => self.load(load),
+                Ok(effects) => {
+                    self.model.reset(run);
+                    return self.carry_out(effects, None);
+                }
+            }
+        }
+    }
+
     fn settle(&mut self, pick: Pick, outcome: Outcome) -> Option<()> {
         let gone =
             self.model.requests.iter().filter(|(_, tracked)| tracked.phase != Phase::Waiting);
         let id = *pick.of(gone)?.0;
         self.turn = self.homes[&id];
-        self.model.settle(id, outcome);
+        self.seen.extend(self.model.settle(id, outcome));
         self.tell(Event::Settle(id, outcome));
         self.model.requests.remove(&id);
         self.tell(Event::Leave(id));

@@ -119,6 +119,8 @@ pub enum Step {
     Reload(Policy),
     Halt(Option<Name>),
     Resume(Pick),
+    /// Resets the allowance of a recent request's run.
+    Reset(Pick),
     Shutdown,
     Crash,
 }
@@ -132,6 +134,8 @@ pub struct Mix {
     pub starts: u32,
     pub stops: u32,
     pub trouble: u32,
+    /// With any, every request also costs something, and more answers are free.
+    pub resets: u32,
 }
 
 fn guardrails(chance: f64) -> impl Strategy<Value = Vec<Name>> {
@@ -144,7 +148,8 @@ fn call(mix: Mix) -> impl Strategy<Value = Call> {
     let names = (sometimes(0.9, select(RUNS)), sometimes(mix.keyed, select(KEYS)));
     let holds = (guardrails(mix.held), guardrails(0.2), guardrails(mix.asked), rarely());
     let upstream = (rarely(), rarely(), any::<bool>());
-    let amounts = (select(&[0, 5, 60, 60][..]), 0..50_usize, select(&[0, 0, 1, 2][..]));
+    let costs: &[u64] = if mix.resets > 0 { &[1, 2, 2] } else { &[0, 0, 1, 2] };
+    let amounts = (select(&[0, 5, 60, 60][..]), 0..50_usize, select(costs));
     (names, holds, upstream, amounts).prop_map(|((run, key), holds, upstream, amounts)| {
         let (require, require_for_answer, asked, digest_only) = holds;
         let (other_body, other_host, honours_keys) = upstream;
@@ -200,8 +205,12 @@ fn post(verdict: Verdict) -> BoxedStrategy<Step> {
     (token(verdict), about).prop_map(step).boxed()
 }
 
-fn outcome() -> impl Strategy<Value = Outcome> {
-    let answered = select(&[200, 200, 400, 409, 429, 500][..]);
+fn outcome(mix: Mix) -> impl Strategy<Value = Outcome> {
+    let statuses: &[u16] = match mix.resets {
+        0 => &[200, 200, 400, 409, 429, 500],
+        _ => &[200, 400, 409, 409, 409, 429, 500],
+    };
+    let answered = select(statuses);
     prop_oneof![
         3 => answered.prop_map(|status| Outcome::Answered { status }),
         1 => Just(Outcome::NotSent),
@@ -222,13 +231,17 @@ pub fn script(mix: Mix) -> impl Strategy<Value = Vec<Step>> {
         (mix.stops, post(Verdict::End)),
         (mix.stops, sometimes(0.7, select(AGENTS)).prop_map(Step::Halt).boxed()),
         (mix.stops * 4, picking(Step::Resume)),
+        (mix.resets, picking(Step::Reset)),
         (4, picking(Step::Repost)),
         (12, select(&[1, 4, 5, 20][..]).prop_map(Step::Wait).boxed()),
         (6, picking(Step::Alarm)),
         (4, picking(Step::Disconnect)),
         (2, picking(Step::Withdraw)),
         (12, picking(Step::AnswerArrives)),
-        (25, (pick(), outcome()).prop_map(|(pick, outcome)| Step::Settle(pick, outcome)).boxed()),
+        (
+            25,
+            (pick(), outcome(mix)).prop_map(|(pick, outcome)| Step::Settle(pick, outcome)).boxed(),
+        ),
         (15, picking(Step::Leave)),
         (35, just(Step::Commit)),
         (mix.trouble * 2, proptest::bool::weighted(0.4).prop_map(Step::Lag).boxed()),

@@ -61,7 +61,17 @@ pub fn keyed(key: &str) -> Request {
 /// The whole of an allowance, which comes back after `seconds`.
 pub fn charge(seconds: u64) -> Charge {
     let (budget, subject, window) = ("b".into(), "r".into(), Some(Duration::from_secs(seconds)));
-    Charge { budget, per: Per::Run, subject, amount: 1, limit: 1, window, reason: None }
+    let free_statuses = [].into();
+    Charge {
+        budget,
+        per: Per::Run,
+        subject,
+        amount: 1,
+        limit: 1,
+        window,
+        free_statuses,
+        reason: None,
+    }
 }
 
 impl TestGate {

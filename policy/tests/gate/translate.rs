@@ -12,7 +12,7 @@ use holdshort_policy::time::Now;
 use serde_json::json;
 
 use crate::guardrail::{self, T0, after};
-use crate::model::{ALLOWANCE, ModelRequest, WINDOW};
+use crate::model::{ALLOWANCE, FREE_STATUSES, ModelRequest, WINDOW};
 use crate::script::{GUARDRAILS, Name, Names, Policy, Token};
 
 /// A new and an old key for each guardrail.
@@ -49,6 +49,19 @@ pub fn sign(token: &Token, now: u64, serial: usize) -> String {
     guardrail::token(claims, key(token.guardrail, token.old_key))
 }
 
+pub fn allowance(run: Option<Name>) -> Charge {
+    Charge {
+        budget: "spending".into(),
+        per: Per::Run,
+        subject: run.unwrap_or_default().into(),
+        amount: 0,
+        limit: ALLOWANCE,
+        window: Some(Duration::from_secs(WINDOW)),
+        free_statuses: FREE_STATUSES.into(),
+        reason: None,
+    }
+}
+
 pub fn request(id: RequestId, tracked: &ModelRequest) -> Request {
     let ModelRequest { call, stage, require, judged_after: (policy, starts), .. } = tracked;
     let names = |names: &[Name]| names.iter().copied().map(Arc::from).collect();
@@ -60,15 +73,7 @@ pub fn request(id: RequestId, tracked: &ModelRequest) -> Request {
         upstream_honours_keys: call.honours_keys,
         hop: Digest::of([call.body]),
     };
-    let charge = Charge {
-        budget: "spending".into(),
-        per: Per::Run,
-        subject: call.run.unwrap_or_default().into(),
-        amount: call.cost,
-        limit: ALLOWANCE,
-        window: Some(Duration::from_secs(WINDOW)),
-        reason: None,
-    };
+    let charge = Charge { amount: call.cost, ..allowance(call.run) };
     Request {
         session_action: None,
         people: [].into(),

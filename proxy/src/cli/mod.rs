@@ -1,6 +1,7 @@
 //! The commands, one in each file.
 
 mod backup;
+mod budgets;
 mod clear;
 pub mod client;
 mod demo;
@@ -53,6 +54,8 @@ enum Command {
     Halt(halt::Args),
     /// Lift a halt
     Resume(halt::Args),
+    /// Show or reset what a user, session, run or agent has used of a budget
+    Budgets(budgets::Args),
     /// Draft, check, test, replay, explain and sign policies
     #[command(subcommand)]
     Policy(policy::Command),
@@ -105,6 +108,7 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Holds(args) => holds::run(&args).await?,
         Command::Halt(args) => halt::run(&args, "/v1/halt").await?,
         Command::Resume(args) => halt::run(&args, "/v1/resume").await?,
+        Command::Budgets(args) => budgets::run(&args).await?,
         Command::Ledger(command) => ledger::run(command).await?,
         Command::Backup(args) => backup::run(&args).await?,
         Command::Restore(args) => restore::run(&args).await?,

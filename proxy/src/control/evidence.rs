@@ -43,7 +43,7 @@ type Api = State<Arc<LedgerApi>>;
 
 fn unreadable(error: anyhow::Error) -> Refusal {
     tracing::error!(error = format!("{error:#}"), "the ledger cannot be read");
-    Refusal::new(Code::LedgerUnavailable, "The ledger cannot be read. Try again.")
+    Refusal::new(Code::LedgerUnavailable, "The ledger cannot be read.")
 }
 
 pub async fn receipt(State(api): Api, Path(id): Path<String>) -> Result<Json<Receipt>, Refusal> {

@@ -1,6 +1,7 @@
 //! The control API: clearances, authorize calls, health checks and the operator's routes.
 
 mod auth;
+mod budgets;
 mod console;
 mod evidence;
 mod operator;

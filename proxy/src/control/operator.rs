@@ -48,7 +48,7 @@ struct HaltBody {
 }
 
 /// Reads a JSON body, which may be empty.
-async fn read<T: DeserializeOwned + Default>(
+pub(super) async fn read<T: DeserializeOwned + Default>(
     pipeline: &Pipeline,
     request: Request,
 ) -> Result<T, Refusal> {

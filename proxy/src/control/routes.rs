@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use super::auth::{self, OperatorAuth};
 use super::evidence::{self, LedgerApi};
-use super::{console, operator, questions, verdicts};
+use super::{budgets, console, operator, questions, verdicts};
 use crate::gate::Source;
 use crate::http::refusal::{Code, Refusal};
 use crate::limits::Peer;
@@ -34,6 +34,8 @@ pub fn router(
         .route("/v1/records", get(evidence::records).with_state(ledger_api.clone()))
         .route("/v1/receipts/{id}/full", get(evidence::full_receipt).with_state(ledger_api.clone()))
         .route("/v1/ledger", get(evidence::ledger).with_state(ledger_api.clone()))
+        .route("/v1/budgets/{id}", get(budgets::show))
+        .route("/v1/budgets/{id}/reset", post(budgets::reset))
         .fallback(missing)
         .layer(from_fn_with_state((auth.clone(), pipeline.clone()), auth::operator_only))
         .merge(console::routes())
@@ -64,6 +66,7 @@ fn with_open_routes(
         .route("/v1/clearances", post(clearances))
         .route("/v1/authorize", post(authorize))
         .route("/v1/questions/{id}", get(questions::status))
+        .route("/v1/budgets", get(budgets::of_run))
         .route("/v1/checkpoint", get(checkpoint))
         .route("/v1/receipts/{id}", get(evidence::receipt).with_state(ledger_api))
         .route("/v1/info", get(move |state| info(state, proxy)))
@@ -115,6 +118,10 @@ async fn info(pipeline: State<Arc<Pipeline>>, proxy: SocketAddr) -> Json<Value> 
     });
     if let Some((info, agent)) = info.as_object_mut().zip(pipeline.fixed_agent.as_ref()) {
         info.insert("agent".into(), json!(agent.name));
+    }
+    if let Some((info, (timeout, rule))) = info.as_object_mut().zip(policy.longest_timeout()) {
+        let longest = json!({ "rule": rule, "seconds": timeout.as_secs_f64() });
+        info.insert("longest_timeout".into(), longest);
     }
     Json(info)
 }

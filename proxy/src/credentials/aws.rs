@@ -119,7 +119,12 @@ impl AwsSigner {
             (Some(stated), _) => SignableBody::Precomputed(stated.into()),
             (None, Some(body)) => SignableBody::Precomputed(hex::encode(body.0)),
             (None, None) if self.is_s3 => SignableBody::UnsignedPayload,
-            (None, None) => return Err(cannot_sign("Its body was not read in time. Try again.")),
+            (None, None) => {
+                return Err(Refusal {
+                    retryable: true,
+                    ..cannot_sign("Its body was not read in time.")
+                });
+            }
         };
         let mut headers = signed_headers(request.headers())?;
         let host = request.headers().get(HOST).and_then(|host| host.to_str().ok());

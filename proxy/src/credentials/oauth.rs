@@ -105,7 +105,7 @@ impl TokenSource {
         fetch.await.map_err(|why| {
             let detail = format!(
                 "The sidecar could not get an access token for this request, so nothing was sent. \
-                 The token endpoint failed: {why}. Try again later."
+                 The token endpoint failed: {why}."
             );
             Refusal::new(Code::CredentialUnavailable, detail)
         })

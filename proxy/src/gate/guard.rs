@@ -185,7 +185,8 @@ impl RequestGuard {
 
     /// Stops a request that its caller has cancelled by another means than hanging up.
     pub fn cancel(&self) {
-        self.stop(Refusal::new(Code::Abandoned, "The caller cancelled this request."));
+        let refusal = Refusal::new(Code::Abandoned, "The caller cancelled this request.");
+        self.stop(Refusal { retryable: false, ..refusal });
     }
 
     /// Stops a request for a reason that is not the gate's.
@@ -194,10 +195,10 @@ impl RequestGuard {
     }
 
     /// Records the outcome as it stands, and lets a retry have the idempotency key. A request that
-    /// was never sent gets its charges back.
+    /// was never sent, or whose answer is free, gets its charges back.
     pub fn settle(&self) {
         self.gate.locked(|state, now, batch| {
-            self.shared.recorder.lock().outcome(now.uptime, batch);
+            self.shared.recorder.lock().outcome((&state.gate, self.id), now.uptime, batch);
             let outcome = self.shared.recorder.lock().progress.outcome();
             state.step(Event::Settle(self.id, outcome), now, batch);
         });
@@ -214,7 +215,9 @@ impl Drop for RequestGuard {
                 (Some("abandoned"), _) if state.gate.is_shutting_down() => Some("shutting_down"),
                 (error, _) => error,
             };
-            let outcome = recorder.outcome(now.uptime, batch).then(|| recorder.progress.outcome());
+            let outcome = recorder
+                .outcome((&state.gate, self.id), now.uptime, batch)
+                .then(|| recorder.progress.outcome());
             drop(recorder);
             if let Some(outcome) = outcome {
                 state.step(Event::Settle(self.id, outcome), now, batch);

@@ -151,10 +151,7 @@ impl GateHandle {
     }
 
     /// Another replica may have taken the start of the first run in the chain that has none here.
-    pub(super) async fn latest_snapshot(
-        &self,
-        run: Option<&Arc<str>>,
-    ) -> Result<Snapshot, Unavailable> {
+    pub async fn latest_snapshot(&self, run: Option<&Arc<str>>) -> Result<Snapshot, Unavailable> {
         let snapshot = self.snapshot(run).await?;
         let unstarted = snapshot.lineage.last().map_or(run, |start| start.parent.as_ref());
         let Some(unstarted) = unstarted else { return Ok(snapshot) };
@@ -236,7 +233,7 @@ impl GateHandle {
         Ok(())
     }
 
-    async fn read(&self, subject: &Subject) -> Result<Found, Unavailable> {
+    pub(super) async fn read(&self, subject: &Subject) -> Result<Found, Unavailable> {
         // It is boxed, or every request would carry room for a query that few of them make.
         Box::pin(self.reader.load(subject, self.now().wall)).await.map_err(unreadable)
     }
@@ -306,6 +303,7 @@ async fn close_interrupted(ledger: &Ledger, reader: &Reader) -> Result<()> {
             status: None,
             code: Some("interrupted"),
             upstream_us: None,
+            refunded: Default::default(),
         });
         let attempt = Some(Attempt { in_flight: false, ..attempt });
         batch.save(Change::Attempt { key, host, attempt, replaces: Some(receipt) });

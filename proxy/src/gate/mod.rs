@@ -5,6 +5,7 @@
 //! gate's. Nothing waits, and no condition is evaluated, under that lock.
 
 mod admit;
+mod budgets;
 mod guard;
 mod halts;
 mod handle;

@@ -8,7 +8,7 @@ use holdshort_ledger::{
     Batch, Commit, Event, OutcomeKind, PendingPermit, ReleaseFields, RequestFields,
 };
 use holdshort_policy::clearance::Stage;
-use holdshort_policy::gate::{Grant, Load, Outcome, Reason};
+use holdshort_policy::gate::{Gate, Grant, Load, Outcome, Reason, RequestId};
 use holdshort_policy::rules::Policy;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
@@ -178,7 +178,12 @@ impl Recorder {
     }
 
     /// Records the outcome of a request that was released. Returns whether one was due.
-    pub fn outcome(&mut self, uptime: Duration, batch: &mut Batch<'_>) -> bool {
+    pub fn outcome(
+        &mut self,
+        (gate, id): (&Gate, RequestId),
+        uptime: Duration,
+        batch: &mut Batch<'_>,
+    ) -> bool {
         let Some((commit, released)) = self.outcome_due.take() else { return false };
         if let Some(entry) = &mut self.traffic {
             let Progress { kind, status, error } = self.progress;
@@ -189,12 +194,18 @@ impl Recorder {
             let Progress { kind, status, error } = self.progress;
             let upstream = (kind != OutcomeKind::NotSent).then(|| uptime.saturating_sub(released));
             let (fields, upstream_us) = (self.fields.clone(), upstream.map(microseconds));
+            let refunded = gate.refunds(id, self.progress.outcome());
+            if !refunded.is_empty() {
+                // The caller's next request may need it, after a crash or on another replica.
+                batch.commit();
+            }
             batch.record(Event::Outcome {
                 fields,
                 outcome: kind,
                 status,
                 code: error,
                 upstream_us,
+                refunded,
             });
         }
         true

@@ -67,8 +67,7 @@ impl Failure {
             Self::NotStored => Code::LedgerUnavailable,
             _ => Code::ClearanceTimeout,
         };
-        let (what, advice) =
-            (self.row().1, if self.is_about_request() { "" } else { " Try again later." });
-        Refusal::new(code, format!("The guardrail \"{guardrail}\" {what}.{advice}"))
+        let detail = format!("The guardrail \"{guardrail}\" {}.", self.row().1);
+        Refusal { retryable: !self.is_about_request(), ..Refusal::new(code, detail) }
     }
 }

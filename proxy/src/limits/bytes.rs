@@ -93,8 +93,7 @@ impl Reservation {
             let (more, allowed) = (bytes - self.bytes, limit.saturating_add(own.load(Relaxed)));
             let grow = |total: usize| total.checked_add(more).filter(|_| total <= allowed);
             total.fetch_update(Relaxed, Relaxed, grow).map_err(|_| {
-                let detail =
-                    "Too many large bodies are in memory (--max-held-bytes). Try again later.";
+                let detail = "Too many large bodies are in memory (--max-held-bytes).";
                 Refusal::new(Code::Overloaded, detail)
             })?;
             own.fetch_add(more, Relaxed);

@@ -34,7 +34,7 @@ impl Thread {
     /// A request that `is_new` is refused if the queue is long. One that is held never is.
     pub async fn take_for(is_new: bool) -> Result<Self, Refusal> {
         if is_new && QUEUED.load(Ordering::Relaxed) >= MAX_QUEUED {
-            let detail = "Too many large or costly requests wait to be judged. Try again later.";
+            let detail = "Too many large or costly requests wait to be judged.";
             return Err(Refusal::new(Code::Overloaded, detail));
         }
         Ok(Self::take().await)

@@ -56,7 +56,7 @@ impl OriginLimiter {
                 return Err(Refusal::new(
                     Code::Overloaded,
                     "Nothing was sent: too many requests to this host are unanswered \
-                     (--max-in-flight, ulimit -n). Try again later.",
+                     (--max-in-flight, ulimit -n).",
                 ));
             }
             let _ = timeout_at(until, freed.notified()).await;

@@ -127,12 +127,20 @@ impl From<&DialError> for Refusal {
             DialError::OutOfReach(what) => {
                 (Code::PolicyDenied, format!(": the host leads to {what}"))
             }
-            DialError::Exhausted => (Code::Overloaded, format!(": {error}. Try again later")),
+            DialError::Exhausted => (Code::Overloaded, format!(": {error}")),
             _ => (
                 Code::UpstreamUnreachable { timed_out: matches!(error, DialError::TimedOut) },
                 format!(", as the upstream could not be reached: {}", root_cause(error)),
             ),
         };
-        Self::new(code, format!("Nothing was sent{detail}."))
+        let refusal = Self::new(code, format!("Nothing was sent{detail}."));
+        Self { retryable: refusal.retryable && !is_bad_certificate(error), ..refusal }
     }
+}
+
+/// A retry would meet the same certificate.
+fn is_bad_certificate(error: &DialError) -> bool {
+    let DialError::Failed(error) = error else { return false };
+    let cause = error.downcast_ref().and_then(std::io::Error::get_ref);
+    matches!(cause.and_then(|it| it.downcast_ref()), Some(rustls::Error::InvalidCertificate(_)))
 }

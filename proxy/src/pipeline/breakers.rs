@@ -1,13 +1,12 @@
 //! The policy's breakers: what trips them, and what they refuse while they are open.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use holdshort_ledger::Event;
 use holdshort_policy::rules::{Breaker, Counts};
 
 use super::context::RequestContext;
-use crate::http::refusal::{Code, Refusal};
+use crate::http::refusal::{Code, Refusal, whole_seconds};
 use crate::limits::breakers::{Circuit, Trip};
 
 /// What `breaker` counts this request under. With no session, a run and its sub-runs are one.
@@ -33,10 +32,10 @@ pub(super) fn refusal(ctx: &RequestContext) -> Option<Refusal> {
             Counts::Denials => "Too many of this session's requests were denied",
             Counts::Failures => "This upstream keeps failing",
         };
-        let left = humantime::format_duration(Duration::from_secs(left.as_secs() + 1));
-        let detail = format!("{why}, so nothing is sent for another {left}.");
+        let detail = format!("{why}, so nothing is sent for now.");
         Some(Refusal {
             rule: Some(breaker.name.clone()),
+            retry_after: Some(whole_seconds(left)),
             ..Refusal::new(Code::BreakerOpen, detail)
         })
     })

@@ -20,6 +20,7 @@ use super::FixedAgent;
 use super::mcp_state::{Cancellable, McpState};
 use super::redirect::Hop;
 use super::request::HttpRequest;
+use super::timeout::ShortenedRules;
 use crate::config::settings::Limits;
 use crate::gate::{GateHandle, RequestGuard, Snapshot};
 use crate::guardrails::screening::{DeliveredCall, DeliveredCalls, Window};
@@ -44,6 +45,7 @@ pub struct Pipeline {
     pub limits: Limits,
     pub budget: ByteBudget,
     pub breakers: Breakers,
+    pub shortened: ShortenedRules,
     pub delivered: DeliveredCalls,
     pub mcp: Arc<McpState>,
     pub metrics: Arc<Metrics>,
@@ -140,6 +142,9 @@ pub(super) struct RequestContext {
     pub deadline: Option<Instant>,
     pub asking: Option<Box<Asking>>,
     pub decision: Decision,
+
+    /// It is set by `forward`, if sending the request twice could do something twice.
+    pub must_not_repeat: bool,
 }
 
 impl RequestContext {
@@ -171,6 +176,7 @@ impl RequestContext {
             deadline: None,
             asking: None,
             decision: Decision::Dropped,
+            must_not_repeat: false,
         }
     }
 

@@ -133,7 +133,7 @@ fn accept(ctx: &mut RequestContext, mut terms: Terms) -> Result<(), Refusal> {
     ctx.terms = terms;
 
     if ctx.is_new() {
-        let detail = "Too many requests are held or in flight (ulimit -n). Try again later.";
+        let detail = "Too many requests are held or in flight (ulimit -n).";
         let slot = ctx.peer.acquire_slot().ok_or_else(|| Refusal::new(Code::Overloaded, detail))?;
         ctx.guard.connection_slot.get_or_init(|| slot);
     }

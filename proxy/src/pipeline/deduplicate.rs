@@ -38,8 +38,8 @@ pub(super) async fn stored_answer(
 ) -> Result<Option<Box<Withheld<Response<Body>>>>, Refusal> {
     let Some(original) = &release.replay else { return Ok(None) };
     let detail = "The request with this idempotency key was answered, but the answer was not kept \
-                  (--max-stored-answer, --max-stored-bytes), or was a WebSocket. It \
-                  will not be sent again: ask the service for the result.";
+                  (--max-stored-answer, --max-stored-bytes), or was a WebSocket. Only the service \
+                  has the result.";
     let stored = Box::pin(ctx.pipeline.answers.get(original)).await?;
     let Stored { status, headers, body, trailers } =
         stored.ok_or_else(|| Refusal::new(Code::AnswerNotKept, detail))?;

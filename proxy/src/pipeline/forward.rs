@@ -114,6 +114,11 @@ fn prepare(ctx: &mut RequestContext) -> Result<Outgoing, Refusal> {
         signer.sign(&mut request, body_digest)?;
     }
     let is_keyed = ctx.idempotency.is_some();
+    // A request whose answer is all that the policy guards is taken to be a call to a model.
+    let guards_answer =
+        terms.response.is_some() || terms.screen.as_ref().is_some_and(|it| it.reads_model);
+    let is_model_call = guards_answer && ctx.hold.is_none() && ctx.mcp.is_none();
+    ctx.must_not_repeat = !is_keyed && !request.method().is_safe() && !is_model_call;
     Ok(Outgoing {
         is_repeatable: if is_keyed {
             terms.upstream_honours_keys

@@ -3,7 +3,6 @@
 
 use std::future::pending;
 use std::sync::Arc;
-use std::time::Duration;
 
 use holdshort_ledger::{Commit, Unavailable};
 use holdshort_policy::clearance::Stage;
@@ -11,13 +10,9 @@ use holdshort_policy::gate::{self, Event};
 use tokio::time::{Instant, sleep_until};
 
 use super::context::{Payload, RequestContext};
-use super::{ask, decide, deduplicate, identify, inspect, labels, listing};
+use super::{ask, decide, deduplicate, identify, inspect, labels, listing, timeout};
 use crate::gate::{PendingRelease, Signal};
-use crate::http::refusal::Refusal;
-
-/// MCP clients give up after five seconds, and some keep the connection open. A later release would
-/// run a call that the agent believes has failed.
-const MCP_TIMEOUT: Duration = Duration::from_secs(4);
+use crate::http::refusal::{Code, Refusal};
 
 /// Returns once the gate has decided to release the request, or has dropped it.
 pub(super) async fn hold(ctx: &mut RequestContext) -> Result<PendingRelease, Refusal> {
@@ -62,11 +57,12 @@ async fn wait(ctx: &mut RequestContext) -> Result<PendingRelease, Refusal> {
                 ctx.timeout = ctx.timeout.map(|timeout| timeout.saturating_sub(started.elapsed()));
                 return Ok(release);
             }
-            Signal::Drop(refusal) => return Err(*refusal),
+            Signal::Drop(refusal) => return Err(explain(ctx, *refusal)),
             Signal::Load(load) => gate.load(&load.subject).await?,
             // No clearance can be stored while the ledger is down, so it would wait in vain.
             Signal::Held if !ctx.pipeline.ledger.is_available() => return Err(Unavailable.into()),
             Signal::Held => {
+                timeout::warn_if_shortened(ctx);
                 if let Some(failed) = ask::ask_missing(ctx)? {
                     arrive(ctx, started, Some(&failed))?;
                 } else {
@@ -108,11 +104,15 @@ async fn rejudge(ctx: &mut RequestContext, reads_body: bool) -> Result<(), Refus
     listing::review_approvals(ctx).await
 }
 
-/// The shortest of the rule's timeout and the caller's.
-fn timeout(ctx: &RequestContext) -> Option<Duration> {
-    let hold = ctx.hold.as_ref();
-    let default = hold.filter(|it| ctx.mcp.is_some() && !it.timeout_given).map(|_| MCP_TIMEOUT);
-    hold.map(|hold| hold.timeout).into_iter().chain(ctx.timeout.or(default)).min()
+/// Adds what the gate does not know about the hold that it has ended.
+fn explain(ctx: &RequestContext, mut refusal: Refusal) -> Refusal {
+    timeout::explain(ctx, &mut refusal);
+    if refusal.code == Code::Overloaded && ctx.size() > ctx.pipeline.limits.max_held_bytes {
+        refusal.detail =
+            "This request must be held, and is too large for that (--max-held-bytes).".into();
+        refusal.retryable = false;
+    }
+    refusal
 }
 
 /// Puts the request to the gate as the rules last judged it.
@@ -126,7 +126,8 @@ fn arrive(
         return Err(Unavailable.into());
     }
     // If a new policy has removed the hold, the deadline that it had still stands.
-    ctx.deadline = timeout(ctx).and_then(|timeout| started.checked_add(timeout)).or(ctx.deadline);
+    ctx.deadline =
+        timeout::of_hold(ctx).and_then(|timeout| started.checked_add(timeout)).or(ctx.deadline);
     if let Some(hold) = &ctx.hold {
         ctx.fields.rule = Some(hold.rule.clone());
     }

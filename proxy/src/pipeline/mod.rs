@@ -26,6 +26,7 @@ mod redirect;
 mod request;
 mod respond;
 mod screening;
+mod timeout;
 mod tool_calls;
 mod tunnel;
 mod upload;

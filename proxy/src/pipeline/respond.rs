@@ -9,7 +9,7 @@ use http::{HeaderValue, Response, StatusCode, Version};
 use super::context::{Decision, Payload, RequestContext};
 use super::{breakers, hold, mcp, record, screening, tunnel};
 use crate::http::body::Body;
-use crate::http::refusal::Refusal;
+use crate::http::refusal::{Code, Refusal};
 
 pub(super) async fn release_answer(
     ctx: &mut RequestContext,
@@ -92,6 +92,11 @@ async fn refuse(ctx: &mut RequestContext, refusal: Refusal) -> Refusal {
     }
     refusal.rule = refusal.rule.or_else(|| ctx.fields.rule.clone());
     refusal.sent = sent;
+    // Only sending it again can fetch an answer that a person has approved.
+    if sent && ctx.must_not_repeat && refusal.retryable && code != Code::ApprovalPending {
+        refusal.retryable = false;
+        refusal.detail += " The request was sent, and may have taken effect.";
+    }
     if let (Some(key), Some((host, _)), false) = (&ctx.fields.scope.key, &ctx.idempotency, sent) {
         refusal.original_sent = ctx.pipeline.gate.was_sent(key, host).await.unwrap_or(true);
     }

@@ -23,11 +23,13 @@ impl Loader<'_, '_> {
             self.advise(given.action.referenced, "this hold waits for nothing", help);
         }
         let require = self.required(&given.require);
+        let (rule, timeout) = (Arc::from(given.name.value.as_str()), self.timeout(&given.timeout));
         Hold {
-            rule: given.name.value.as_str().into(),
+            longest: given.timeout.is_some().then(|| (timeout, Arc::clone(&rule))),
+            rule,
             fallbacks: self.fallbacks(given, &require),
             require,
-            timeout: self.timeout(&given.timeout),
+            timeout,
             timeout_given: given.timeout.is_some(),
         }
     }

@@ -51,6 +51,7 @@ impl Policy {
         let Loader { mut policy, mut problems, rules, digests, .. } = loader;
         if !problems.iter().any(Problem::is_error) {
             problems.extend(lint::lint(&rules));
+            problems.extend(budgets::shared_allowances(&rules));
         }
         problems.sort_by_key(Problem::place);
         if problems.iter().any(Problem::is_error) {

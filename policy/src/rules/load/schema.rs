@@ -291,6 +291,10 @@ pub struct Budget {
     #[serde(default)]
     pub window: Given<String>,
     #[serde(default)]
+    pub free_statuses: Given<Vec<Given<u64>>>,
+    #[serde(default)]
+    pub shared: Given<bool>,
+    #[serde(default)]
     pub reason: Given<String>,
 }
 

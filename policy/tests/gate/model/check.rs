@@ -201,6 +201,7 @@ impl Model {
             ("replayed", grant.replay.is_some()),
             ("sent again to an upstream that honours keys", sends && self.original(call).is_some()),
             ("charged", sends && self.price(tracked) > 0),
+            ("charged for a retry", sends && self.price(tracked) > 0 && self.is_retry(call)),
             ("spent an allow", spends),
             ("retried on a spent allow", any(&|it| it.token.is_single_use() && was_used(it.id))),
             ("released by two guardrails", require.len() == 2),
@@ -218,7 +219,8 @@ impl Model {
         self.history.uses.extend(uses);
         if tracked.stage == Stage::Request && grant.replay.is_none() {
             let (at, paid) = (self.now, self.price(&tracked));
-            let sent = SentRequest { id, call: tracked.call, at, paid, outcome: None };
+            let sent =
+                SentRequest { id, call: tracked.call, at, paid, outcome: None, was_reset: false };
             self.history.sent.push(sent);
         }
         let tracked = self.tracked(id);

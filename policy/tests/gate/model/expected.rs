@@ -107,18 +107,24 @@ impl Model {
         }
     }
 
-    /// What sending it would cost. A retry was paid for by its original.
+    /// What sending it would cost. A retry was paid for by its original, unless that was refunded.
     pub fn price(&self, ModelRequest { call, stage, .. }: &ModelRequest) -> u64 {
-        if *stage == Stage::Request && !self.is_retry(call) { call.cost } else { 0 }
+        let was_refunded = self.original(call).is_some_and(|it| it.is_free() && it.paid > 0);
+        if *stage == Stage::Request && (was_refunded || !self.is_retry(call)) {
+            call.cost
+        } else {
+            0
+        }
     }
 
-    fn is_retry(&self, call: &Call) -> bool {
+    pub fn is_retry(&self, call: &Call) -> bool {
         self.original(call).is_some_and(|original| original.call.body == call.body)
     }
 
     pub fn allowance_left(&self, run: Option<Name>) -> u64 {
         let counts = |it: &&SentRequest| {
-            it.call.run == run && it.outcome != Some(Outcome::NotSent) && self.now < it.at + WINDOW
+            let is_forgiven = it.outcome == Some(Outcome::NotSent) || it.is_free() || it.was_reset;
+            it.call.run == run && !is_forgiven && self.now < it.at + WINDOW
         };
         ALLOWANCE - self.history.sent.iter().filter(counts).map(|it| it.paid).sum::<u64>()
     }

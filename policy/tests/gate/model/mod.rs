@@ -16,6 +16,8 @@ pub const KEY_LIFETIME: u64 = 40;
 /// Each run may spend this much in any window of this many seconds.
 pub const ALLOWANCE: u64 = 3;
 pub const WINDOW: u64 = 20;
+/// A retry of the first is replayed, and one of the second may be sent again.
+pub const FREE_STATUSES: [u16; 2] = [400, 409];
 pub const LIMITS: Limits = Limits {
     holds: 5,
     holds_per_run: 3,
@@ -38,6 +40,14 @@ pub struct SentRequest {
     pub at: u64,
     pub paid: u64,
     pub outcome: Option<Outcome>,
+    /// Its run's allowance has been reset since.
+    pub was_reset: bool,
+}
+
+impl SentRequest {
+    pub fn is_free(&self) -> bool {
+        matches!(self.outcome, Some(Outcome::Answered { status }) if FREE_STATUSES.contains(&status))
+    }
 }
 
 /// All that must outlive a restart.
@@ -145,10 +155,17 @@ impl Model {
         }
     }
 
-    pub fn settle(&mut self, id: RequestId, outcome: Outcome) {
-        for sent in self.history.sent.iter_mut().filter(|it| it.id == id) {
-            sent.outcome.get_or_insert(outcome);
-        }
+    /// Returns what kind of refund that was, if it was one.
+    pub fn settle(&mut self, id: RequestId, outcome: Outcome) -> Option<String> {
+        let sent = self.history.sent.iter_mut().find(|it| it.id == id && it.outcome.is_none())?;
+        sent.outcome = Some(outcome);
+        let kind = if sent.was_reset { "free answer after a reset" } else { "free answer" };
+        (sent.is_free() && sent.paid > 0).then(|| kind.into())
+    }
+
+    pub fn reset(&mut self, run: Option<Name>) {
+        let sent = self.history.sent.iter_mut().filter(|it| it.call.run == run);
+        sent.for_each(|it| it.was_reset = true);
     }
 
     /// Starts again from what was on disk. What was in flight then has an unknown outcome.

@@ -7,7 +7,7 @@ use holdshort_policy::gate::{Event, Halt, Outcome, RequestId};
 
 use super::{Task, World};
 use crate::model::{ModelRequest, Phase};
-use crate::script::{Call, Pick, Step, Token};
+use crate::script::{Call, Name, Pick, Step, Token};
 use crate::translate;
 
 impl World {
@@ -114,6 +114,7 @@ impl World {
                 self.model.history.halts.retain(|halted| *halted != agent);
                 self.tell(Event::Resume(agent.map(Arc::from)));
             }
+            Step::Reset(pick) => self.reset(pick.of(self.calls.iter().rev().take(4))?.run),
             Step::Shutdown => {
                 self.model.shutting_down = true;
                 self.tell(Event::Shutdown);
@@ -141,8 +142,24 @@ impl World {
     }
 
     fn settle(&mut self, id: RequestId, outcome: Outcome) {
-        self.model.settle(id, outcome);
+        let refund = self.model.settle(id, outcome);
+        if outcome != Outcome::NotSent {
+            assert_eq!(self.gate.refunds(id, outcome).is_empty(), refund.is_none());
+        }
+        self.seen.extend(refund);
         self.tell(Event::Settle(id, outcome));
+    }
+
+    fn reset(&mut self, run: Option<Name>) {
+        loop {
+            match self.gate.reset(&translate::allowance(run)) {
+                Err(load) => self.load(load),
+                Ok(effects) => {
+                    self.model.reset(run);
+                    return self.carry_out(effects);
+                }
+            }
+        }
     }
 
     fn forget_errands(&mut self, id: RequestId) {

@@ -7,7 +7,8 @@ use holdshort_ledger::evidence::Entry;
 
 /// The fields that are printed after the event, in this order.
 const SHOWN: &str = "verdict guardrail method host path tool outcome status code rule required \
-                     agent user run parent key requests who operator why learning";
+                     agent user run parent key requests budget used refunded \
+                     who operator why learning";
 
 /// Callers chose much of this text, so anything that could control a terminal is escaped.
 pub fn escape(text: &str) -> String {

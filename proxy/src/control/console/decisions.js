@@ -7,7 +7,7 @@ import { dayFields, filters, showRecords } from "./search.js";
 const PAGE = 50;
 
 const VIEWS = {
-  decisions: ["All decisions", "allow,release,replay,drop,clearance,handoff,halt,resume"],
+  decisions: ["All decisions", "allow,release,replay,drop,clearance,handoff,halt,resume,budget_reset"],
   passed: ["Allowed or released", "allow,release,replay"],
   dropped: ["Dropped", "drop"],
   clearances: ["Clearances", "clearance"],

@@ -17,6 +17,7 @@ const EVENTS = {
   drop: ["Dropped", "bad"],
   halt: ["Halted", "bad"],
   resume: ["Resumed"],
+  budget_reset: ["Budget reset"],
   ask_failed: ["No verdict", "held"],
   breaker: ["Breaker opened", "bad"],
 };
@@ -28,9 +29,10 @@ export function label(record) {
   return EVENTS[record.event] ?? [record.event[0].toUpperCase() + record.event.slice(1)];
 }
 
-export function subject({ event, method, host, path, tool, guardrail, from, agent, owner }) {
+export function subject({ event, method, host, path, tool, guardrail, from, agent, owner, budget, user, session, run }) {
   if (host != null) return `${method} ${host}${path ?? ""}`;
   if (event === "handoff") return `${from ?? "?"} → ${agent ?? "?"}`;
+  if (event === "budget_reset") return `${budget} for ${user ?? session ?? run ?? agent}`;
   if (event === "halt" || event === "resume") return agent ?? "every agent";
   return tool ?? guardrail ?? owner ?? "";
 }

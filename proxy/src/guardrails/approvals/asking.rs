@@ -167,7 +167,7 @@ impl PendingApprovals {
         let Some((_, _, whose, flag)) = reached else { return Ok(()) };
         let detail = format!(
             "Too many requests{whose} wait for a person's approval already ({flag}). Nobody has been \
-             asked about this one. Try again once those have been answered."
+             asked about this one. Those must be answered first."
         );
         Err(Refusal::new(Code::Overloaded, detail))
     }

@@ -175,15 +175,15 @@ impl Reader {
 /// All three formats read this event as an error. OpenAI's SDKs raise on `error` in the data, and
 /// Anthropic's raise on the event's name.
 fn error_event(refusal: &Refusal) -> String {
-    let (code, message) = (refusal.code.name(), &refusal.detail);
-    let error = json!({ "type": code, "code": code, "message": message, "rule": refusal.rule });
+    let (code, message) = (refusal.code.name(), refusal.message());
+    let error = json!({ "type": code, "code": code, "message": message, "rule": refusal.rule, "next": refusal.next() });
     let data = json!({ "type": "error", "code": code, "message": message, "error": error });
     format!("event: error\ndata: {data}\n\n")
 }
 
 /// Codex ignores an error event, and retries a failed response unless it has one of a few codes.
 fn response_failed_event(refusal: &Refusal) -> String {
-    let message = format!("{} ({})", refusal.detail, refusal.code.name());
+    let message = format!("{} ({})", refusal.message(), refusal.code.name());
     let error = json!({ "code": "invalid_prompt", "message": message });
     let response =
         json!({ "object": "response", "status": "failed", "output": [], "error": error });

@@ -125,21 +125,6 @@ impl Code {
         self.row().2
     }
 
-    /// Whether the same request, sent again, is safe and might fare better.
-    pub fn is_retryable(self) -> bool {
-        self.status() == StatusCode::SERVICE_UNAVAILABLE
-            || matches!(
-                self,
-                Self::ClearanceTimeout
-                    | Self::ApprovalPending
-                    | Self::Abandoned
-                    | Self::OriginalInFlight
-                    | Self::ClientTimeout
-                    | Self::CredentialUnavailable
-                    | Self::UpstreamUnreachable { .. }
-            )
-    }
-
     /// Whether a breaker that counts denials counts this.
     pub fn is_denial(self) -> bool {
         matches!(self, Self::PolicyDenied | Self::GuardrailDenied | Self::BudgetExceeded)

@@ -1,8 +1,10 @@
 //! Refusals, and the one place where a refusal becomes a response.
 
 mod code;
+mod next;
 mod reasons;
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use holdshort_policy::rules::McpRequest;
@@ -12,19 +14,30 @@ use hyper::ext::ReasonPhrase;
 use serde_json::{Value, json};
 
 pub use self::code::Code;
+use self::next::Next;
+pub use self::next::whole_seconds;
 use crate::http::body::{self, Body};
 use holdshort_ledger::Commit;
 
 /// The JSON-RPC error code of a refusal. It is outside the range that JSON-RPC and MCP reserve.
 const MCP_REFUSED: i32 = -31403;
+/// Vendors' SDKs ignore a longer `Retry-After`, and would try again within seconds.
+const LONGEST_SDK_WAIT: u32 = 60;
 
 #[derive(Clone, Debug)]
 pub struct Refusal {
     pub code: Code,
-    /// What happened and what to do, in words that a model can act on.
+    /// What happened, and how to correct it. [`Self::message`] adds whether to try again.
     pub detail: String,
+    /// The body's `detail` is to be exactly that, as when a rule's author chose its last words.
+    pub verbatim: bool,
     pub rule: Option<Arc<str>>,
+    /// Whether the same request, sent again, is safe and might fare better.
     pub retryable: bool,
+    /// How many seconds its cause will last, if that is known.
+    pub retry_after: Option<NonZeroU32>,
+    /// Set if the caller's timeout ended a hold that its rule would have kept for longer.
+    pub timeout: Option<Box<ShortTimeout>>,
     /// Whether this request went, or may have gone, upstream.
     pub sent: bool,
     /// Whether an earlier request under its idempotency key did.
@@ -37,13 +50,23 @@ pub struct Refusal {
     pub recorded: Option<Commit>,
 }
 
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct ShortTimeout {
+    /// Both are in seconds.
+    pub rule: f64,
+    pub client: f64,
+}
+
 impl Refusal {
     pub fn new(code: Code, detail: impl Into<String>) -> Self {
         Self {
             code,
             detail: detail.into(),
             rule: None,
-            retryable: code.is_retryable(),
+            verbatim: false,
+            retryable: code.next() == Next::Wait,
+            retry_after: None,
+            timeout: None,
             sent: false,
             original_sent: false,
             missing: Box::default(),
@@ -61,16 +84,15 @@ impl Refusal {
     }
 
     fn problem(&self) -> Value {
-        let mut detail = self.detail.clone();
-        if self.original_sent {
-            detail += " An earlier request with this idempotency key was sent.";
-        }
+        let is_verbatim = self.verbatim && !self.original_sent;
+        let detail = if is_verbatim { self.detail.clone() } else { self.message() };
         let mut problem = json!({
             "title": self.code.phrase(),
             "status": self.code.status().as_u16(),
             "code": self.code.name(),
             "rule": self.rule,
             "retryable": self.retryable,
+            "next": self.next(),
             "detail": detail,
             "error": { "code": self.code.name(), "message": detail },
         });
@@ -79,6 +101,8 @@ impl Refusal {
             let flags = [("sent", self.sent), ("original_sent", self.original_sent)];
             let flags = flags.into_iter().filter(|(_, set)| *set);
             problem.extend(flags.map(|(name, _)| (name.to_owned(), Value::Bool(true))));
+            problem.extend(self.retry_after.map(|it| ("retry_after".into(), it.get().into())));
+            problem.extend(self.timeout.as_ref().map(|it| ("timeout".into(), json!(it))));
         }
         problem
     }
@@ -87,8 +111,7 @@ impl Refusal {
     /// session. A tool call gets a result that its model can read, and any other request an error.
     pub fn mcp_response(&self, request: &McpRequest) -> Response<Body> {
         let problem = self.problem();
-        let detail = problem.get("detail").and_then(Value::as_str).unwrap_or_default();
-        let text = format!("{detail} ({})", self.code.name());
+        let text = format!("{} ({})", self.message(), self.code.name());
         let data = json!({ "holdshort/refusal": problem });
         let content = json!([{ "type": "text", "text": text }]);
         let result =
@@ -124,7 +147,8 @@ impl Refusal {
         if let Ok(status) = format!("holdshort; error={error}; details=\"{name}\"").try_into() {
             headers.insert("proxy-status", status);
         }
-        if !self.retryable {
+        let wait = self.retry_after.map_or(1, NonZeroU32::get);
+        if !self.retryable || wait > LONGEST_SDK_WAIT {
             headers.insert("x-should-retry", text("false"));
             headers.insert("stripe-should-retry", text("false"));
         }
@@ -133,7 +157,9 @@ impl Refusal {
             StatusCode::PROXY_AUTHENTICATION_REQUIRED => {
                 headers.insert(PROXY_AUTHENTICATE, text("Basic realm=\"holdshort\""))
             }
-            StatusCode::SERVICE_UNAVAILABLE => headers.insert(RETRY_AFTER, text("1")),
+            StatusCode::SERVICE_UNAVAILABLE if self.retryable => {
+                headers.insert(RETRY_AFTER, wait.into())
+            }
             _ => None,
         };
         response
@@ -141,7 +167,9 @@ impl Refusal {
 }
 
 impl axum::response::IntoResponse for Refusal {
-    fn into_response(self) -> axum::response::Response {
+    fn into_response(mut self) -> axum::response::Response {
+        // A mistake in a call to the control API is read by a person, who needs no order to stop.
+        self.verbatim |= self.next() == Next::Stop && !self.code.is_denial();
         self.response().map(axum::body::Body::new)
     }
 }

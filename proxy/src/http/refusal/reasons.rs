@@ -1,10 +1,13 @@
 //! What a caller is told when the rules, the gate or the ledger refuse.
 
+use std::time::Duration;
+
 use holdshort_policy::clearance::Stage;
 use holdshort_policy::gate::{Limit, Reason};
 use holdshort_policy::rules::{self, Charge, Policy, RejectionKind};
 use humantime::format_duration;
 
+use super::next::{in_words, whole_seconds};
 use super::{Code, Refusal};
 use holdshort_ledger::Unavailable;
 
@@ -18,14 +21,14 @@ impl From<rules::Rejection> for Refusal {
             RejectionKind::BodyTooLarge => Code::BodyTooLarge,
             RejectionKind::UnsupportedEncoding => Code::UnsupportedEncoding,
         };
-        Self { rule: refusal.rule, ..Self::new(code, refusal.detail) }
+        let verbatim = code == Code::PolicyDenied && refusal.rule.is_some();
+        Self { rule: refusal.rule, verbatim, ..Self::new(code, refusal.detail) }
     }
 }
 
 impl From<Unavailable> for Refusal {
     fn from(_: Unavailable) -> Self {
-        let detail =
-            "The ledger cannot be written, and nothing goes on unrecorded. Try again later.";
+        let detail = "The ledger cannot be written, and nothing goes on unrecorded.";
         Self::new(Code::LedgerUnavailable, detail)
     }
 }
@@ -40,10 +43,8 @@ impl Refusal {
                 Stage::Request => "Nothing was sent",
                 Stage::Response => "The request was sent, and its answer is withheld",
             };
-            let detail = format!(
-                "A person (\"{person}\") must approve this, and has not yet. {outcome}. Send \
-                 exactly the same request again later: once approved, it will go through."
-            );
+            let detail =
+                format!("A person (\"{person}\") must approve this, and has not yet. {outcome}.");
             let missing = missing.as_slice().into();
             return Self { missing, ..Self::new(Code::ApprovalPending, detail) };
         }
@@ -57,7 +58,7 @@ impl From<&Reason> for Refusal {
             Reason::Denied(deny) => {
                 let why = deny.reason.as_ref().map(|why| format!(" Its reason: {why}"));
                 let detail = format!(
-                    "The guardrail \"{}\" denied this. Do not try again.{}",
+                    "The guardrail \"{}\" denied this.{}",
                     deny.guardrail,
                     why.unwrap_or_default()
                 );
@@ -65,44 +66,34 @@ impl From<&Reason> for Refusal {
             }
             Reason::Ended(_) => Self::new(
                 Code::RunEnded,
-                "This run has ended, so nothing more is released for it. Start a new run.",
+                "This run has ended, so nothing more is released for it. The application must start \
+                 a new run.",
             ),
             Reason::Halted(halt) => {
                 let what = halt.agent.as_ref().map(|agent| format!("the agent \"{agent}\""));
                 let why = halt.why.as_ref().map(|why| format!(" The reason: {why}"));
                 let detail = format!(
-                    "An operator has halted {}. Do not try again.{}",
+                    "An operator has halted {}.{}",
                     what.as_deref().unwrap_or("everything"),
                     why.unwrap_or_default()
                 );
                 Self::new(Code::Halted, detail)
             }
-            Reason::OverBudget { charge, left } => {
-                let Charge { budget, amount, limit, window, reason, .. } = charge;
-                let window = window.map(|window| format!(" in {}", format_duration(window)));
-                let detail = format!(
-                    "This would take {amount} from the budget \"{budget}\", which has {left} left of \
-                     {limit}{}. {}",
-                    window.unwrap_or_default(),
-                    reason.as_deref().unwrap_or("Do not try again now.")
-                );
-                Self { rule: Some(budget.clone()), ..Self::new(Code::BudgetExceeded, detail) }
-            }
+            Reason::OverBudget { charge, left, fits_in } => over_budget(charge, *left, *fits_in),
             Reason::Contested => Self::new(
                 Code::PolicyError,
                 "This run or a parent was started twice with different claims, or has too many \
-                 parents. Start a new run.",
+                 parents. The application must start a new run.",
             ),
             Reason::StoreUnavailable => Unavailable.into(),
             Reason::TimedOut { missing } if missing.is_empty() => Self::new(
                 Code::ClearanceTimeout,
-                "The hold's time ran out before it could be released. You may try again.",
+                "The hold's time ran out before it could be released.",
             ),
             Reason::TimedOut { missing } => Self::new(
                 Code::ClearanceTimeout,
                 format!(
-                    "No clearance came in time from the guardrail \"{}\". You may try again once it \
-                     has given its verdict.",
+                    "No clearance came in time from the guardrail \"{}\".",
                     missing.join("\" or \"")
                 ),
             ),
@@ -122,12 +113,10 @@ impl From<&Reason> for Refusal {
                     Limit::HoldsPerRun => ("requests of this run are held", "--max-holds-per-run"),
                     Limit::HeldBytes => ("bytes are held", "--max-held-bytes"),
                 };
-                let detail = format!("Too many {what} already ({flag}). Try again later.");
+                let detail = format!("Too many {what} already ({flag}).");
                 Self::new(Code::Overloaded, detail)
             }
-            Reason::ShuttingDown => {
-                Self::new(Code::ShuttingDown, "The sidecar is shutting down. Try again later.")
-            }
+            Reason::ShuttingDown => Self::new(Code::ShuttingDown, "The sidecar is shutting down."),
             Reason::KeyMismatch => Self::new(
                 Code::IdempotencyMismatch,
                 "This idempotency key was used with another method, URL, body or credential. Use a \
@@ -135,15 +124,34 @@ impl From<&Reason> for Refusal {
             ),
             Reason::OriginalInFlight => Self::new(
                 Code::OriginalInFlight,
-                "The first request with this idempotency key has not been answered yet. Send the \
-                 same request again later to get its answer.",
+                "The first request with this idempotency key has not been answered yet. A retry \
+                 gets its answer.",
             ),
             Reason::Rejected => Self::new(Code::PolicyDenied, "The policy does not allow this."),
             Reason::OutcomeUnknown => Self::new(
                 Code::OutcomeUnknown,
                 "The request with this idempotency key got no answer, so it may or may not have \
-                 taken effect. It will not be sent again: ask the service what happened.",
+                 taken effect. Only the service knows.",
             ),
         }
     }
+}
+
+fn over_budget(charge: &Charge, left: u64, fits_in: Option<Duration>) -> Refusal {
+    let Charge { budget, amount, limit, window, reason, .. } = charge;
+    let window = window.map(|window| format!(" in {}", format_duration(window)));
+    let retry_after = fits_in.map(whole_seconds);
+    let outlook = match retry_after {
+        Some(time) => format!("Enough comes back in {}.", in_words(time)),
+        None if amount > limit => "That is more than the whole budget.".into(),
+        None => "Only an operator can reset it.".into(),
+    };
+    let detail = format!(
+        "This would take {amount} from the budget \"{budget}\", which has {left} left of {limit}{}. \
+         {outlook} {}",
+        window.unwrap_or_default(),
+        reason.as_deref().unwrap_or_default()
+    );
+    let refusal = Refusal::new(Code::BudgetExceeded, detail);
+    Refusal { rule: Some(budget.clone()), retry_after, ..refusal }
 }
