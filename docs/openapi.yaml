@@ -147,6 +147,7 @@ paths:
                   handoff_args: { type: boolean, description: Whether a rule reads a handoff's arguments }
                   proxy: { type: string, description: The proxy's address }
                   agent: { type: string, description: "The name that `run --agent` gave, if any" }
+                  openid: { const: true, description: Present if operators can sign in through OpenID Connect }
                   tunnels: { type: array, items: { type: string }, description: Hosts that are not intercepted }
                   longest_timeout:
                     description: The longest `timeout` that a hold sets itself, if any does
@@ -256,6 +257,61 @@ paths:
                 required: [claims]
                 properties:
                   claims: { type: array, items: { type: object } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /v1/sign-in/start:
+    post:
+      operationId: startSignIn
+      summary: Begin an OpenID Connect sign-in to the console
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [redirect_uri]
+              properties:
+                redirect_uri: { type: string, description: The console's own address }
+      responses:
+        "200":
+          description: The provider's page, and what the browser must keep until it comes back
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [url, attempt]
+                properties:
+                  url: { type: string }
+                  attempt: { type: string, description: It is good for ten minutes }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /v1/sign-in/finish:
+    post:
+      operationId: finishSignIn
+      summary: Exchange the provider's code for a session
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [attempt, state, code]
+              properties:
+                attempt: { type: string }
+                state: { type: string }
+                code: { type: string }
+      responses:
+        "200":
+          description: A bearer token for the operator's routes
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [session]
+                properties:
+                  session: { type: string }
         default: { $ref: "#/components/responses/Refusal" }
 
   /v1/operator:

@@ -65,7 +65,7 @@ pub enum Unauthenticated {
     OtherPurpose,
     #[error("it is not signed by a key of any operator in the policy")]
     UnknownKey,
-    #[error("it is not signed by this sidecar's key")]
+    #[error("it is not signed by this sidecar; replicas must share one --operator-key")]
     OtherSidecar,
     #[error("the policy has no such operator any more")]
     Removed,
@@ -117,8 +117,8 @@ pub fn open_own<T: Purpose>(
     now: Timestamp,
 ) -> Result<T, Unauthenticated> {
     let (claims, key) = open(token, keyring, now)?;
-    let is_own = keyring.roster.openid.as_ref().is_some_and(|openid| openid.keys.contains(&key));
-    is_own.then_some(claims).ok_or(Unauthenticated::OtherSidecar)
+    let openid = keyring.roster.openid.as_ref().ok_or(Unauthenticated::OtherPurpose)?;
+    openid.keys.contains(&key).then_some(claims).ok_or(Unauthenticated::OtherSidecar)
 }
 
 /// Says whose bearer token this is. If it is good for one call only, that call is returned too.

@@ -93,10 +93,10 @@ impl Sidecar {
 
         let state = State::open(&settings.state)?;
         let ca = open_ca(settings, &state)?;
-        let auth = OperatorAuth::new(
-            &state.operator_token(settings.operator_token_file.as_deref())?,
-            &settings.control_hosts(),
-        );
+        let secret =
+            settings.openid_secret_file.as_deref().map(keyfile::read_secret).transpose()?;
+        let token = state.operator_token(settings.operator_token_file.as_deref())?;
+        let auth = OperatorAuth::new(&token, &settings.control_hosts(), secret);
         let operator_key = match &settings.operator_key {
             Some(path) => keyfile::read_signing_key(path)?,
             None => state.operator_key()?,

@@ -68,7 +68,8 @@ def test_every_operation_answers_as_described(start_sidecar, origin, guardrail, 
     rules += "budgets: [{name: looks, match: {tool: look}, per: run, limit: 5, window: 1h}]\n"
     text = policy(rules, treasury=PERSON, input={"keys": ["input.pub.pem"]})
     operator = Operator(start_sidecar(text, "--publish-checkpoints", tmp_path / "checkpoints"))
-    untried = dict(OPERATIONS)
+    # The suite `operators` checks the sign-in, which needs a provider.
+    untried = {name: it for name, it in OPERATIONS.items() if "sign-in" not in name[1]}
 
     def call(method, path, body=None, id=None):
         operation = OPERATIONS[method, path]

@@ -65,6 +65,9 @@ pub struct Settings {
     /// A file with the operator token, in place of the one made on first start
     #[arg(long, env = "HOLDSHORT_OPERATOR_TOKEN_FILE", value_name = "FILE")]
     pub operator_token_file: Option<PathBuf>,
+    /// A file with the secret of the policy's `openid` client
+    #[arg(long, env = "HOLDSHORT_OPENID_SECRET_FILE", value_name = "FILE")]
+    pub openid_secret_file: Option<PathBuf>,
     /// A CA to intercept TLS with, in place of the one made on first start
     #[arg(long, env = "HOLDSHORT_CA_CERT", value_name = "FILE", requires = "ca_key")]
     pub ca_cert: Option<PathBuf>,

@@ -25,11 +25,13 @@ pub struct OperatorAuth {
     /// Comparing digests keeps timing from revealing the token.
     token: Digest,
     hosts: Arc<[String]>,
+    pub(super) openid_secret: Option<Arc<str>>,
 }
 
 impl OperatorAuth {
-    pub fn new(token: &str, hosts: &[String]) -> Self {
-        Self { token: Digest::of(token), hosts: hosts.iter().map(|it| it.trim().into()).collect() }
+    pub fn new(token: &str, hosts: &[String], openid_secret: Option<String>) -> Self {
+        let hosts = hosts.iter().map(|it| it.trim().into()).collect();
+        Self { token: Digest::of(token), hosts, openid_secret: openid_secret.map(Arc::from) }
     }
 }
 

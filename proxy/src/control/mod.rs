@@ -4,10 +4,12 @@ mod auth;
 mod budgets;
 mod console;
 mod evidence;
+mod openid;
 mod operator;
 mod principal;
 mod questions;
 mod routes;
+mod sign_in;
 mod verdicts;
 
 use std::path::Path;

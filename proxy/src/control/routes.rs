@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use super::auth::{self, OperatorAuth};
 use super::evidence::{self, LedgerApi};
-use super::{budgets, console, operator, questions, verdicts};
+use super::{budgets, console, operator, questions, sign_in, verdicts};
 use crate::gate::Source;
 use crate::http::refusal::{Code, Refusal};
 use crate::limits::Peer;
@@ -39,6 +39,7 @@ pub fn router(
         .fallback(missing)
         .layer(from_fn_with_state((auth.clone(), pipeline.clone()), auth::operator_only))
         .merge(console::routes())
+        .merge(sign_in::routes(pipeline.clone(), auth.openid_secret.clone()))
         .layer(from_fn_with_state(auth, auth::known_host));
     with_open_routes(for_operators, pipeline, ledger_api, proxy)
 }
@@ -122,6 +123,9 @@ async fn info(pipeline: State<Arc<Pipeline>>, proxy: SocketAddr) -> Json<Value> 
     if let Some((info, (timeout, rule))) = info.as_object_mut().zip(policy.longest_timeout()) {
         let longest = json!({ "rule": rule, "seconds": timeout.as_secs_f64() });
         info.insert("longest_timeout".into(), longest);
+    }
+    if let Some(info) = info.as_object_mut().filter(|_| policy.keyring().roster.openid.is_some()) {
+        info.insert("openid".into(), true.into());
     }
     Json(info)
 }

@@ -123,7 +123,7 @@ impl Layout {
         let database_key = &settings.database.as_deref().and_then(client_key_file);
         let secrets = [ca_key, control_key, operator_key, proxy_password_file, database_key];
         let secrets = secrets.into_iter().flatten().chain(&settings.operator_token_file);
-        let secrets = secrets.chain(&settings.learn);
+        let secrets = secrets.chain(&settings.learn).chain(&settings.openid_secret_file);
         for path in secrets.chain(policy.secret_files()).chain([&settings.state]) {
             self.protect_from_swap(path, Access::Hidden)?;
         }

@@ -260,7 +260,7 @@ impl<'a> ReleaseChecker<'a> {
         let no_roster = Roster::default();
         let roster = self.keys.get(&log).and_then(GuardrailKeys::roster).unwrap_or(&no_roster);
         for operator in allows.iter().filter_map(|(_, allow)| allow.operator.as_ref()) {
-            let users = chain.iter().filter_map(|link| link.user.as_ref());
+            let users = chain.iter().filter_map(|link| link.user.as_ref()).chain(&entry.user);
             approvals::check_not_own(operator, users, roster)?;
         }
         let starter = |level: usize| chain.get(level).and_then(|link| link.starter.as_ref());

@@ -3,7 +3,10 @@
 export const session = {
   token: () => sessionStorage.getItem("token"),
   name: () => sessionStorage.getItem("name") || undefined,
-  open(token, name) {
+  /** Whether the token is a session from a sign-in, and not the shared one. */
+  isPersonal: () => sessionStorage.getItem("personal") === "true",
+  open(token, name, isPersonal = false) {
+    sessionStorage.setItem("personal", isPersonal);
     sessionStorage.setItem("token", token);
     sessionStorage.setItem("name", name);
   },
@@ -18,10 +21,10 @@ function preserveNumbers(_, value, context) {
   return isAltered ? JSON.rawJSON(context.source) : value;
 }
 
-async function call(path, options = {}) {
-  const headers = { ...options.headers, Authorization: `Bearer ${session.token()}` };
+/** Calls a route that needs no operator. */
+export async function send(path, options = {}) {
   const signal = AbortSignal.timeout(20_000);
-  const response = await fetch(`../v1/${path}`, { ...options, headers, signal, cache: "no-store" })
+  const response = await fetch(`../v1/${path}`, { ...options, signal, cache: "no-store" })
     .catch(() => Promise.reject(new Error("The sidecar did not answer.")));
   if (response.status === 401) events.dispatchEvent(new Event("refused"));
   const text = await response.text();
@@ -29,6 +32,9 @@ async function call(path, options = {}) {
   const isProblem = response.headers.get("content-type") === "application/problem+json";
   throw new Error(isProblem ? JSON.parse(text).detail : `The sidecar responded with status ${response.status}.`);
 }
+
+const call = (path, options = {}) =>
+  send(path, { ...options, headers: { ...options.headers, Authorization: `Bearer ${session.token()}` } });
 
 export const get = (path, query) => call(query ? `${path}?${new URLSearchParams(query)}` : path);
 

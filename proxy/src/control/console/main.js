@@ -2,13 +2,14 @@
 
 import { events, get, session } from "./api.js";
 import { decisionsPage } from "./decisions.js";
-import { byId, h } from "./dom.js";
+import { byId, h, visible } from "./dom.js";
 import { askToHalt, showHalts } from "./halts.js";
 import { holdsPage } from "./holds.js";
 import { ledgerPage } from "./ledger.js";
 import { policyPage } from "./policy.js";
 import { runsPage } from "./runs.js";
 import { shadowPage } from "./shadow.js";
+import { finishSignIn, offersSignIn, startSignIn } from "./sign-in.js";
 import { timelinePage } from "./timeline.js";
 
 const POLL_MILLISECONDS = 1000;
@@ -53,8 +54,9 @@ async function poll() {
   if (!session.token()) return;
   const thisPoll = ++polls;
   try {
-    const [held, { halts }] = await Promise.all([get("holds"), get("halts")]);
+    const [held, { halts }, operator] = await Promise.all([get("holds"), get("halts"), get("operator")]);
     if (thisPoll !== polls) return;
+    showOperator(operator);
     const waiting = held.holds.filter(({ approvable }) => approvable.length > 0).length;
     byId("count").textContent = waiting || "";
     document.title = waiting ? `(${waiting}) Holdshort` : "Holdshort";
@@ -68,11 +70,22 @@ async function poll() {
   timer = setTimeout(poll, POLL_MILLISECONDS);
 }
 
+// A change of policy can change the role, so this is done at each poll.
+function showOperator({ name, role }) {
+  if (name) session.open(session.token(), name, true);
+  byId("operator").textContent = name ? visible(`${name}, ${role}`) : "";
+  byId("console").dataset.role = role;
+}
+
 function start() {
   byId("sign-in").hidden = Boolean(session.token());
   byId("console").hidden = !session.token();
-  if (session.token()) showPage();
-  else byId("token").focus();
+  if (session.token()) return void showPage();
+  byId("token").focus();
+  offersSignIn().then((isOffered) => {
+    byId("openid").hidden = !isOffered;
+    byId("use-token").classList.toggle("primary", !isOffered);
+  });
 }
 
 function signOut(problem) {
@@ -82,7 +95,8 @@ function signOut(problem) {
   document.querySelector("dialog")?.close();
   document.querySelector("main").replaceChildren();
   showHalts([]);
-  byId("sign-in-problem").textContent = problem;
+  byId("sign-in-problem").textContent = visible(problem);
+  byId("operator").textContent = "";
   start();
 }
 
@@ -96,7 +110,17 @@ byId("sign-in").addEventListener("submit", (event) => {
 });
 byId("sign-out").addEventListener("click", () => signOut(""));
 byId("halt").addEventListener("click", askToHalt);
-events.addEventListener("refused", () => signOut("That is not the operator token."));
+byId("openid-start").addEventListener("click", () => startSignIn().catch((error) => signOut(error.message)));
+events.addEventListener("refused", () => {
+  if (!session.token()) return;
+  signOut(session.isPersonal() ? "Your session has ended. Sign in again." : "That is not the operator token.");
+});
 events.addEventListener("changed", poll);
 addEventListener("hashchange", showPage);
+try {
+  const token = await finishSignIn();
+  if (token) session.open(token, "", true);
+} catch (error) {
+  byId("sign-in-problem").textContent = visible(error.message);
+}
 start();

@@ -19,7 +19,7 @@ macro_rules! embed {
 const FILES: &[(&str, &str)] = embed! {
     "index.html", "icon.svg", "base.css", "pages.css", "api.js", "confirm.js", "decisions.js", "dom.js",
     "halts.js", "holds.js", "ledger.js", "main.js", "policy.js", "records.js", "timeline.js",
-    "runs.js", "search.js", "shadow.js"
+    "runs.js", "search.js", "shadow.js", "sign-in.js"
 };
 
 pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {

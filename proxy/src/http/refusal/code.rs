@@ -20,6 +20,7 @@ pub enum Code {
     Unauthorized,
     /// The operator's role does not reach that far.
     Forbidden,
+    SignInFailed,
     NotApprover,
     OwnRun,
     AlreadyApproved,
@@ -79,6 +80,7 @@ impl Code {
             Self::Halted => ("halted", 403, "Halted By Operator"),
             Self::Unauthorized => ("unauthorized", 401, "Operator Token Required"),
             Self::Forbidden => ("forbidden", 403, "Forbidden For This Role"),
+            Self::SignInFailed => ("sign_in_failed", 403, "Sign-In Failed"),
             Self::NotApprover => ("not_approver", 403, "Not An Approver"),
             Self::OwnRun => ("own_run", 403, "Cannot Approve Own Run"),
             Self::AlreadyApproved => ("already_approved", 409, "Already Approved"),

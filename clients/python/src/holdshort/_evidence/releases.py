@@ -222,7 +222,7 @@ class ReleaseChecker:
         runs, starters = self._chain(record)
         time = datetime.fromisoformat(record["time"].replace("Z", "+00:00")).timestamp()
         starts = [it.claims for it in self._with_verdict("start") if it.claims["run"] in runs]
-        users = [start["user"] for start in starts if start.get("user") is not None]
+        users = [it["user"] for it in [*starts, record] if it.get("user") is not None]
         allows: list[tuple[int, str, str | None]] = []
         withheld = [it for it in record.get("clearances", []) if it in self.withheld]
         for cited in record.get("clearances", []):
