@@ -835,4 +835,15 @@ components:
               guardrail: { type: string }
               kind: { enum: [operator, service, key] }
         approvable: { type: array, items: { type: string }, description: The guardrails that still wait for a person's verdict }
+        quorums:
+          description: Present if the policy names operators. It has a member for each guardrail in `approvable`.
+          type: object
+          additionalProperties:
+            type: object
+            required: [quorum, approved_by, may_approve, may_deny]
+            properties:
+              quorum: { type: integer }
+              approved_by: { type: array, items: { type: string }, description: The operators whose approvals count }
+              may_approve: { type: boolean, description: Whether the caller may approve }
+              may_deny: { type: boolean }
         truncated: { type: boolean, description: "True if the list leaves out the content because it is over 64 KiB" }

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from guardrails.helpers import PERSON, Operator
+from guardrails.test_openapi import OPERATIONS, check_answer
 from harness import background, holdshort, new_id
 from holdshort import receipts
 from operators.helpers import OPERATORS, RELEASED, pay, policy
@@ -27,6 +28,15 @@ def test_two_people_approve_on_other_replicas_across_a_restart(
     assert "1 of the 2 approvals" in people.controller.approve(second, question)
     for replica in replicas:
         replica.restart(crash=replica is holder)
+    assert "waits for treasury (1 of 2)" in people.auditor.command(third, "holds").stdout
+    listed = people.controller.call(second, "GET", "/v1/holds")
+    check_answer(OPERATIONS["GET", "/v1/holds"], listed)
+    assert listed.json()["holds"][0]["quorums"]["treasury"] == {
+        "quorum": 2,
+        "approved_by": ["controller"],
+        "may_approve": False,
+        "may_deny": True,
+    }
     assert origin.connections == 0
     assert "2 of the 2 approvals" in people.deputy.approve(third, question, "--why", "Checked.")
 
@@ -238,3 +248,23 @@ def test_the_route_takes_only_the_callers_own_verdict_on_this_hold(sidecar, peop
         assert post(*tokens).code == "bad_request"
     assert sidecar.records("clearance") == []
     assert post(own).json()["approved_by"] == ["deputy"]
+
+
+def test_approvals_for_a_later_turn_still_leave_out_its_user(sidecar, people, guardrail, origin):
+    def turn():
+        sidecar.clear(guardrail.start(run := new_id(), session="chat", user="u-7"))
+        headers = {"Holdshort-Timeout": "0.05"}
+        return sidecar.request("POST", origin.url(), {}, run=run, headers=headers)
+
+    question = turn().json()["question"]
+    people.controller.approve(sidecar, question)
+    (claims,) = people.deputy.call(sidecar, "GET", f"/v1/holds/{question}/claims").json()["claims"]
+    assert "run" not in claims
+    sidecar.clear(people.clerk.approval(claims))
+    assert turn().code == "approval_pending"
+
+    people.deputy.approve(sidecar, question)
+
+    assert turn().result == RELEASED
+    assert approvers(sidecar) == {"controller", "deputy"}
+    assert "approved by deputy: 1," in sidecar.verify()

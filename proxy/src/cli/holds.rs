@@ -126,9 +126,19 @@ fn list(response: &Value) -> Result<()> {
     }
     for hold in holds {
         let (id, what) = (text(hold, "id"), summary(hold));
-        let waits: Vec<_> =
-            items(hold, "waits_for").iter().map(|it| text(it, "guardrail")).collect();
+        let waits: Vec<_> = items(hold, "waits_for").iter().map(|it| awaited(hold, it)).collect();
         writeln!(stdout(), "{id}  {what}  waits for {}", waits.join(", "))?;
     }
     Ok(())
+}
+
+/// A guardrail's name, and its count of approvals if it needs several.
+fn awaited(hold: &Value, entry: &Value) -> String {
+    let name = text(entry, "guardrail");
+    let progress = || {
+        let shown = hold.get("quorums")?.get(entry.get("guardrail")?.as_str()?)?;
+        let quorum = shown.get("quorum")?.as_u64().filter(|quorum| *quorum > 1)?;
+        Some(format!("{name} ({} of {quorum})", items(shown, "approved_by").len()))
+    };
+    progress().unwrap_or(name)
 }

@@ -8,6 +8,7 @@ mod openid;
 mod operator;
 mod principal;
 mod questions;
+mod quorums;
 mod routes;
 mod sign_in;
 mod verdicts;

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::principal::Principal;
+use super::quorums;
 use crate::guardrails::{Question, ShownHold};
 use crate::http::refusal::{Code, Refusal};
 use crate::limits::body::BodyReader;
@@ -84,17 +85,28 @@ struct HoldList {
     total: usize,
 }
 
-async fn holds(pipeline: State<Arc<Pipeline>>) -> Result<Json<HoldList>, Refusal> {
+async fn holds(
+    pipeline: State<Arc<Pipeline>>,
+    principal: Extension<Principal>,
+) -> Result<Json<HoldList>, Refusal> {
     let approvals = &pipeline.people.approvals;
     let (questions, total) = approvals.first(MAX_LISTED).await?;
-    Ok(Json(HoldList { holds: approvals.show(&questions, MAX_LISTED_BYTES).await?, total }))
+    let mut holds = approvals.show(&questions, MAX_LISTED_BYTES).await?;
+    quorums::add(&pipeline.people, &principal, &questions, &mut holds).await?;
+    Ok(Json(HoldList { holds, total }))
 }
 
-async fn hold(pipeline: State<Arc<Pipeline>>, Path(id): Path<String>) -> Result<Response, Refusal> {
+async fn hold(
+    pipeline: State<Arc<Pipeline>>,
+    principal: Extension<Principal>,
+    Path(id): Path<String>,
+) -> Result<Response, Refusal> {
     let question = find(&pipeline, &id).await?;
     let is_heavy = question.asker.decoded_size > cpu::LIGHT_BYTES;
-    let shown = pipeline.people.approvals.show(&[question], usize::MAX).await?.pop();
-    let shown = shown.ok_or_else(no_such_hold)?;
+    let questions = [question];
+    let mut shown = pipeline.people.approvals.show(&questions, usize::MAX).await?;
+    quorums::add(&pipeline.people, &principal, &questions, &mut shown).await?;
+    let shown = shown.pop().ok_or_else(no_such_hold)?;
     Ok(cpu::run_if(is_heavy, || Json(shown).into_response()).await)
 }
 

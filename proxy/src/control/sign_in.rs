@@ -34,7 +34,7 @@ static PROVIDER_CALLS: Semaphore = Semaphore::const_new(4);
 type SignIn = State<(Arc<Pipeline>, Arc<RelyingParty>)>;
 
 pub fn routes<S>(pipeline: Arc<Pipeline>, secret: Option<Arc<str>>) -> Router<S> {
-    let party = Arc::new(RelyingParty { http: pipeline.people.client.clone(), secret });
+    let party = Arc::new(RelyingParty { http: pipeline.services.client.clone(), secret });
     Router::new()
         .route("/v1/sign-in/start", post(start))
         .route("/v1/sign-in/finish", post(finish))

@@ -21,4 +21,4 @@ pub use self::failure::{Failure, NoVerdict};
 pub use self::people::People;
 pub use self::redacted::{Content, HIDDEN, RedactedRequest, ShownRequest, hide_secret_parameters};
 pub use self::services::{ServiceCall, Services};
-pub use self::verdicts::{Answer, Answered};
+pub use self::verdicts::{Answer, Answered, check_counts, may_give};

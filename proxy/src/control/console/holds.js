@@ -57,17 +57,25 @@ async function decide(listed, guardrail, verdict) {
     tone: approves ? "primary" : "danger",
     hint: approves ? `The approval covers ${extent}, and can be used once.` : "The agent is told the reason.",
     act: (fields) => post(`${path}/${verdict}`, { ...fields, guardrail })
-      .then(() => (approves ? "Approved." : "Denied.")),
+      .then(({ quorum, approved_by }) => {
+        if (!approves) return "Denied.";
+        return approved_by?.length < quorum ? "Your approval is recorded. The request waits for more." : "Approved.";
+      }),
   });
 }
 
 function guardrailRow(hold, { guardrail, kind }) {
   const on = (verdict) => ({ click: () => decide(hold, guardrail, verdict).catch((error) => notify(error.message)) });
+  // A policy that names no operators has no quorums, and the shared token may give either verdict.
+  const { quorum = 1, approved_by = [], may_approve = true, may_deny = true } = hold.quorums?.[guardrail] ?? {};
+  const from = approved_by.length > 0 ? `, from ${approved_by.join(" and ")}` : "";
+  const progress = quorum > 1 ? `: ${approved_by.length} of ${quorum} approvals${from}` : KINDS[kind];
   return h("li", {},
-    h("span", {}, "Waits for ", h("strong", {}, guardrail), KINDS[kind]),
+    h("span", {}, "Waits for ", h("strong", {}, guardrail), progress,
+      !may_approve && h("span.hint", {}, " · Someone else must approve")),
     hold.approvable.includes(guardrail) && h("span.actions", {},
-      h("button.deny", on("deny"), "Deny"),
-      h("button.primary.approve", on("approve"), "Approve")));
+      may_deny && h("button.deny", on("deny"), "Deny"),
+      may_approve && h("button.primary.approve", on("approve"), "Approve")));
 }
 
 function card(hold) {
@@ -92,7 +100,7 @@ function card(hold) {
     h("ul.waits", {}, hold.waits_for.map((entry) => guardrailRow(hold, entry))));
 }
 
-const stateOf = (hold) => JSON.stringify([hold.id, hold.receipt, hold.caller_waiting, hold.waits_for, hold.approvable]);
+const stateOf = (hold) => JSON.stringify([hold.id, hold.receipt, hold.caller_waiting, hold.waits_for, hold.approvable, hold.quorums]);
 
 function age({ since, expires }) {
   const whole = (milliseconds) => duration(Math.max(1, Math.round(milliseconds / 1000)) * 1000);

@@ -137,6 +137,10 @@ impl Question {
         self.state == State::Pending
     }
 
+    pub fn has_approval(&self, guardrail: &str) -> bool {
+        self.approvals.iter().any(|approval| *approval.guardrail == *guardrail)
+    }
+
     /// What a verdict on it names. It has no idempotency key, since some clients make a new one for
     /// each call.
     pub fn scope(&self) -> Scope {

@@ -47,6 +47,7 @@ impl Code {
             | Self::Halted
             | Self::Unauthorized
             | Self::Forbidden
+            | Self::SignInFailed
             | Self::NotApprover
             | Self::OwnRun
             | Self::AlreadyApproved
