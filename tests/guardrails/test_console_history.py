@@ -21,10 +21,16 @@ SHADOW = """
 
 
 @pytest.fixture(scope="module")
-def browser():
+def chromium():
     with Browser() as browser:
-        browser.resize(1280, 900)
         yield browser
+
+
+@pytest.fixture
+def browser(chromium, operator):
+    chromium.resize(1280, 900)
+    yield chromium
+    chromium.get("about:blank")
 
 
 @pytest.fixture

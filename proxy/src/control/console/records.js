@@ -48,7 +48,7 @@ function details(record) {
     record.event !== "outcome" && record.rule && `rule ${record.rule}`,
     record.required?.length > 0 && `${record.event === "hold" ? "for" : "cleared by"} ${record.required.join(", ")}`,
     record.held_us > 0 && `held ${duration(record.held_us / 1000)}`,
-    ...Object.entries(record.fields ?? {}).map(([name, value]) => `${name} ${JSON.stringify(value)}`),
+    ...Object.entries(record.fields ?? {}).filter(([, value]) => value != null).map(([name, value]) => `${name} ${JSON.stringify(value)}`),
     ...(record.event === "outcome" ? [] : record.shadow ?? []).map(({ rule, would }) => `shadow rule ${rule} would ${would}`),
     record.who && `by ${record.who}`,
     record.why && `“${record.why}”`,

@@ -156,7 +156,7 @@ impl Page<'_> {
                 )
             });
         let note = "Amounts are in the units in which they were recorded, which for many APIs are cents. \
-                    Different currencies and destinations are never added together.";
+                    They are added only if their destination and their recorded currency are the same.";
         let table = table(titles(["Field", "Destination", "Kept apart by"]).chain(results), rows);
         section("section.totals", "Totals", [table, all(warnings), tag("p.note", note)])
     }
@@ -252,7 +252,7 @@ impl Page<'_> {
             false => all([tag("span.warn", "Not independent"), format!(" {otherwise}").into()]),
         };
         let earlier = format!(
-            "Nothing was rewritten or cut off since {}.",
+            "Nothing was rewritten or cut off since {}. Later records rest on the ledger's key alone.",
             counted(verified.earlier as u64, "earlier checkpoint")
         );
         let policies =
@@ -269,7 +269,7 @@ impl Page<'_> {
         ];
         let policies = (!self.summary.policies.is_empty()).then(|| ("Policies", all(policies)));
         let note = "This page is not signed. To confirm it, make it again from an export of the ledger. \
-                    No ledger shows traffic that bypassed the sidecar.";
+                    It covers only the logs above, and no log shows traffic that bypassed the sidecar.";
         section(
             "section.evidence",
             "Evidence",
