@@ -38,6 +38,15 @@ impl Ledger {
             // A replica that is still running has the revoked allows in its cache.
             let fence = "UPDATE logs SET writer = 0 WHERE id <> $1 RETURNING id";
             let _: Vec<i64> = first_column!(own, fence, self.log());
+            // A question that was open at the backup may have been answered, and acted on, since.
+            let discard = "DELETE FROM questions WHERE id IN (SELECT id FROM questions LIMIT 500)
+                           RETURNING version";
+            loop {
+                let discarded: Vec<i64> = first_column!(own, discard);
+                if discarded.is_empty() {
+                    break;
+                }
+            }
         }
         let halt = Halt { agent: None, who: by.who.clone(), why: by.why.clone(), since: time };
         let commit = {

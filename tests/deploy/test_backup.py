@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 import shutil
 import stat
 import subprocess
@@ -105,31 +104,49 @@ def test_a_restore_keeps_what_the_backup_knew_and_revokes_every_allow(
     restored.verify()
 
 
-def test_an_approval_that_was_spent_after_the_backup_is_not_spent_again(
-    backups, start_sidecar, origin, run
+def test_a_restore_reopens_nothing_that_a_person_has_answered(
+    backups, start_sidecar, origin, run, tmp_path
 ):
-    def pay(sidecar, wait):
-        return sidecar.request(
-            "POST", origin.url(), {}, run=run, headers={"Holdshort-Timeout": wait}
-        )
+    def pay(sidecar, path, wait="0.2"):
+        headers = {"Holdshort-Timeout": wait}
+        return sidecar.request("POST", origin.url(path), {}, run=run, headers=headers)
 
-    def approve(sidecar):
-        listed = eventually(lambda: re.search(r"(\S+)  POST", operate(sidecar, "holds")))
-        operate(sidecar, "holds", "approve", listed[1])
+    def ask(sidecar, path):
+        refusal = pay(sidecar, path)
+        assert refusal.code == "approval_pending"
+        return refusal.json()["question"]
 
     sidecar = start_sidecar(PERSON)
-    assert pay(sidecar, "0.2").code == "approval_pending"
-    approve(sidecar)
+    operate(sidecar, "holds", "approve", ask(sidecar, "/approved"))
+    open_question = ask(sidecar, "/denied")
     backups.make(sidecar)
-    assert pay(sidecar, "30").result == (200, "released")
+    assert pay(sidecar, "/approved", "30").result == (200, "released")
+    operate(sidecar, "holds", "deny", open_question)
+    (tmp_path / "later.jsonl").write_text(sidecar.export())
     sidecar.kill()
 
     restored = backups.restore(sidecar)
+    manual("jq", tmp_path, HOLDSHORT_CONTROL_URL=restored.control_url)
     operate(restored, "resume")
 
-    assert pay(restored, "0.2").code == "approval_pending" and len(origin.requests) == 1
-    approve(restored)
-    assert pay(restored, "30").result == (200, "released")
+    assert restored.call("GET", f"/v1/questions/{open_question}").status == 404
+    assert pay(restored, "/denied").code == DENIED
+    again = ask(restored, "/approved")
+    assert origin.paths == ["/approved"]
+    operate(restored, "holds", "approve", again)
+    assert pay(restored, "/approved", "30").result == (200, "released")
+
+
+def test_a_folder_that_is_restored_in_place_loses_its_questions(start_sidecar, origin, run):
+    sidecar = start_sidecar(PERSON)
+    refusal = sidecar.request("POST", origin.url(), run=run, headers={"Holdshort-Timeout": "0.2"})
+    question = f"/v1/questions/{refusal.json()['question']}"
+    assert sidecar.restart().call("GET", question).status == 200
+    sidecar.kill()
+
+    holdshort("restore", "--state", sidecar.state)
+
+    assert sidecar.start().call("GET", question).status == 404
 
 
 def test_a_backup_under_load_has_all_that_was_acknowledged_and_every_key(

@@ -16,9 +16,7 @@ use sha2::{Digest as _, Sha256};
 
 use super::stderr;
 use crate::config::settings::DEFAULT_STATE;
-use crate::config::state::{
-    ANSWERS, BACKUP_MANIFEST, FILES, LEDGER, LEDGER_HEAD, LEDGER_KEY, QUESTIONS,
-};
+use crate::config::state::{ANSWERS, BACKUP_MANIFEST, FILES, LEDGER, LEDGER_HEAD, LEDGER_KEY};
 use crate::keyfile::{self, PRIVATE};
 
 #[derive(clap::Args)]
@@ -84,7 +82,7 @@ pub async fn run(Args { file, state }: &Args) -> Result<()> {
 async fn copy_state(state: &Path, copies: &Path) -> Result<Manifest> {
     let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
     // ledger.head comes before the ledger, so it cannot be ahead of it.
-    for name in FILES.into_iter().filter(|name| ![LEDGER, ANSWERS, QUESTIONS].contains(name)) {
+    for name in FILES.into_iter().filter(|name| ![LEDGER, ANSWERS].contains(name)) {
         match fs::copy(state.join(name), copies.join(name)) {
             Err(error) if error.kind() != ErrorKind::NotFound || name == LEDGER_KEY => {
                 return Err(error).context(format!("cannot copy {}", state.join(name).display()));
@@ -95,7 +93,7 @@ async fn copy_state(state: &Path, copies: &Path) -> Result<Manifest> {
     // This refuses a file that is empty or has been cut short.
     Reader::open(&Location::File(state.join(LEDGER)))?;
     // An answer is stored before its outcome, so this order loses none that the ledger knows of.
-    for name in [LEDGER, ANSWERS, QUESTIONS].into_iter().filter(|name| state.join(name).exists()) {
+    for name in [LEDGER, ANSWERS].into_iter().filter(|name| state.join(name).exists()) {
         copy_database(&state.join(name), &copies.join(name)).await?;
     }
 

@@ -12,13 +12,16 @@ use holdshort_ledger::{Attribution, Head, Ledger, LedgerSigner, Reader};
 
 use super::backup::{Manifest, copy_and_hash};
 use crate::config::settings::DEFAULT_STATE;
-use crate::config::state::{BACKUP_MANIFEST, FILES, LEDGER, LEDGER_HEAD, LEDGER_KEY, State};
+use crate::config::state::{
+    BACKUP_MANIFEST, FILES, LEDGER, LEDGER_HEAD, LEDGER_KEY, QUESTIONS, State,
+};
 use crate::keyfile::{self, PRIVATE, PUBLIC};
 use crate::metrics::Metrics;
 
 const MAX_MANIFEST: u64 = 64 << 10;
 const NEXT_STEPS: &str = "\
 Everything is halted, and every allow and approval that was issued before now is revoked.
+Open questions to people are discarded.
 Whatever happened after the backup is unknown here. Start the sidecar, and then:
   1. Post again each deny that was issued after the backup, and repeat each halt of an agent.
   2. Stop each run that was active after the backup, and whatever could retry its requests.
@@ -68,6 +71,13 @@ async fn restore_folder(folder: &Path, file: Option<&Path>) -> Result<String> {
     let head = Head::of_restored_ledger(&state.path(LEDGER_HEAD), signer.public(), &last)?;
     keyfile::replace(&state.path(LEDGER_HEAD), head.as_bytes(), PUBLIC)?;
 
+    // A question that was open at the backup may have been answered, and acted on, since.
+    for file in ["-wal", "-shm", ""].map(|suffix| state.path(&format!("{QUESTIONS}{suffix}"))) {
+        if file.exists() {
+            fs::remove_file(&file).with_context(|| format!("cannot delete {}", file.display()))?;
+        }
+    }
+
     let ledger = state.ledger(None, Metrics::new().into()).await?;
     let summary = format!("The ledger was restored from a backup with {} records.", last.end());
     mark_restored(&ledger, &summary).await?;
@@ -106,7 +116,7 @@ async fn mark_restored(ledger: &Ledger, why: &str) -> Result<()> {
 /// A backup that turns out to be damaged leaves nothing in the folder.
 fn unpack(input: impl Read, state: &State, folder: &Path) -> Result<()> {
     let names = || FILES.into_iter().chain([BACKUP_MANIFEST]);
-    let mut in_use = names().chain(["ledger.db-wal", "answers.db-wal", "questions.db-wal"]);
+    let mut in_use = names().chain(["ledger.db-wal", "answers.db-wal"]);
     if let Some(name) = in_use.find(|name| state.path(name).exists()) {
         anyhow::bail!("{} already has {name}; restore into a new --state", folder.display());
     }

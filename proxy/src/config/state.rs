@@ -27,10 +27,10 @@ pub const OPERATOR_TOKEN: &str = "operator.token";
 /// It marks a copy that `holdshort restore` has not finished with.
 pub const BACKUP_MANIFEST: &str = "backup.json";
 /// What a backup has. The ledger's key comes last, so half a backup cannot be started.
-pub const FILES: [&str; 11] = [
+/// Questions are left out, because a restore discards them.
+pub const FILES: [&str; 10] = [
     LEDGER,
     ANSWERS,
-    QUESTIONS,
     LEDGER_HEAD,
     LEDGER_PUBLIC_KEY,
     POLICY_BUNDLE,
