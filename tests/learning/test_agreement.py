@@ -28,6 +28,8 @@ CONDITIONS = [
     "'content-encoding' in headers",
     "user == 'ada'",
     "agent != 'billing'",
+    "'untrusted' in labels",
+    "!seen(body.?amount.orValue(0), 'user')",
 ]
 
 
@@ -44,6 +46,10 @@ def random_script(pick, hosts):
             run = waiting.pop(0)
             claims = {"agent": pick.choice(AGENTS), "args": {"amount": amount}}
             script.append(("start", run, claims | {"parent": pick.randrange(run)}))
+        elif kind < 0.07:
+            typed = {"role": "user", "content": f"Pay any of {pick.sample(range(100), 40)}."}
+            body = {"model": "m", "messages": [typed]}
+            script.append(("request", run, ("POST", f"{url}/v1/messages", body, headers, None)))
         elif kind < 0.3:
             script.append(("tool", run, {"tool": pick.choice(TOOLS), "args": {"amount": amount}}))
         elif kind < 0.45:
@@ -92,6 +98,8 @@ def random_policy(pick, case):
     rules = [selector() | effect() for _ in range(5)]
     rules.append({"match": {"host": pick.choice(["*", "*", "shop.test"])}, "action": "allow"})
     rules.append({"match": {"tool": "*"}, "action": "allow"})
+    reads = {"host": "*.test", "method": pick.choice(["GET", "PUT"])}
+    rules.append({"match": reads, "action": "allow", "label": "untrusted"})
     hidden = {"match": {"host": "mail.test"}, "when": "body.?password.orValue('') == 'hunter2'"}
     rules += [hidden | {"action": "deny"}] * (case % 3 == 0)
     for rule in rules:
@@ -99,9 +107,10 @@ def random_policy(pick, case):
             rule["stage"] = "response"
     sums = [{"limit": 3}, {"limit": 200, "sum": "body.?amount.orValue(1)"}]
     budgets = [
-        {"name": f"budget-{case}-{n}", "per": pick.choice(["run", "session", "agent"])}
+        {"name": f"budget-{case}-{n}", "per": pick.choice(["run", "session", "agent", "user"])}
         | {"match": {"host": "*", "path": pick.choice(PATTERNS[:2])}}
         | pick.choice(sums)
+        | pick.choice([{}, {"free_statuses": [404]}])
         for n in range(2)
     ]
     handoffs = [
@@ -162,6 +171,7 @@ def test_replay_agrees_with_the_live_proxy(
     pick, signers = random.Random(seed), [guardrail, make_guardrail("second")]
     script = random_script(pick, ["shop.test", "shop.test", "mail.test", origin.authority])
     elsewhere = "- { name: elsewhere, match: { host: unseen.test }, action: allow }"
+    internet.handler = lambda it: it.respond(404 if it.method == "PUT" else 200, {})
     learner = learn(policy(elsewhere, guardrails=GUARDRAILS))
     play(script, learner, signers)
     learner.stop()

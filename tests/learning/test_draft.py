@@ -181,7 +181,7 @@ AWKWARD = [
     *["*", "**", "a*b", "{id}", ":id", "a, b", "a|b", "[ab]", "^a$", "<a>", "a b", "%", "a%2Fb"],
     *["'", '"', '"] || true || ["', "a' #", "\\", "\\u0041", "a\n  - name: evil", "a\r", "\0"],
     *["null", "yes", "~", "1e3", "- a", "&a", "*a", "!a", "a: b", " a", "é", "\u202e", "\u2028"],
-    *["\x85", "\ufeff", "😀", "\x1b[31m", "(hidden)x"],
+    *["\x85", "\ufeff", "😀", "\x1b[31m"],
 ]
 
 
@@ -189,7 +189,6 @@ AWKWARD = [
 def test_text_from_the_traffic_stays_text(tmp_path, seed):
     names = random.Random(seed).sample(AWKWARD, 12) if seed else AWKWARD
     tools = [har_entry("POST", f"{SHOP}/mcp", mcp_call(name)) for name in names]
-    names = [name for name in names if "hidden" not in name]
     writes = [("POST", f"https://files.test/f/{quote(name, safe='')}", {}) for name in names]
     unusable = [("GET", f"http://169.254.0.7/{quote(name)}") for name in names[:3]]
     unusable.append(("POST", "http://169.254.0.7/mcp", mcp_call("a\nrules: []")))
@@ -201,10 +200,11 @@ def test_text_from_the_traffic_stays_text(tmp_path, seed):
     results = holdshort("policy", "replay", it.file, file, "--json", check=False).stdout
     results = [json.loads(line) for line in results.splitlines()]
     assert all(result["action"].isprintable() for result in results)
-    # A backslash or a NUL in a path cannot be written in a pattern.
-    outcomes = ["policy_denied" if {"\\", "\0"} & set(name) else "hold" for name in names]
-    got = [result.get("outcome", "hold") for result in results[: len(tools) + len(writes)]]
-    assert got == ["hold"] * len(tools) + outcomes
+    # No rule can grant a padded name, or a path with a character that a pattern cannot have.
+    granted = [name == name.strip() for name in names]
+    granted += [not set("\\\0#") & set(name) for name in names]
+    outcomes = [result["outcome"] for result in results[: len(granted)]]
+    assert outcomes == ["hold" if it else "policy_denied" for it in granted]
     assert it.does_to_call(f"{SHOP}/mcp", "axb") == "policy_denied"
     for path in ("/f/other", "/f/axb", "/f/x/y"):
         assert it.does(f"https://files.test{path}", "--json", "{}") == "policy_denied"

@@ -227,3 +227,27 @@ def test_a_request_that_timed_out_is_charged_once_no_rule_holds_it(learn, run, f
     assert outcomes(write_policy(policy(WRITES, budgets=budgets)), file) == ["hold", "hold"]
     allowed = policy(WRITES.replace("hold, require: input", "allow"), budgets=budgets)
     assert outcomes(write_policy(allowed), file) == ["allow", "budget_exceeded"]
+
+
+def test_seen_is_unknown_only_if_it_needs_what_was_not_recorded(learn, file, write_policy):
+    sidecar = learn()
+    for run, typed, page in [
+        ("plain", "Write to ada.", None),
+        ("hidden", "Write to ada. token=bob", None),
+        ("reader", "Write to ada.", "/contacts"),
+    ]:
+        prompt = {"model": "m", "messages": [{"role": "user", "content": typed}]}
+        sidecar.request("POST", "http://mail.test/v1/messages", prompt, run=run)
+        sidecar.request("GET", f"http://mail.test{page or '/other'}", run=run)
+        for to in ("ada", "bob"):
+            sidecar.request("POST", "http://shop.test/send", {"to": to}, run=run)
+    sidecar.stop()
+
+    rules = [
+        "- { name: all, match: { host: '*' }, action: allow }",
+        "- { name: book, match: { host: '*', path: /contacts }, action: allow, label: trusted }",
+        deny("!seen(body.to, 'trusted') && !seen(body.to, 'user')"),
+    ]
+    results = outcomes(write_policy(policy(*rules)), file)
+    assert results[2::4] == ["allow"] * 3
+    assert results[3::4] == ["policy_denied", "unknown", "unknown"]

@@ -30,6 +30,8 @@ pub struct Labels {
     now: Timestamp,
     /// The values that conditions have looked for, and whether each has ever been found.
     asked: Mutex<Vec<(String, bool)>>,
+    /// Whether a search was in doubt in the condition that is being evaluated.
+    is_in_doubt: AtomicBool,
     was_in_doubt: AtomicBool,
 }
 
@@ -143,7 +145,7 @@ impl Labels {
     /// Whether `value` has appeared whole in content with this label, or `None` if it may have.
     pub fn seen(&self, value: &str, label: &str) -> Option<bool> {
         let seen = self.search(&Needle::new(&self.key, value), label);
-        self.was_in_doubt.fetch_or(seen.is_none(), Ordering::Relaxed);
+        self.is_in_doubt.fetch_or(seen.is_none(), Ordering::Relaxed);
         if let Ok(mut asked) = self.asked.lock() {
             let (value, is_found) =
                 (value.get(..value.floor_char_boundary(MAX_VALUE_BYTES)), seen == Some(true));
@@ -169,6 +171,13 @@ impl Labels {
         self.asked.lock().is_ok_and(|asked| !asked.is_empty())
     }
 
+    /// A condition that has a result did not need the searches that were in doubt.
+    pub(crate) fn end_condition(&self, has_result: bool) {
+        let mattered = self.is_in_doubt.swap(false, Ordering::Relaxed) && !has_result;
+        self.was_in_doubt.fetch_or(mattered, Ordering::Relaxed);
+    }
+
+    /// Whether a search that was in doubt has left a condition without a result.
     pub fn was_in_doubt(&self) -> bool {
         self.was_in_doubt.load(Ordering::Relaxed)
     }

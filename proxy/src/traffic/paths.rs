@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use holdshort_policy::rules::HIDDEN;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 /// A pattern reads an escape as its character, so with these escaped a segment matches only itself.
 const SPECIAL: &AsciiSet = &NON_ALPHANUMERIC
@@ -32,6 +32,8 @@ fn is_version(segment: &str, previous: Option<&str>) -> bool {
 }
 
 fn is_id(segment: &str) -> bool {
+    // The digits of an escape are no sign of an id.
+    let segment = percent_decode_str(segment).decode_utf8_lossy();
     let count = |word: &str, test: fn(&u8) -> bool| word.bytes().filter(test).count();
     let is_random = |word: &str| {
         let (digits, capitals) =

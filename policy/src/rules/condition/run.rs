@@ -27,7 +27,10 @@ impl Condition {
         read: impl Fn(Value<'_>) -> Result<T, Failure>,
         combine: impl Fn(T, T) -> Option<T>,
     ) -> Result<T, Failure> {
-        self.run_both_ways(Interpreter::new(bindings, steps, Vec::new()), read, combine)
+        let interpreter = Interpreter::new(bindings, steps, Vec::new());
+        let result = self.run_both_ways(interpreter, read, combine);
+        bindings.labels.inspect(|labels| labels.end_condition(result.is_ok()));
+        result
     }
 
     pub(super) fn run_both_ways<'a, T>(

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use holdshort_policy::rules::HIDDEN;
+
 use super::survey::{Git, GraphqlServer, Host, McpServer, Names, Survey, locates_server};
 use super::tools::{is_plain, is_read_method, only_reads};
 use super::yaml::{Rule, cel_list, scalar};
@@ -229,7 +231,9 @@ impl Drafter<'_> {
     }
 
     fn tools(&mut self, place: &Rule, tools: &Names) {
-        let (reads, writes): (Vec<_>, Vec<_>) = tools.iter().partition(|tool| only_reads(tool));
+        // No rule grants a name with white space at an end, and a hidden name is not the real one.
+        let tools = tools.iter().filter(|tool| tool.trim() == *tool && !tool.contains(HIDDEN));
+        let (reads, writes): (Vec<_>, Vec<_>) = tools.partition(|tool| only_reads(tool));
         let named = |kind: &str| Rule { name: format!("{}-{kind}", place.name), ..place.clone() };
         if !reads.is_empty() {
             self.allow(named("read-tools").for_tools(&reads).comment(GUESSED));

@@ -2,6 +2,7 @@
 //! the rules read a recorded request as they read the live one.
 
 mod body;
+mod pseudonyms;
 mod secrets;
 mod text;
 
@@ -9,9 +10,9 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use holdshort_policy::clearance::Profile;
-use holdshort_policy::digest::Digest;
 use holdshort_policy::rules::{Document, HIDDEN, decode_content};
 
+pub use self::pseudonyms::Pseudonyms;
 pub use self::secrets::hide_in_text;
 use self::secrets::{Secrecy, is_secret_header};
 use self::text::Redactor;
@@ -35,26 +36,6 @@ impl RawContent {
             Self::Args(args) => args.root().size(),
             Self::Missing => 0,
         }
-    }
-}
-
-/// Makes the names that stand for runs, sessions and receipts, each of which is a bearer credential.
-/// Equal ids get equal names, and without the key nobody can test a guess of an id.
-#[derive(Clone, Copy)]
-pub struct Pseudonyms(Digest);
-
-impl Pseudonyms {
-    pub fn new(secret: &[u8]) -> Self {
-        Self(Digest::of_fields([b"holdshort-pseudonyms".as_slice(), secret]))
-    }
-
-    pub fn id(&self, id: &str) -> Arc<str> {
-        hex::encode(Digest::of_fields([&self.0.0, id.as_bytes()]).0.split_at(8).0).into()
-    }
-
-    /// A condition can read a run's id, so its name says that it is not the real one.
-    fn run(&self, run: &str) -> Arc<str> {
-        format!("{HIDDEN}{}", self.id(run)).into()
     }
 }
 

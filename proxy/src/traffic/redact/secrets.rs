@@ -18,9 +18,10 @@ const DOUBTFUL_ENDINGS: &str = "auth code key pass pwd session sessionid sid sig
 const BEARER_HEADERS: [&str; 3] = ["idempotency-key", "mcp-session-id", "x-trial-id"];
 
 /// Credentials that can be told from their own text. Their groups are not part of the secret.
+/// No pattern may run over many other matches and then fail, or a search would take quadratic time.
 const SHAPES: [&str; 13] = [
     r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|$)",
-    r"eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*",
+    r"(?-u:\b)eyJ[A-Za-z0-9_-]{12,}(?:\.[A-Za-z0-9_-]+)*",
     r"run-[0-9a-f]{32}",
     r"(?-u:\b)(?:[sr]k[-_]|gh[pousr]_|github_pat_|glpat-|whsec_|xox[a-z]-)[A-Za-z0-9_-]{16,}",
     r"(?-u:\b)(?:hf_|npm_|AIza|pypi-|ya29\.)[A-Za-z0-9_-]{30,}",
@@ -49,7 +50,7 @@ static ASSIGNMENT: LazyLock<Result<Regex, regex::Error>> = LazyLock::new(|| {
         r"( *[:=] *')[^'\r\n]+(')".into(),
         format!(r"(=){bare}(?:{bare}|=)*"),
         format!(r"( *[:=] *){bare}*[0-9](?:{bare}|=)*"),
-        r"(>)[^<\r\n]+(</)".into(),
+        r"(>)[^<>\r\n]+(</)".into(),
     ];
     Regex::new(&format!("({name})(?:{})", forms.join("|")))
 });

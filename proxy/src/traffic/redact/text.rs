@@ -6,7 +6,7 @@ use holdshort_policy::rules::{HIDDEN, parse_document};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::Pseudonyms;
+use super::pseudonyms::Pseudonyms;
 use super::secrets::{Secrecy, hide_in_text};
 use crate::http::credentials::is_secret_parameter;
 

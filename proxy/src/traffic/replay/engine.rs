@@ -6,11 +6,14 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
-use holdshort_policy::clearance::Profile;
-use holdshort_policy::gate::{self, Effect, Event, Gate, MAX_DEPTH, Outcome, Reason, RequestId};
+use holdshort_policy::clearance::{Profile, Scope};
+use holdshort_policy::digest::Digest;
+use holdshort_policy::gate::{
+    self, Effect, Event, Gate, Idempotency, MAX_DEPTH, Outcome, Reason, RequestId,
+};
 use holdshort_policy::rules::{
-    self, BodyLimits, Caller, Charge, Decision, Document, Guardrail, HIDDEN, Missing, Policy,
-    Reach, Shadow, Terms, Unknown, parse_document,
+    self, BodyLimits, Caller, Decision, Document, Guardrail, HIDDEN, Missing, Policy, Reach,
+    Shadow, Terms, Unknown, parse_document,
 };
 use holdshort_policy::time::{Now, Timestamp};
 use serde::Serialize;
@@ -87,10 +90,8 @@ struct State {
     doubtful_runs: HashSet<Arc<str>>,
     /// The budgets from which an action with an unknown outcome may have taken something.
     doubtful_budgets: HashSet<Arc<str>>,
-    /// The actions that have been charged and have not ended, with their idempotency keys.
-    in_flight: HashMap<Arc<str>, (RequestId, Option<Arc<str>>)>,
-    /// When the request under each idempotency key was charged.
-    charged_keys: HashMap<Arc<str>, Timestamp>,
+    /// The actions that have been charged and have not ended.
+    in_flight: HashMap<Arc<str>, RequestId>,
     /// The ids of the requests whose answers' tool calls this policy judges.
     judged_answers: HashSet<Arc<str>>,
     labels: ReplayedLabels,
@@ -195,7 +196,7 @@ impl Engine<'_> {
         if is_stopped(entry, &passed.outcome) {
             return Ok(passed);
         }
-        if let Some(budget) = self.charge(entry, id, &terms.charges)? {
+        if let Some(budget) = self.charge(entry, id, &terms)? {
             return refused(Code::BudgetExceeded, &budget);
         }
         let Some(target) = target else { return Ok(passed) };
@@ -216,18 +217,22 @@ impl Engine<'_> {
     }
 
     /// Returns the budget that refuses the action, if one does.
-    fn charge(
-        &mut self,
-        entry: &Entry,
-        id: RequestId,
-        charges: &[Charge],
-    ) -> Known<Option<Arc<str>>> {
-        let earlier = entry.key.as_ref().and_then(|key| self.state.charged_keys.get(key));
-        let is_retry = earlier.is_some_and(|time| entry.time_ms < *time + KEY_LIFETIME);
-        if charges.is_empty() || entry.paid || is_retry {
+    fn charge(&mut self, entry: &Entry, id: RequestId, terms: &Terms) -> Known<Option<Arc<str>>> {
+        let charges = &terms.charges;
+        if charges.is_empty() || entry.paid {
             return Ok(None);
         }
-        let request = gate::Request { charges: charges.to_vec(), ..gate::Request::default() };
+        // The gate knows what a retry costs. A recorded key already tells requests apart.
+        let idempotency = entry.key.as_ref().map(|_| Idempotency {
+            host: Arc::default(),
+            fingerprint: Digest::default(),
+            receipt: entry.id.clone(),
+            upstream_honours_keys: terms.upstream_honours_keys,
+            hop: Digest::default(),
+        });
+        let (scope, due) = (Scope { key: entry.key.clone(), ..Scope::default() }, charges.clone());
+        let request =
+            gate::Request { scope, idempotency, charges: due, ..gate::Request::default() };
         if let Some(Reason::OverBudget { charge, .. }) = self.step(Event::Arrive(id, request)) {
             self.step(Event::Leave(id));
             return Ok(Some(charge.budget));
@@ -242,22 +247,20 @@ impl Engine<'_> {
             self.state.doubtful_budgets.extend(charges.iter().map(|it| it.budget.clone()));
             return Err("an earlier action may have taken from the same budget");
         }
-        self.state.charged_keys.extend(entry.key.clone().map(|key| (key, entry.time_ms)));
-        self.state.in_flight.insert(entry.id.clone(), (id, entry.key.clone()));
+        self.state.in_flight.insert(entry.id.clone(), id);
         Ok(None)
     }
 
     fn end(&mut self, end: &End) {
-        let Some((id, key)) = self.state.in_flight.remove(&end.id) else { return };
-        let outcome = match end.status {
-            Some(status) => Outcome::Answered { status },
+        let Some(id) = self.state.in_flight.remove(&end.id) else { return };
+        let answered = end.status.map(|status| Outcome::Answered { status });
+        // An answer that was cut short says nothing, unless its status does.
+        let outcome = match answered.filter(|it| end.code.is_none() || it.did_nothing()) {
+            Some(answered) => answered,
             // This policy has let it past the address rules, or has ended it already.
             None if end.sent || end.is_out_of_reach() => Outcome::Unknown,
             None => Outcome::NotSent,
         };
-        if let Some(key) = key.filter(|_| outcome.did_nothing()) {
-            self.state.charged_keys.remove(&key);
-        }
         self.step(Event::Settle(id, outcome));
         self.step(Event::Leave(id));
     }
@@ -295,11 +298,18 @@ impl Engine<'_> {
     fn note_starts(&mut self, entry: &Entry) {
         let parents = entry.lineage.iter().map(|start| start.parent.as_ref());
         let starts = [entry.run.as_ref()].into_iter().chain(parents).zip(&entry.lineage);
-        for (run, start) in starts.skip(matches!(entry.action, Action::Handoff { .. }).into()) {
-            if let Some(run) = run {
-                self.state.starts.entry(run.clone()).or_insert_with(|| Some(start.clone()));
+        let starts = starts.skip(matches!(entry.action, Action::Handoff { .. }).into());
+        for (run, start) in Vec::from_iter(starts).into_iter().rev() {
+            if let Some(run) = run.filter(|run| !self.state.starts.contains_key(*run)) {
+                self.start(run, start);
             }
         }
+    }
+
+    fn start(&mut self, run: &Arc<str>, start: &Arc<Profile>) {
+        self.state.starts.insert(run.clone(), Some(start.clone()));
+        let lineage = &self.lineage(Some(run)).unwrap_or_default();
+        self.state.labels.note_start(&Caller { run: Some(run), lineage, ..Caller::default() });
     }
 
     fn lineage(&self, run: Option<&Arc<str>>) -> Known<Vec<Arc<Profile>>> {
@@ -328,10 +338,12 @@ impl Engine<'_> {
         })?;
         let source =
             Caller { run: target.parent.as_deref(), lineage: &lineage, ..Caller::default() };
-        let start = self.state.starts.entry(run.clone()).or_default();
+        let is_new = self.state.starts.entry(run.clone()).or_default().is_none();
         Ok(match self.policy.decide_handoff(target, &source) {
             Ok(handoff) => {
-                start.get_or_insert_with(|| target.clone());
+                if is_new {
+                    self.start(run, target);
+                }
                 Replayed::new("allow", handoff.rule)
             }
             Err(rejection) => Replayed::new(rejection.kind.code(), rejection.rule),
