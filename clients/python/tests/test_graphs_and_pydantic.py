@@ -11,9 +11,10 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import END, START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode
 from pydantic_ai import Agent
+from pydantic_ai.models.test import TestModel
 
 from experiments.provider import call, say
-from harness import TIMEOUT, eventually
+from harness import TIMEOUT, background, eventually
 from holdshort import GuardrailTripped, Refused
 from holdshort.langgraph import protect
 from holdshort.pydantic_ai import HoldshortCapability
@@ -286,3 +287,18 @@ def test_a_mistake_in_protecting_a_graph_is_named():
         protect(one_node(print).compile(), [])
     with pytest.raises(ValueError, match="'modle', which is not a node"):
         protect(one_node(print), [], early=["modle"])
+
+
+@pytest.mark.parametrize("trips", [True, False])
+def test_a_pydantic_output_function_waits_for_the_verdict_in_a_sync_run(world, trips):
+    def slow(_ctx):
+        time.sleep(OPPORTUNITY)
+        return not trips
+
+    def pay(text: str) -> int:
+        return httpx.post(world.pay).status_code
+
+    agent = Agent(TestModel(), output_type=pay, capabilities=[HoldshortCapability([slow])])
+    with tripping(trips):
+        assert background(agent.run_sync, "Go.").result().output == 200
+    assert world.service.paths == ([] if trips else ["/pay"])

@@ -3,6 +3,7 @@
 import httpx
 import pytest
 
+from harness import background
 from holdshort import HoldshortError, Run, Sidecar
 from holdshort.testing import start_holdshort  # noqa: F401
 
@@ -66,3 +67,26 @@ def test_each_mistake_in_the_set_up_is_named(start, monkeypatch):
     monkeypatch.setenv("HOLDSHORT_TEST_BINARY", "/absent/holdshort")
     with pytest.raises(HoldshortError, match="command was not found"):
         start(POLICY)
+
+
+def test_a_test_can_approve_as_each_of_the_policys_operators(start, tls_origin):
+    sidecar = start("""
+version: 1
+operators:
+  controller: { keys: controller.pub.pem }
+  deputy: { keys: deputy.pub.pem }
+guardrails:
+  treasury: { operator: true, approvers: [controller, deputy], quorum: 2 }
+rules:
+  - { name: wires, match: { host: localhost }, action: hold, require: treasury, timeout: 120s }
+""")
+    headers = {"Holdshort-Run": "wire"}
+    sending = background(lambda: httpx.post(tls_origin.url("/wire"), headers=headers, timeout=120))
+    held = sidecar.wait_for_pending(path="/wire")
+
+    with pytest.raises(HoldshortError, match="holds approve` failed"):
+        sidecar.approve(held)
+    sidecar.approve(held, operator="controller")
+    assert sidecar.sent() == []
+    sidecar.approve(held, operator="deputy")
+    assert sending.result().status_code == 200

@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+import math
+import time
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
+from urllib.parse import quote
 
-from . import _signer
-from ._control import read_time
+from . import _control, _signer
 from ._errors import InvalidNotice
 
 State = Literal["pending", "approved", "denied", "expired"]
+
+# How long one call waits for a person's verdict. It is below the idle timeout of load balancers.
+_POLL_SECONDS = 25
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,12 +44,26 @@ class Notice:
     reason: str | None = None
 
 
+def question_path(question: str) -> str:
+    if not isinstance(question, str) or not question:
+        raise ValueError(f"question must be the id of a question, not {question!r}")
+    return f"/v1/questions/{quote(question, safe='')}"
+
+
+def polls(question: str, timeout: float | None) -> Iterator[tuple[str, float, bool]]:
+    """Each long poll's path and timeout, and whether it is the last."""
+    deadline = time.monotonic() + (math.inf if timeout is None else timeout)
+    while True:
+        wait = max(min(deadline - time.monotonic(), _POLL_SECONDS), 0)
+        yield f"{question_path(question)}?wait={wait:.3f}", wait + _control.TIMEOUT, wait == 0
+
+
 def read_approval(answer: Mapping[str, Any]) -> Approval:
     return Approval(
         question=answer["id"],
         state=answer["state"],
         guardrails=tuple(answer["guardrails"]),
-        expires=read_time(answer.get("expires")),
+        expires=_control.read_time(answer.get("expires")),
         reason=answer.get("reason"),
     )
 

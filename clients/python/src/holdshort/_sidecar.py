@@ -7,17 +7,16 @@ import contextlib
 import fnmatch
 import functools
 import json
-import math
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, quote, urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 from . import _background, _control, _outage, _signer
-from ._approvals import Approval, read_approval
+from ._approvals import Approval, polls, question_path, read_approval
 from ._errors import HoldshortError, Refused, read_refusal
 
 _VARIABLES = (
@@ -27,8 +26,6 @@ _VARIABLES = (
     "HOLDSHORT_STRICT",
     "HOLDSHORT_DIRECT_HOSTS",
 )
-# How long one call waits for a person's verdict. It is below the idle timeout of load balancers.
-_POLL_SECONDS = 25
 _DEFAULT_CONTROL_URL = "http://127.0.0.1:7401"
 
 Address = tuple[str, int]
@@ -59,20 +56,6 @@ def _authorize_request(
         headers["Holdshort-Timeout"] = f"{timeout:.3f}"
     body = json.dumps({"run": run, "tool": tool, "args": dict(args)}, allow_nan=False)
     return "/v1/authorize", body.encode(), headers
-
-
-def _question_path(question: str) -> str:
-    if not isinstance(question, str) or not question:
-        raise ValueError(f"question must be the id of a question, not {question!r}")
-    return f"/v1/questions/{quote(question, safe='')}"
-
-
-def _polls(question: str, timeout: float | None) -> Iterator[tuple[str, float, bool]]:
-    """Each long poll's path and timeout, and whether it is the last."""
-    deadline = time.monotonic() + (math.inf if timeout is None else timeout)
-    while True:
-        wait = max(min(deadline - time.monotonic(), _POLL_SECONDS), 0)
-        yield f"{_question_path(question)}?wait={wait:.3f}", wait + _control.TIMEOUT, wait == 0
 
 
 def _is_strict(value: str) -> bool:
@@ -142,7 +125,7 @@ class Sidecar:
         After `timeout` seconds it returns an approval that is still pending, so a timeout of 0
         reads the present state.
         """
-        for path, read_timeout, is_last in _polls(question, timeout):
+        for path, read_timeout, is_last in polls(question, timeout):
             try:
                 response = _control.call(self._url, path, None, None, read_timeout)
             except _control.ERRORS:
@@ -155,7 +138,7 @@ class Sidecar:
 
     async def await_approval(self, question: str, timeout: float | None = None) -> Approval:
         """The async form of `wait_for_approval`. It uses no thread while it waits."""
-        for path, read_timeout, is_last in _polls(question, timeout):
+        for path, read_timeout, is_last in polls(question, timeout):
             try:
                 response = await _control.aget(self._url, path, read_timeout)
             except _control.ERRORS:
@@ -170,7 +153,7 @@ class Sidecar:
     def _read_poll(self, response: _control.Response | None, question: str) -> Mapping[str, Any]:
         """If a restart broke off the wait, asks again in a call that outlasts a short outage."""
         if response is None or response.status == HTTPStatus.SERVICE_UNAVAILABLE:
-            return self._call(_question_path(question))
+            return self._call(question_path(question))
         self._outages.has_answered = True
         return self._read(response)
 

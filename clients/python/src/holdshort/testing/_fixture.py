@@ -35,6 +35,6 @@ def start_holdshort(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Start]
     with pytest.MonkeyPatch.context() as patch:
         yield start
     for sidecar in started:
-        sidecar.stop(crash=True)
+        sidecar._close()
         # pytest shows this if the test has failed.
         print(sidecar.log)

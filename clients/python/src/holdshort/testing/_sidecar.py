@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import json
 import os
@@ -183,6 +184,14 @@ class RunningSidecar:
         if process is not None:
             (process.kill if crash else process.terminate)()
             process.wait(_TIMEOUT)
+
+    def _close(self) -> None:
+        """Lets the last run's end be recorded, but does not wait for streams to drain."""
+        if self._process is not None:
+            self._process.terminate()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(1)
+        self.stop(crash=True)
 
     def restart(self, *, crash: bool = False) -> None:
         self.stop(crash=crash)
