@@ -20,6 +20,18 @@ function section(title, value) {
   return h("section", {}, h("h3", {}, title), h("div.scroll", { tabindex: 0 }, content));
 }
 
+/** Where the run's labels came from, and where each value that the rules looked for was found. */
+function labelSources({ labels = [], values = [] } = {}) {
+  if (labels.length === 0) return null;
+  const place = ({ label, host, path, tool }) =>
+    [host && host + (path ?? ""), tool].filter(Boolean).join(" ") || (label === "user" ? "the user's messages" : "an unknown place");
+  const found = (source) => `${source.certain ? "in" : "perhaps in"} ${place(source)} (${source.label})`;
+  return h("section", {}, h("h3", {}, "What the run has read"), h("div.scroll", { tabindex: 0 }, facts([
+    ...values.map(({ value, sources }) => [literal(value), sources.map(found).join("; ") || "not found in what was kept"]),
+    ...labels.map((source) => [`Label ${source.label}`, `first from ${place(source)}`]),
+  ], "fields")));
+}
+
 function target({ method, host, port, path, tool }) {
   if (host == null) return [h("span.method", {}, "TOOL"), " ", tool];
   const authority = [80, 443, null].includes(port) ? host : `${host}:${port}`;
@@ -34,6 +46,7 @@ function contents(hold) {
     section("Recorded by the rule", hold.fields),
     section("Arguments", hold.args),
     section("Query", hold.query),
+    labelSources(hold.label_sources),
     !isFolded && body,
     section("Body, in Base64", hold.body_base64),
     section(`Window ${hold.window}`, hold.text),
