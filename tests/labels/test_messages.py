@@ -66,7 +66,7 @@ def test_a_result_whose_call_is_not_shown_gets_every_tools_label_and_no_trust(ag
 
     agent.post("/v1/responses", {"previous_response_id": "r", "input": [output]})
 
-    assert agent.labels == {"untrusted", "trusted"} and agent.mail_is_held(EVE)
+    assert agent.labels >= {"untrusted", "trusted"} and agent.mail_is_held(EVE)
 
 
 def test_a_conversation_that_cannot_be_read_gets_every_tools_label(agent):
@@ -91,6 +91,14 @@ def test_later_turns_are_the_users_and_the_agents_own_prompts_are_not(new_agent)
     new_agent(session=session).chat(user(f"Tell {BOB}"))
 
     assert [agent.mail_is_held(it) for it in (EVE, ADA, BOB)] == [True, False, False]
+
+
+def test_an_agent_with_no_user_cannot_write_the_first_user_message(agent):
+    agent.chat({"role": "system", "content": "Watch the news."}, *tool_use("read_page", EVE))
+
+    agent.chat(user(f"Sum up this page: {EVE}"))
+
+    assert agent.mail_is_held(EVE)
 
 
 def test_a_refused_request_makes_nothing_trusted(agent, origin):

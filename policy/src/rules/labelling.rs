@@ -46,9 +46,12 @@ impl Policy {
         let input = Input::new(Action::Http(*request), *caller, limits);
         match input.as_ref().ok().and_then(|input| input.body().ok()?.first()) {
             Some(body) => {
-                let Conversation { typed, results, .. } = Conversation::read(body.root());
+                let Conversation { typed, results, has_messages, .. } =
+                    Conversation::read(body.root());
                 results.iter().for_each(|result| messages.add_result(result));
-                messages.add_typed(&typed);
+                if has_messages {
+                    messages.add_typed(&typed);
+                }
             }
             None => messages.add_unreadable(),
         }
@@ -175,7 +178,7 @@ impl Messages<'_> {
             || typed.first().is_some_and(|first| labels.has_entry(&id(first)))
             || labels.names().all(is_user)
                 && self.entries.iter().all(|it| is_user(&it.entry.source.label));
-        if typed.is_empty() || !is_users {
+        if !is_users {
             return;
         }
         self.add(NewEntry::label(source.clone(), self.time));

@@ -34,6 +34,8 @@ pub struct Conversation<'a> {
     /// because agents put tools' output and their own notes there.
     pub typed: Vec<Vec<&'a str>>,
     pub results: Vec<ToolResult<'a>>,
+    /// Another API may have the same path, and no messages.
+    pub has_messages: bool,
     /// The calls that have no result yet. An id that two of them share names neither.
     calls: HashMap<&'a str, Option<ToolCall<'a>>>,
     is_mid_turn: bool,
@@ -72,6 +74,7 @@ impl<'a> Conversation<'a> {
     pub fn read(body: JsonRef<'a>) -> Self {
         let mut conversation = Self::default();
         let history = first(body, &["messages", "input"]);
+        conversation.has_messages = !history.is_null();
         conversation.typed.extend(history.as_str().map(|typed| vec![typed]));
         history.items().for_each(|item| conversation.item(item));
         conversation
