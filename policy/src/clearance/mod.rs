@@ -3,6 +3,7 @@
 mod approval;
 mod claims;
 pub(crate) mod jws;
+mod keyring;
 mod keys;
 mod refused;
 mod roster;
@@ -11,7 +12,8 @@ mod token;
 
 pub use self::approval::sign_approval;
 pub use self::claims::{Audience, Claims, MAX_NAME, Profile, Scope, Stage, Verdict, is_name};
-pub use self::keys::{KeyError, Keyring, PublicKey, Signer, Signers, pem_block};
+pub use self::keyring::{Keyring, Signer, Signers};
+pub use self::keys::{KeyError, PublicKey, pem_block};
 pub use self::refused::Refused;
 pub(crate) use self::roster::is_same_name;
 pub use self::roster::{Authenticated, Identity, OpenId, Operator, OperatorRole, Quorum, Roster};
