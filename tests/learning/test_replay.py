@@ -251,3 +251,19 @@ def test_seen_is_unknown_only_if_it_needs_what_was_not_recorded(learn, file, wri
     results = outcomes(write_policy(policy(*rules)), file)
     assert results[2::4] == ["allow"] * 3
     assert results[3::4] == ["policy_denied", "unknown", "unknown"]
+
+
+def test_a_request_whose_address_is_refused_has_still_labelled_its_run(
+    learn, origin, run, file, write_policy
+):
+    sidecar = learn()
+    sidecar.request("GET", origin.url("/page"), run=run)
+    sidecar.request("POST", "http://shop.test/send", {}, run=run)
+    sidecar.stop()
+
+    reads = "- { name: web, match: { host: '*', method: GET }, action: allow, label: untrusted }"
+    rules = write_policy(policy(reads, WRITES, deny("'untrusted' in labels")))
+    assert [(it["outcome"], it["rule"]) for it in replayed(rules, file)] == [
+        ("policy_denied", "web"),
+        ("policy_denied", "limit"),
+    ]

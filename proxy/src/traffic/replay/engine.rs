@@ -131,8 +131,8 @@ impl Engine<'_> {
             }
         };
         let result = self.conclude(entry, id, decision?, target);
-        let is_released = |it: &Replayed| it.outcome.passes() && !is_stopped(entry, &it.outcome);
-        self.state.labels.conclude(result.as_ref().ok().map(is_released));
+        // Labels that are still pending belong to an action that was not released, or may not have been.
+        self.state.labels.conclude(result.is_ok().then_some(false));
         result
     }
 
@@ -199,6 +199,8 @@ impl Engine<'_> {
         if let Some(budget) = self.charge(entry, id, &terms)? {
             return refused(Code::BudgetExceeded, &budget);
         }
+        // The release stores its labels, even if the address is then refused.
+        self.state.labels.conclude(Some(true));
         let Some(target) = target else { return Ok(passed) };
         if self.is_out_of_reach(entry, &terms, target)? {
             self.end(&End { id: entry.id.clone(), sent: false, status: None, code: None });
