@@ -96,7 +96,7 @@ def test_a_request_whose_fields_cannot_be_recorded_is_not_sent(sidecar, origin, 
         with subtests.test(f"{path} {str(body)[:40]}"):
             headers = FORM if isinstance(body, bytes) else None
             answer = sidecar.request("POST", origin.url(path), body, headers=headers)
-            assert answer.status in (400, 403) and answer.code in (code, "ambiguous_request")
+            assert answer.code == code
     missing = sidecar.request("POST", origin.url("/refunds"), {})
     assert missing.code == "policy_error"
     assert "Rule `refunds` cannot record `amount`" in missing.detail

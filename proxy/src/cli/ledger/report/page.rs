@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use holdshort_ledger::evidence::audit::{AuditReport, Trust, VerifiedLog};
 use holdshort_ledger::evidence::requests::Row;
 
-use super::Args;
+use super::args::Args;
 use super::decimal::grouped;
 use super::html::{Html, all, facts, table, tag};
 use super::summary::{Group, MAX_LISTED, RequestResult, Summary, Total, text};
