@@ -1,6 +1,7 @@
 """Every refusal says whether to wait, to ask the user or to stop, and says it the same way in
 `next`, `retryable`, its headers and its words."""
 
+import json
 import re
 import signal
 import socket
@@ -10,11 +11,13 @@ import pytest
 
 from guardrails.helpers import PERSON, Operator, policy
 from harness import eventually, new_id
+from operators import helpers as operators
 
 ROOT = Path(__file__).parents[2]
 LAST_SENTENCE = {"wait": "Wait ", "ask_user": "Ask the user ", "stop": "Stop, "}
 # People read these, and only from the control API.
 FOR_PEOPLE = {"unauthorized", "cross_site", "not_found", "not_asked"}
+FOR_PEOPLE |= {"forbidden", "not_approver", "own_run", "already_approved"}
 AT_ONCE = {"Holdshort-Timeout": "0"}
 
 RULES = """
@@ -137,7 +140,37 @@ def refusals_of_the_sidecar(sidecar, origin):
     yield held.response()
 
 
-def test_every_code_says_what_to_do_next(start, origin, make_origin, guardrail, tmp_path):
+def refusals_of_operators(start_sidecar, origin, guardrail, folder):
+    people = {name: operators.Person(folder, name) for name in [*operators.OPERATORS, "spare"]}
+    sidecar, run = start_sidecar(operators.policy()), new_id()
+    sidecar.clear(guardrail.start(run, user="u-7"))
+    _, question = operators.pay(sidecar, origin, run)
+    people["deputy"].approve(sidecar, question)
+    for name in ("auditor", "root", "clerk", "deputy"):
+        yield people[name].call(sidecar, "POST", f"/v1/holds/{question}/approve")
+
+
+def refusals_of_credentials(start_sidecar, origin, gone):
+    secret = {"env": "SECRET"}
+    aws = {"region": "eu-west-1", "service": "s3"}
+    injections = {
+        "aws": aws | {"access_key_id": secret, "secret_access_key": secret},
+        "oauth": {"token_url": gone.url(), "client_id": "agent", "client_secret": secret},
+    }
+    rules = [
+        {"name": kind, "match": {"host": "127.0.0.1", "path": f"/{kind}"}, "action": "allow"}
+        | {"inject": {kind: settings, "plain_http": True}}
+        for kind, settings in injections.items()
+    ]
+    text = policy("".join(f"- {json.dumps(rule)}\n" for rule in rules))
+    sidecar = start_sidecar(text, env={"SECRET": "NOTAREALSECRET"})
+    for kind in injections:
+        yield sidecar.request("GET", origin.url(f"/{kind}?X-Amz-Signature=00"))
+
+
+def test_every_code_says_what_to_do_next(
+    start, start_sidecar, origin, make_origin, guardrail, tmp_path
+):
     gone, password = make_origin(), tmp_path / "password"
     gone.close()
     password.write_text("a long enough password")
@@ -148,6 +181,8 @@ def test_every_code_says_what_to_do_next(start, origin, make_origin, guardrail, 
     refusals = [
         *refusals_of_requests(sidecar, origin, gone, guardrail),
         *refusals_of_the_sidecar(sidecar, origin),
+        *refusals_of_operators(start_sidecar, origin, guardrail, tmp_path),
+        *refusals_of_credentials(start_sidecar, origin, gone),
         locked.request("GET", origin.url()),
         locked.call("POST", "/v1/authorize", headers={"Content-Length": 5}),
     ]

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from harness import TIMEOUT, holdshort, new_id, policy
+from operators.helpers import Person
 from policies.helpers import operate, start
 
 RULES = """
@@ -140,6 +141,7 @@ def test_a_reset_is_recorded_durable_and_for_one_user(start_sidecar, guardrail, 
     assert [refund(sidecar, ada, amount).status for amount in (2, 1)] == [403, 200]
     [record] = sidecar.records("budget_reset", budget="refunded", user="ada & co/é")
     assert (record["used"], record["who"], record["why"]) == (10, "Cy", "Checked.")
+    assert "budget_reset" in sidecar.ledger("export", "--user", "ada & co/é").stdout
     sidecar.verify()
 
 
@@ -175,6 +177,21 @@ def test_a_reset_that_is_mistaken_changes_nothing(start_sidecar, guardrail, refu
     assert sidecar.call("POST", "/v1/budgets/refunded/reset", {"user": "ada"}).status == 401
     assert sidecar.call("GET", "/v1/budgets/refunded?user=ada").status == 401
     assert (left(sidecar, run), sidecar.records("budget_reset")) == (0, [])
+
+
+def test_only_an_admin_resets_and_is_named_for_it(start_sidecar, guardrail, refund, tmp_path):
+    people = {role: Person(tmp_path, role) for role in ("approver", "admin")}
+    operators = {role: {"keys": f"{role}.pub.pem", "role": role} for role in people}
+    sidecar = start_sidecar(policy(RULES, budgets=[REFUNDED], operators=operators))
+    run, whose = start(sidecar, guardrail, user="ada"), ("refunded", "--user", "ada")
+    refund(sidecar, run, 10)
+
+    assert "forbidden" in people["approver"].is_refused(sidecar, "budgets", "reset", *whose)
+    assert "has 0 left" in people["approver"].command(sidecar, "budgets", "show", *whose).stdout
+    people["admin"].command(sidecar, "budgets", "reset", *whose)
+
+    assert left(sidecar, run) == 10
+    assert [it["operator"] for it in sidecar.records("budget_reset")] == ["admin"]
 
 
 def test_a_run_reads_what_is_left_of_each_budget(start_sidecar, guardrail, refund):
