@@ -105,7 +105,7 @@ impl Refusal {
             (Next::Stop, Code::GuardrailDenied | Code::Halted | Code::RunEnded, _) => {
                 "Stop, and do not try it again or by another route.".into()
             }
-            (Next::Stop, ..) => "Stop, and do not send it again unchanged.".into(),
+            (Next::Stop, ..) => "Stop, and do not try it again unchanged.".into(),
         }
     }
 
