@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use holdshort_ledger::{Permit, Withheld};
 use holdshort_policy::rules::Reach;
-use http::header::AUTHORIZATION;
-use http::{HeaderValue, Request, Response};
+use http::{Request, Response};
 use hyper::body::Incoming;
 use tokio::net::TcpStream;
 use tokio::sync::OwnedSemaphorePermit;
@@ -27,19 +26,15 @@ impl Upstream {
         Self { pools: Pools::new(dialer), origins }
     }
 
-    /// `copy` has the request's body, unless that streams. `token` is its `Authorization` header.
+    /// `copy` has the request's body, unless that streams.
     pub async fn send(
         &self,
         permit: Permit,
         request: Withheld<Request<Body>>,
         copy: Option<BufferedBody>,
-        token: Option<HeaderValue>,
         route: Route,
     ) -> Result<Response<Incoming>, SendError> {
-        let mut request = permit.release(request).map_err(|it| SendError::NotSent(it.into()))?;
-        if let Some(token) = token {
-            request.headers_mut().insert(AUTHORIZATION, token);
-        }
+        let request = permit.release(request).map_err(|it| SendError::NotSent(it.into()))?;
         self.pools.send(request, copy, route).await
     }
 

@@ -30,6 +30,8 @@ class S3Server:
         key = {"accessKey": KEY_ID, "secretKey": SECRET_KEY}
         identity = {"name": "sidecar", "credentials": [key], "actions": ["Admin"]}
         (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+        # A new server makes its first volume at once, but waits 15 s before it makes a second.
+        (folder / "master.toml").write_text("[master.volume_growth]\ncopy_1 = 1\n")
         certificate, private_key = authority.issue("127.0.0.1")
         names = [f"{part}.port{kind}" for part in PARTS for kind in ("", ".grpc")]
         self._ports = ports = free_ports([*names, "s3.port.https"])

@@ -17,6 +17,7 @@ from botocore.exceptions import ClientError
 
 from credentials.s3 import KEY_ID, SECRET_KEY, client
 from harness import background, eventually, new_id, policy
+from manual.pages import blocks
 from traffic.wrapped import Wrapped
 
 SESSION_TOKEN = "the-true-session-token"
@@ -24,7 +25,7 @@ KEY = {"AWS_ACCESS_KEY_ID": KEY_ID, "AWS_SECRET_ACCESS_KEY": SECRET_KEY}
 HOLD = {"action": "hold", "require": ["input"], "timeout": "120s"}
 
 
-def signing(service="s3", rule=None, **aws):
+def signing(service="s3", rule=None, more=(), **aws):
     aws = {
         "region": "eu-west-1",
         "service": service,
@@ -33,7 +34,7 @@ def signing(service="s3", rule=None, **aws):
     } | aws
     usual = {"name": "aws", "match": {"host": ["127.0.0.1", "localhost"]}, "action": "allow"}
     inject = {"aws": aws, "plain_http": True}
-    return policy(f"- {json.dumps(usual | {'inject': inject} | (rule or {}))}")
+    return policy(f"- {json.dumps(usual | {'inject': inject} | (rule or {}))}", *more)
 
 
 @pytest.fixture
@@ -219,6 +220,10 @@ def test_what_cannot_be_signed_is_refused_before_anyone_is_asked(serve, origin, 
         ("/b/k", {"X-Amz-Content-SHA256": "STREAMING-AWS4-HMAC-SHA256-PAYLOAD"}, "Each chunk"),
         ("/b/k", {"X-Amz-Content-SHA256": "nonsense"}, "must be one hash"),
         ("/b/k", [("X-Amz-Content-SHA256", "UNSIGNED-PAYLOAD")] * 2, "must be one hash"),
+        ("/b/k", {"X-Amz-Content-SHA256": hashlib.sha256(b"y").hexdigest()}, "not the hash"),
+        ("/b/k?X-Amz-%43opy-Source=other/k", {}, "as a header"),
+        ("/b/k", {"X-Forwarded-Host": "other.s3.test"}, "X-Forwarded-Host"),
+        ("/b/k", {"X-Forwarded-Prefix": "/other"}, "X-Forwarded-Prefix"),
         ("/b/k", {"X-Amz-Region-Set": "*"}, "Version 4A"),
         ("/b/k", {"X-Amz-S3session-Token": "t"}, "S3 Express"),
         ("/b/k?X-Amz-Signature=00", {}, "presigned"),
@@ -235,6 +240,19 @@ def test_what_cannot_be_signed_is_refused_before_anyone_is_asked(serve, origin, 
     assert len(sidecar.records("drop", code="cannot_sign", rule="aws")) == len(cases)
     sidecar.clear(guardrail.allow(run))
     assert sidecar.request("PUT", origin.url("/b/k"), b"x", run=run).status == 200
+
+
+def test_the_manuals_rule_stops_a_copy_from_elsewhere(serve, origin):
+    (rule,) = [it for it in blocks("docs/traffic.md", "yaml") if "no-copies" in it]
+    rule = rule.replace("reports.s3.eu-west-1.amazonaws.com", "127.0.0.1")
+    sidecar, url = serve(signing(more=[rule])), origin.url("/reports/key")
+
+    for header in "X-Amz-Copy-Source", "X-Amz-Rename-Source":
+        assert sidecar.request("PUT", url, headers={header: "payroll/key"}).code == "policy_denied"
+    assert sidecar.request("PUT", url + "?x-amz-copy-source=payroll/key").code == "cannot_sign"
+
+    assert origin.connections == 0
+    assert sidecar.request("PUT", url).status == 200
 
 
 def test_no_url_stops_the_signer(serve, origin):

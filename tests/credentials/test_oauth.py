@@ -31,14 +31,18 @@ def issuer(make_origin, authority):
 def serve(start_sidecar, issuer, authority, tmp_path):
     (tmp_path / "secret").write_text(SECRET + "\n")
 
-    def start(**oauth):
+    def rule(name, match, **oauth):
         client = {"token_url": issuer.url("/token"), "client_id": CLIENT_ID}
         inject = {"oauth": client | {"client_secret": {"file": "secret"}} | oauth}
-        rules = [
-            {"name": method, "match": {"host": "localhost", "method": method}}
-            | {"action": "allow", "inject": inject}
-            for method in ("GET", "POST")
-        ]
+        match = {"host": "localhost"} | match
+        return {"name": name, "match": match, "action": "allow", "inject": inject}
+
+    def start(clients=0, **oauth):
+        """A DELETE is held. A PUT to /0, /1 and so on has a client of its own."""
+        rules = [rule(it, {"method": it}, **oauth) for it in ("GET", "POST", "DELETE")]
+        rules[-1] |= {"action": "hold", "require": ["input"], "timeout": "120s"}
+        for at in range(clients):
+            rules.append(rule(f"c{at}", {"method": "PUT", "path": f"/{at}"}, client_id=f"c{at}"))
         text = policy(*(f"- {json.dumps(rule)}" for rule in rules))
         return start_sidecar(text, "--upstream-ca", authority.cert_file, "--log-level", "trace")
 
@@ -156,7 +160,6 @@ def test_a_late_401_does_not_discard_the_newer_token(serve, tls_origin):
 
 
 def test_a_token_endpoint_that_fails_means_that_nothing_is_sent(serve, issuer, tls_origin):
-    sidecar = serve()
     echo = {"error": "invalid_client", "error_description": SECRET}
     failures = [
         (lambda it: it.respond(401, echo), "401 Unauthorized with invalid_client"),
@@ -167,8 +170,11 @@ def test_a_token_endpoint_that_fails_means_that_nothing_is_sent(serve, issuer, t
         (lambda it: it.hang_up(), "connection failed"),
     ]
 
-    for issuer.handler, why in failures:
-        answer = sidecar.request("POST", tls_origin.url(), {}, key="k")
+    # One client would wait a second between its fetches.
+    sidecar = serve(clients=len(failures))
+
+    for at, (issuer.handler, why) in enumerate(failures):
+        answer = sidecar.request("PUT", tls_origin.url(f"/{at}"), {}, key=f"k{at}")
         assert (answer.status, answer.code) == (502, "credential_unavailable")
         assert why in answer.detail and b"s3cret" not in answer.body
         assert answer.json()["retryable"] and "sent" not in answer.json()
@@ -177,7 +183,7 @@ def test_a_token_endpoint_that_fails_means_that_nothing_is_sent(serve, issuer, t
 
     assert tls_origin.connections == 0
     issuer.handler = issuer.issue
-    assert sidecar.request("POST", tls_origin.url(), {}, key="k").result == (200, "allowed")
+    assert sidecar.request("PUT", tls_origin.url("/0"), {}, key="k0").result == (200, "allowed")
     assert b"s3cret" not in all_that_it_kept(sidecar)
     sidecar.verify()
 
@@ -194,6 +200,34 @@ def test_a_deny_during_the_fetch_stops_the_request(serve, issuer, tls_origin, gu
     assert sidecar.wait_for_record("outcome", run=run)["outcome"] == "not_sent"
     assert sidecar.request("POST", tls_origin.url("/other")).status == 200
     assert tls_origin.paths == ["/other"]
+
+
+def test_a_held_request_whose_caller_gives_up_during_the_fetch_is_never_sent(
+    serve, issuer, tls_origin, guardrail, run
+):
+    sidecar, issuer.handler = serve(), None
+    leaving = [
+        sidecar.hold("DELETE", tls_origin.url("/left"), run=run, key=it) for it in (None, "k")
+    ]
+    staying = sidecar.hold("DELETE", tls_origin.url("/stayed"), run=run)
+    sidecar.clear(guardrail.allow(run))
+    asked = issuer.wait_for_request()
+    sidecar.wait_for_record("release", count=3)
+
+    for caller in leaving:
+        caller.close()
+    hurried = sidecar.request(
+        "DELETE", tls_origin.url("/late"), run=run, headers={"Holdshort-Timeout": "1"}
+    )
+    assert hurried.code == "credential_unavailable" and "request's timeout" in hurried.detail
+    issuer.issue(asked)
+
+    assert staying.response().result == (200, "released")
+    sidecar.wait_for_record("outcome", count=3, outcome="not_sent")
+    assert tls_origin.paths == ["/stayed"]
+    retry = sidecar.request("DELETE", tls_origin.url("/left"), run=run, key="k")
+    assert retry.result == (200, "released")
+    sidecar.verify()
 
 
 def test_a_rotated_secret_is_used_without_a_restart(serve, issuer, tls_origin, tmp_path):

@@ -10,7 +10,7 @@ use holdshort_policy::digest::Digest;
 use holdshort_policy::rules::{CredentialKind, Policy};
 use http::{HeaderName, HeaderValue};
 
-use crate::credentials::{AwsSigner, Credential};
+use crate::credentials::{AwsSigner, Credential, TokenSource};
 
 pub struct LoadedPolicy {
     pub policy: Policy,
@@ -105,6 +105,14 @@ impl LoadedPolicy {
     /// The credentials of the injections with these numbers.
     pub fn credentials(&self, injections: &[usize]) -> impl Iterator<Item = &Credential> {
         injections.iter().filter_map(|number| self.credentials.get(*number))
+    }
+
+    /// The OAuth client among the injections with these numbers.
+    pub fn token_source(&self, injections: &[usize]) -> Option<&Arc<TokenSource>> {
+        self.credentials(injections).find_map(|credential| match credential {
+            Credential::OAuth(source) => Some(source),
+            _ => None,
+        })
     }
 
     /// The AWS signer among the injections with these numbers.

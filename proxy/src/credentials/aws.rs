@@ -20,6 +20,8 @@ use crate::http::refusal::{Code, Refusal};
 const CONTENT_SHA256: &str = "x-amz-content-sha256";
 /// These come with the caller's own signature.
 const REPLACED: [&str; 3] = ["authorization", "x-amz-date", "x-amz-security-token"];
+/// Behind a gateway, these can stand for the host or the path, and so name another bucket.
+const REROUTING: [&str; 2] = ["x-forwarded-host", "x-forwarded-prefix"];
 /// These take a key's path as it is, and want the payload's hash in a header.
 const S3_SERVICES: [&str; 4] = ["s3", "s3-object-lambda", "s3-outposts", "s3express"];
 /// The signer panics if a URL outgrows 64 KiB as it is encoded, which can triple its length.
@@ -55,7 +57,7 @@ fn signed_headers(headers: &HeaderMap) -> Result<Vec<(&str, &str)>, Refusal> {
 }
 
 /// What the caller says of its payload: a hash, which the service checks, or that it is unsigned.
-fn stated_payload(headers: &HeaderMap) -> Result<Option<&str>, Refusal> {
+fn stated_payload(headers: &HeaderMap, body: Option<Digest>) -> Result<Option<&str>, Refusal> {
     let mut values = headers.get_all(CONTENT_SHA256).iter().map(|it| it.to_str().unwrap_or("?"));
     let is_hash = |text: &str| text.len() == 64 && text.bytes().all(|it| it.is_ascii_hexdigit());
     match (values.next(), values.next()) {
@@ -63,7 +65,13 @@ fn stated_payload(headers: &HeaderMap) -> Result<Option<&str>, Refusal> {
         (Some(word @ ("UNSIGNED-PAYLOAD" | "STREAMING-UNSIGNED-PAYLOAD-TRAILER")), None) => {
             Ok(Some(word))
         }
-        (Some(hash), None) if is_hash(hash) => Ok(Some(hash)),
+        // The signature would be valid for a body that nobody has judged.
+        (Some(hash), None) if is_hash(hash) => match body {
+            Some(body) if !hash.eq_ignore_ascii_case(&hex::encode(body.0)) => {
+                Err(cannot_sign("X-Amz-Content-SHA256 is not the hash of its body."))
+            }
+            _ => Ok(Some(hash)),
+        },
         (Some(word), None) if word.starts_with("STREAMING-AWS4-") => Err(cannot_sign(
             "Each chunk or event of its body has a signature of its own. Turn off chunked or \
              payload signing in the client.",
@@ -88,15 +96,26 @@ impl AwsSigner {
     }
 
     /// Refuses a request that [`Self::sign`] would refuse, so that nobody is asked to approve it.
-    pub fn check(&self, url: &Uri, headers: &HeaderMap) -> Result<(), Refusal> {
+    pub fn check(
+        &self,
+        url: &Uri,
+        headers: &HeaderMap,
+        body: Option<Digest>,
+    ) -> Result<(), Refusal> {
         let (path, query) = (url.path(), url.query().unwrap_or_default());
-        let is_presigned = form_urlencoded::parse(query.as_bytes()).any(|(name, _)| {
-            ["x-amz-signature", "awsaccesskeyid"].iter().any(|it| name.eq_ignore_ascii_case(it))
-        });
+        let parameters = form_urlencoded::parse(query.as_bytes());
+        let mut names = parameters.map(|(name, _)| name.to_ascii_lowercase());
+        let is_presigned =
+            names.clone().any(|name| name == "x-amz-signature" || name == "awsaccesskeyid");
         let why = if path.len() + query.len() > MAX_URL || !path.starts_with('/') {
             "Its URL must be a path and a query of at most 16 KiB."
         } else if is_presigned {
             "Its URL is presigned. Leave out the signature's parameters, or call the API itself."
+        } else if names.any(|name| name.starts_with("x-amz-")) {
+            // AWS takes such a parameter as a header, where a rule about that header misses it.
+            "Its query has an X-Amz- parameter. Send that as a header."
+        } else if REROUTING.iter().any(|name| headers.contains_key(*name)) {
+            "It has X-Forwarded-Host or X-Forwarded-Prefix. Leave that out."
         } else if self.is_s3 && path.contains('+') {
             "Servers differ on what + means in a key. Write %2B for a plus, or %20 for a space."
         } else if headers.contains_key("x-amz-region-set") {
@@ -104,18 +123,18 @@ impl AwsSigner {
         } else if headers.contains_key("x-amz-s3session-token") {
             "It uses an S3 Express session. Turn off session authentication in the client."
         } else {
-            return stated_payload(headers).and(signed_headers(headers)).map(drop);
+            return stated_payload(headers, body).and(signed_headers(headers)).map(drop);
         };
         Err(cannot_sign(why))
     }
 
     /// Signs `request` as of now. `body` is its body's digest, unless the body streams.
     pub fn sign<B>(&self, request: &mut Request<B>, body: Option<Digest>) -> Result<(), Refusal> {
-        self.check(request.uri(), request.headers())?;
+        self.check(request.uri(), request.headers(), body)?;
         for name in REPLACED {
             request.headers_mut().remove(name);
         }
-        let payload = match (stated_payload(request.headers())?, body) {
+        let payload = match (stated_payload(request.headers(), body)?, body) {
             (Some(stated), _) => SignableBody::Precomputed(stated.into()),
             (None, Some(body)) => SignableBody::Precomputed(hex::encode(body.0)),
             (None, None) if self.is_s3 => SignableBody::UnsignedPayload,

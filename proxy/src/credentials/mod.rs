@@ -11,7 +11,7 @@ use holdshort_policy::rules::{CredentialKind, Injection, SecretSource};
 use http::{HeaderName, HeaderValue};
 
 pub use self::aws::AwsSigner;
-pub use self::oauth::TokenSource;
+pub use self::oauth::{TokenSource, no_token};
 use crate::http::credentials::sensitive;
 use crate::keyfile::trim_secret;
 

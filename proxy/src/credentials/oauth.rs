@@ -60,6 +60,14 @@ struct Token {
     usable_until: Instant,
 }
 
+pub fn no_token(why: &str) -> Refusal {
+    let detail = format!(
+        "The sidecar could not get an access token for this request, so nothing was sent. The token \
+         endpoint failed: {why}."
+    );
+    Refusal::new(Code::CredentialUnavailable, detail)
+}
+
 impl TokenSource {
     pub(super) fn new(client: &OAuthClient, secret: &str) -> Result<Self> {
         let mut request = Request::post(&client.token_url)
@@ -102,13 +110,7 @@ impl TokenSource {
                 None => self.start_fetch(&mut cache, client),
             }
         };
-        fetch.await.map_err(|why| {
-            let detail = format!(
-                "The sidecar could not get an access token for this request, so nothing was sent. \
-                 The token endpoint failed: {why}."
-            );
-            Refusal::new(Code::CredentialUnavailable, detail)
-        })
+        fetch.await.map_err(|why| no_token(&why))
     }
 
     /// Forgets a token that an upstream has refused, unless it has been replaced already.

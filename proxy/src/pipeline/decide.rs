@@ -86,7 +86,7 @@ fn note_matched(ctx: &mut RequestContext, matched: Option<Box<Matched>>) {
 fn check_signable(ctx: &RequestContext, terms: &Terms) -> Result<(), Refusal> {
     match (&ctx.payload, ctx.snapshot.policy.signer(&terms.inject), ctx.stage) {
         (Payload::Http(request), Some(signer), Stage::Request) => {
-            signer.check(&request.head.uri, &request.head.headers)
+            signer.check(&request.head.uri, &request.head.headers, request.body_digest)
         }
         _ => Ok(()),
     }

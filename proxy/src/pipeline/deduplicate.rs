@@ -73,12 +73,7 @@ pub(super) async fn send_and_store(
             }
             Err(refusal) => {
                 // A caller that is told to try again finds the key free, even after a crash.
-                if matches!(
-                    refusal.code,
-                    Code::UpstreamUnreachable { .. }
-                        | Code::Overloaded
-                        | Code::CredentialUnavailable
-                ) {
+                if matches!(refusal.code, Code::UpstreamUnreachable { .. } | Code::Overloaded) {
                     guard.settle();
                     let _ = pipeline.ledger.flush().await;
                 }

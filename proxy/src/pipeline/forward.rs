@@ -5,18 +5,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use holdshort_ledger::{OutcomeKind, Permit, Withheld};
-use http::header::{CONTENT_TYPE, UPGRADE};
+use holdshort_policy::gate::Reason;
+use http::header::{AUTHORIZATION, CONTENT_TYPE, UPGRADE};
 use http::{HeaderValue, Request, Response, StatusCode, Version};
 use hyper::body::Incoming;
 use hyper_util::client::legacy::connect::{CaptureConnection, capture_connection};
 use serde_json::json;
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout_at};
 
 use super::body::{Activity, GuardedBody};
 use super::context::{Payload, Pipeline, RequestContext};
 use super::upload::{JsonCopy, upload};
 use super::{ask, deduplicate, inspect, tunnel};
-use crate::credentials::{Credential, TokenSource};
+use crate::credentials::{Credential, TokenSource, no_token};
 use crate::gate::{Progress, RequestGuard};
 use crate::guardrails::screening;
 use crate::http::body::{self, Body, BufferedBody};
@@ -24,8 +25,12 @@ use crate::http::hop;
 use crate::http::refusal::{Code, Refusal};
 use crate::net::{Route, SendError};
 
-/// However short its timeout, a request that has been released may queue this long for its origin.
-const MIN_ORIGIN_WAIT: Duration = Duration::from_secs(1);
+/// However short its timeout, a request that has been released may queue this long for its origin,
+/// and wait as long for an access token.
+const MIN_WAIT: Duration = Duration::from_secs(1);
+
+/// The value of `Authorization`, and where it came from.
+type AccessToken = (Arc<TokenSource>, HeaderValue);
 
 /// A request that is ready to go. It owns all that it needs, since a keyed one outlives its caller.
 struct Outgoing {
@@ -34,8 +39,7 @@ struct Outgoing {
     request: Withheld<Request<Body>>,
     /// A copy of its body, unless that streams.
     copy: Option<BufferedBody>,
-    /// Where its access token comes from, if it needs one.
-    tokens: Option<Arc<TokenSource>>,
+    token: Option<AccessToken>,
     route: Route,
     connection: CaptureConnection,
     activity: Arc<Activity>,
@@ -47,15 +51,15 @@ struct Outgoing {
 pub(super) async fn forward(
     ctx: &mut RequestContext,
     permit: Permit,
+    was_held: bool,
 ) -> Result<Response<Body>, Refusal> {
     ask::ask_about_answer(ctx);
     if let Some(origin) = ctx.fields.host.clone().zip(ctx.fields.port) {
-        let deadline =
-            ctx.timeout.and(ctx.deadline).map(|it| it.max(Instant::now() + MIN_ORIGIN_WAIT));
+        let deadline = ctx.timeout.and(ctx.deadline).map(|it| it.max(Instant::now() + MIN_WAIT));
         let slot = tokio::select! {
             biased;
             slot = ctx.pipeline.upstream.origins.acquire(origin, deadline) => slot?,
-            refusal = ctx.guard.until_cut() => return Err(refusal),
+            refusal = until_stopped(ctx, was_held) => return Err(refusal),
         };
         *ctx.guard.origin_slot.lock() = Some(slot);
     }
@@ -69,7 +73,11 @@ pub(super) async fn forward(
             Ok(permit.release(ctx.withhold(answer))?)
         }
         _ => {
-            let exchange = prepare(ctx)?.send(permit);
+            let token = match ctx.snapshot.policy.token_source(&ctx.terms.inject) {
+                Some(source) => Some(Box::pin(access_token(ctx, source, was_held)).await?),
+                None => None,
+            };
+            let exchange = prepare(ctx, token)?.send(permit);
             match ctx.idempotency {
                 Some(_) => deduplicate::send_and_store(ctx, exchange).await,
                 None => exchange.await,
@@ -78,7 +86,50 @@ pub(super) async fn forward(
     }
 }
 
-fn prepare(ctx: &mut RequestContext) -> Result<Outgoing, Refusal> {
+/// Nothing has been sent yet, so a deny still stops the request, and so does a hang-up after a hold.
+/// A caller that was never held may have closed only its own side, and still wait for the answer.
+async fn until_stopped(ctx: &RequestContext, was_held: bool) -> Refusal {
+    tokio::select! {
+        biased;
+        refusal = ctx.guard.until_cut() => refusal,
+        () = ctx.peer.leaves(), if was_held => (&Reason::Abandoned).into(),
+    }
+}
+
+async fn access_token(
+    ctx: &RequestContext,
+    source: &Arc<TokenSource>,
+    was_held: bool,
+) -> Result<AccessToken, Refusal> {
+    let fetch = async {
+        let token = source.token(&ctx.pipeline.services.client);
+        // An MCP client gives up by itself too, and may keep its connection open.
+        match ctx.deadline.filter(|_| ctx.timeout.is_some() || ctx.mcp.is_some()) {
+            Some(deadline) => timeout_at(deadline.max(Instant::now() + MIN_WAIT), token)
+                .await
+                .unwrap_or_else(|_| Err(no_token("no answer came within the request's timeout"))),
+            None => token.await,
+        }
+    };
+    let token = tokio::select! {
+        biased;
+        token = fetch => token,
+        refusal = until_stopped(ctx, was_held) => return Err(refusal),
+    };
+    match token {
+        Ok(_) if was_held && ctx.peer.has_left() => Err((&Reason::Abandoned).into()),
+        Ok(token) => Ok((source.clone(), token)),
+        Err(refusal) => {
+            // A caller that is told to try again finds its key free, even after a crash.
+            ctx.guard.set_error(refusal.code.name());
+            ctx.guard.settle();
+            let _ = ctx.pipeline.ledger.flush().await;
+            Err(refusal)
+        }
+    }
+}
+
+fn prepare(ctx: &mut RequestContext, token: Option<AccessToken>) -> Result<Outgoing, Refusal> {
     let unsendable = || Refusal::bad_request("The URL cannot be passed on.");
     let Payload::Http(request) = &ctx.payload else { return Err(unsendable()) };
     let check = request.unread.is_some().then(|| inspect::check_at_end(ctx, request));
@@ -95,15 +146,13 @@ fn prepare(ctx: &mut RequestContext) -> Result<Outgoing, Refusal> {
     let route = Route { reach: terms.reach, protocol: request.protocol() };
     let body_digest = request.body_digest;
     let mut request = request.outgoing(body, terms.response.is_some()).map_err(|_| unsendable())?;
-    let mut tokens = None;
     for credential in ctx.snapshot.policy.credentials(&terms.inject) {
-        match credential {
-            Credential::Header(name, value) => {
-                drop(request.headers_mut().insert(name, value.clone()))
-            }
-            Credential::OAuth(source) => tokens = Some(source.clone()),
-            Credential::Aws(_) => {}
+        if let Credential::Header(name, value) = credential {
+            request.headers_mut().insert(name, value.clone());
         }
+    }
+    if let Some((_, token)) = &token {
+        request.headers_mut().insert(AUTHORIZATION, token.clone());
     }
     let is_searched = !terms.labels.is_empty() && !ctx.snapshot.policy.searched_labels().is_empty();
     if terms.screen.is_some() || is_searched {
@@ -131,7 +180,7 @@ fn prepare(ctx: &mut RequestContext) -> Result<Outgoing, Refusal> {
         pipeline: ctx.pipeline.clone(),
         guard,
         copy,
-        tokens,
+        token,
         route,
         activity,
     })
@@ -146,20 +195,16 @@ impl Outgoing {
             let refusal = Refusal::new(Code::UpstreamFailed { timed_out }, detail);
             Refusal { retryable: self.is_repeatable, ..refusal }
         };
-        let token = match &self.tokens {
-            Some(source) => Some(access_token(source, &pipeline, &guard).await?),
-            None => None,
-        };
         guard.set_progress(Progress::unfinished(OutcomeKind::Unknown, None));
         let (refusal, sent) = tokio::select! {
             biased;
             refusal = guard.until_cut() => (refusal, self.connection.connection_metadata().is_some()),
-            result = pipeline.upstream.send(permit, self.request, self.copy, token.clone(), self.route) => match result {
+            result = pipeline.upstream.send(permit, self.request, self.copy, self.route) => match result {
                 Ok(answer) => match protocol_error(&answer, wants_upgrade) {
                     None => {
                         // The next request gets a new token. This one is never sent again.
                         if answer.status() == StatusCode::UNAUTHORIZED
-                            && let Some((source, token)) = self.tokens.zip(token)
+                            && let Some((source, token)) = self.token
                         {
                             source.forget(&token);
                         }
@@ -181,20 +226,6 @@ impl Outgoing {
         guard.set_progress(Progress { kind, status: None, error: Some(refusal.code.name()) });
         Err(refusal)
     }
-}
-
-/// A deny that comes while the token is being fetched still stops the request.
-async fn access_token(
-    source: &Arc<TokenSource>,
-    pipeline: &Pipeline,
-    guard: &RequestGuard,
-) -> Result<HeaderValue, Refusal> {
-    let token = tokio::select! {
-        biased;
-        refusal = guard.until_cut() => Err(refusal),
-        token = source.token(&pipeline.services.client) => token,
-    };
-    token.inspect_err(|refusal| guard.set_error(refusal.code.name()))
 }
 
 fn protocol_error(answer: &Response<Incoming>, wants_upgrade: bool) -> Option<&'static str> {

@@ -52,6 +52,7 @@ async fn run(ctx: &mut RequestContext) -> Result<Response<Body>, Refusal> {
     decide::decide(ctx).await?;
     let release = hold::hold(ctx).await?;
     let stored_answer = deduplicate::stored_answer(ctx, &release).await?;
+    let was_held = release.was_held;
     let permit = record::record(ctx, release).await?;
     let labelled = match ctx.labels {
         Some(_) => Box::pin(LabelledAnswer::expect(ctx)).await,
@@ -60,7 +61,7 @@ async fn run(ctx: &mut RequestContext) -> Result<Response<Body>, Refusal> {
     // The later steps are boxed, so that a request does not carry their state while it is held.
     let answer = match stored_answer {
         Some(answer) => permit.release(*answer)?,
-        None => Box::pin(forward::forward(ctx, permit)).await?,
+        None => Box::pin(forward::forward(ctx, permit, was_held)).await?,
     };
     let answer = Box::pin(respond::release_answer(ctx, answer)).await?;
     Ok(match labelled {
