@@ -1,10 +1,11 @@
 """A support chat in which a manager approves large refunds. README.md says how to run it."""
 
+import logging
 from typing import Annotated, Any
 
 import agents
 import httpx
-from fastapi import FastAPI, Header, Query, Request
+from fastapi import FastAPI, Header, HTTPException, Query, Request
 from fastapi.responses import JSONResponse
 from openai import AsyncOpenAI
 from pydantic import BaseModel
@@ -14,7 +15,7 @@ import holdshort
 from holdshort.openai_agents import Runner
 
 # A real application takes the user from its own sign-in, and never from a header.
-User = Annotated[str, Header(alias="X-User")]
+User = Annotated[str, Header(alias="X-User", min_length=1)]
 
 
 class Message(BaseModel):
@@ -53,10 +54,12 @@ def create_app(url: str | None = None) -> FastAPI:
     # With `strict`, a missing proxy variable stops the turn, so no refund can bypass the policy.
     sidecar = holdshort.Sidecar(strict=True)
     histories: dict[tuple[str, str], list[Any]] = {}
+    askers: dict[str | None, str] = {}
 
     @app.post("/chats/{chat}")
     async def say(chat: str, message: Message, user: User) -> Reply:
         history = [*histories.get((user, chat), []), {"role": "user", "content": message.text}]
+        # A real application makes its own chat ids, so that no two users have the same session.
         config = agents.RunConfig(group_id=chat, tracing_disabled=True)
         with holdshort.Turn() as turn:
             try:
@@ -66,6 +69,7 @@ def create_app(url: str | None = None) -> FastAPI:
                 text, histories[user, chat] = result.final_output, result.to_input_list()
             except agents.InputGuardrailTripwireTriggered:
                 text = "I cannot help with that."
+        askers.update((each.question, user) for each in turn.pending)
         return Reply(
             text=text,
             waiting_for=[each.question for each in turn.pending],
@@ -74,13 +78,21 @@ def create_app(url: str | None = None) -> FastAPI:
         )
 
     @app.get("/approvals/{question}")
-    async def approval(question: str, wait: Annotated[float, Query(ge=0, le=60)] = 25) -> str:
+    async def approval(
+        question: str, user: User, wait: Annotated[float, Query(ge=0, le=60)] = 25
+    ) -> str:
         """The chat's page calls this to learn when to tell the customer of a verdict."""
+        # The sidecar tells anyone who has the id, so the application must check who asks.
+        if askers.get(question) != user:
+            raise HTTPException(404)
         return (await sidecar.await_approval(question, wait)).state
 
     @app.exception_handler(holdshort.HoldshortError)
     async def failed(_request: Request, error: holdshort.HoldshortError) -> JSONResponse:
-        is_unknown = isinstance(error, holdshort.Refused) and error.code == "not_found"
-        return JSONResponse({"detail": str(error)}, 404 if is_unknown else 503)
+        if isinstance(error, holdshort.Refused) and error.code == "not_found":
+            return JSONResponse({"detail": "Not Found"}, 404)
+        # The cause names internal addresses and settings, so the customer does not see it.
+        logging.getLogger(__name__).error("%s", error)
+        return JSONResponse({"detail": "The chat is not available."}, 503)
 
     return app

@@ -19,7 +19,7 @@ rules:
     when: body.dollars > 100
     action: hold
     require: [manager]
-    timeout: 2s # Then the turn goes on, and the question stays open.
+    timeout: 1s # Then the turn goes on, and the question stays open.
 budgets:
   - name: refunded
     match: { host: 127.0.0.1, method: POST, path: /refunds }

@@ -18,7 +18,7 @@ rules:
     match: { host: 127.0.0.1, path: /pay }
     action: hold
     require: [manager]
-    timeout: 1s
+    timeout: 300ms
 """
 
 
@@ -37,6 +37,21 @@ async def test_the_user_and_the_session_survive_a_resume(world, go, saved):
 
     callers = [(each["user"], each["session"]) for each in world.clearances(verdict="start")]
     assert callers == [("ada", "chat")] * 3 + [("bob", "chat")]
+
+
+@each_way()
+async def test_a_context_that_users_share_does_not_change_whose_run_is_resumed(world, go):
+    tools, context = [http_tool(world.pay, needs_approval=True)], agents.RunContextWrapper(None)
+    payer = agent(world, "payer", call("pay"), tools=tools)
+    paused = await go(payer, user="ada", context=context, run_config={"group_id": "one"})
+    await go(agent(world, "talker"), user="bob", context=context, run_config={"group_id": "two"})
+
+    state = paused.to_state()
+    state.approve(*state.get_interruptions())
+    await go(payer, state)
+
+    callers = [(each["user"], each["session"]) for each in world.clearances(verdict="start")]
+    assert callers == [("ada", "one"), ("bob", "two"), ("ada", "one")]
 
 
 @pytest.mark.parametrize(("go", "asks_first"), [(plain, True), (streamed, False)])

@@ -11,13 +11,13 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.types import Command
 
 from experiments.provider import Provider, call
-from harness import background
-from holdshort import InvalidNotice, Refused, Run, Sidecar, Turn, verify_notice
+from harness import background, eventually
+from holdshort import InvalidNotice, Refused, Run, Sidecar, Turn, _outage, verify_notice
 from holdshort.langgraph import protect
 from holdshort.testing import start_holdshort  # noqa: F401
 
 from . import graphs
-from .frameworks import EACH, OnAgentsSdk, OnLangGraph, OnLangGraphSync, on, poster
+from .frameworks import EACH, OnAgentsSdk, OnLangGraph, OnLangGraphSync, on, poster, structured
 
 POLICY = """
 version: 1
@@ -66,13 +66,17 @@ def ask_for(world, amount):
 
 
 async def test_a_verdict_can_be_awaited_across_a_restart(world):
-    sidecar, first, second = Sidecar(retry_for=60), ask_for(world, 200), ask_for(world, 300)
+    first, second = ask_for(world, 200), ask_for(world, 300)
+    pending = await Sidecar().await_approval(first, 0.05)
+    assert (pending.state, pending.guardrails) == ("pending", ("manager",))
+    assert Sidecar().wait_for_approval(first, 0) == pending
+
+    # A worker that only waits has made no earlier call to the sidecar.
+    _outage.of.cache_clear()
+    sidecar = Sidecar(retry_for=60)
     blocked = background(sidecar.wait_for_approval, first)
     awaited = asyncio.create_task(sidecar.await_approval(second))
-    pending = await sidecar.await_approval(first, 0.2)
-    assert (pending.state, pending.guardrails) == ("pending", ("manager",))
-    assert sidecar.wait_for_approval(first, 0) == pending
-
+    await asyncio.to_thread(eventually, lambda: sidecar._outages.has_answered, "a first answer")
     world.sidecar.restart(crash=True)
     assert not (blocked.done() or awaited.done())
     world.sidecar.approve(first)
@@ -180,3 +184,24 @@ def test_a_plain_node_pauses_for_a_person(world):
 
     assert "__interrupt__" not in graph.invoke(Command(resume=True), config)
     assert paid(world) == [200]
+
+
+@pytest.mark.parametrize("takes_a_note", [True, False])
+def test_a_node_pauses_only_if_none_of_its_own_tools_has_gone_ahead(world, takes_a_note):
+    notes = []
+
+    def pay() -> None:
+        httpx.post(world.pay, json={"amount": 200})
+
+    def note() -> None:
+        notes.append("noted")
+
+    def node(_state):
+        for tool in structured([pay, note] if takes_a_note else [pay]):
+            tool.invoke({})
+
+    builder = StateGraph(MessagesState).add_node("node", node).add_edge(START, "node")
+    graph = protect(builder, [graphs.passes], interrupt=True, checkpointer=InMemorySaver())
+    state = graph.invoke(graphs.GO, {"configurable": {"thread_id": "chat"}})
+
+    assert ("__interrupt__" in state, notes) == ((False, ["noted"]) if takes_a_note else (True, []))

@@ -8,9 +8,13 @@ import time
 import httpx
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.errors import NodeError
 from langgraph.graph import END, START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode
-from pydantic_ai import Agent
+from pydantic_ai import Agent, DeferredToolRequests, ExternalToolset, ToolDefinition
+from pydantic_ai.capabilities import AbstractCapability
+from pydantic_ai.exceptions import SkipModelRequest
+from pydantic_ai.messages import ModelResponse, ToolCallPart
 from pydantic_ai.models.test import TestModel
 
 from experiments.provider import call, say
@@ -221,7 +225,8 @@ def test_a_node_that_is_not_early_and_an_edge_wait_and_belong_to_the_run(world, 
 
 
 @pytest.mark.parametrize("go", [graphs.invoke, graphs.ainvoke])
-def test_a_tool_that_a_node_invokes_itself_meets_the_rules(world, go):
+@pytest.mark.parametrize("config", [None, {"callbacks": []}], ids=["inherited", "own-callbacks"])
+def test_a_tool_that_a_node_invokes_itself_meets_the_rules(world, go, config):
     world.add_rules(TOOL_RULES)
     tips = []
 
@@ -232,16 +237,40 @@ def test_a_tool_that_a_node_invokes_itself_meets_the_rules(world, go):
 
     def node(_state):
         for amount in (5, 50):
-            tool.invoke({"amount": amount})
+            tool.invoke({"amount": amount}, config)
 
     async def async_node(_state):
         for amount in (5, 50):
-            await tool.ainvoke({"amount": amount})
+            await tool.ainvoke({"amount": amount}, config)
 
     graph = protect(one_node(node if go is graphs.invoke else async_node), [graphs.passes])
     with pytest.raises(Refused, match="Too much"):
         go(graph)
     assert tips == [5]
+    assert len(world.sidecar.records("allow", tool="tip")) == 1
+
+
+@pytest.mark.parametrize("is_default", [True, False])
+def test_an_error_handler_acts_only_in_a_cleared_run(world, is_default):
+    handled, verdicts = [], [False, True]
+
+    def broken(_state):
+        raise KeyError
+
+    def compensate(_state, error: NodeError):
+        handled.append(type(error.error))
+        httpx.post(world.pay)
+
+    builder = StateGraph(MessagesState).set_node_defaults(
+        error_handler=compensate if is_default else None
+    )
+    builder.add_node("only", broken, error_handler=None if is_default else compensate)
+    graph = protect(builder.add_edge(START, "only"), [lambda *_: verdicts.pop(0)])
+    with pytest.raises(GuardrailTripped):
+        graph.invoke(graphs.GO)
+    assert handled == []
+    graph.invoke(graphs.GO)
+    assert (handled, world.service.paths) == ([KeyError], ["/pay"])
 
 
 def test_a_tool_nodes_own_wrapper_runs_before_the_call_is_judged(world):
@@ -302,3 +331,49 @@ def test_a_pydantic_output_function_waits_for_the_verdict_in_a_sync_run(world, t
     with tripping(trips):
         assert background(agent.run_sync, "Go.").result().output == 200
     assert world.service.paths == ([] if trips else ["/pay"])
+
+
+async def test_a_cached_call_of_an_external_tool_is_not_handed_over_before_the_verdict(world):
+    class Cache(AbstractCapability):
+        async def before_model_request(self, ctx, request_context):
+            raise SkipModelRequest(ModelResponse([ToolCallPart("pay")]))
+
+    async def slow(_ctx):
+        await asyncio.sleep(OPPORTUNITY)
+        return False
+
+    agent = Agent(
+        TestModel(),
+        toolsets=[ExternalToolset([ToolDefinition(name="pay")])],
+        output_type=[str, DeferredToolRequests],
+        capabilities=[Cache(), HoldshortCapability([slow])],
+    )
+    with pytest.raises(GuardrailTripped):
+        await agent.run("Go.")
+
+
+async def test_a_pydantic_run_that_starts_while_another_streams_is_no_part_of_it(world):
+    def agent(name, **options):
+        return Agent(TestModel(), name=name, capabilities=[HoldshortCapability([])], **options)
+
+    async def brief():
+        return (await agent("hook").run("Go.")).output
+
+    async def check(text: str) -> str:
+        return (await agent("output").run("Go.")).output
+
+    first = agent("first", instructions=brief, output_type=check)
+    async with first.run_stream("Go.", user_id="ada", conversation_id="one") as stream:
+        await agent("nobody").run("Go.", conversation_id="two")
+        await agent("second").run("Go.", user_id="bob", conversation_id="three")
+        await stream.get_output()
+
+    starts = world.clearances(verdict="start")
+    callers = {(e["agent"], e.get("user"), e["session"], e.get("parent")) for e in starts}
+    assert callers == {
+        ("first", "ada", "one", None),
+        ("hook", "ada", "one", starts[0]["run"]),
+        ("output", "ada", "one", starts[0]["run"]),
+        ("nobody", None, "two", None),
+        ("second", "bob", "three", None),
+    }

@@ -1,6 +1,7 @@
 """An application learns a turn's run, refusals, questions and budgets without reading any text."""
 
 import asyncio
+import contextvars
 import pickle
 import uuid
 
@@ -77,6 +78,21 @@ async def test_turns_at_once_see_only_their_own_runs_and_sub_runs(world):
     assert vars(pickle.loads(pickle.dumps(wire))) == vars(wire)
     with pytest.raises(HoldshortError, match="No run has started"):
         Turn().budgets()
+
+
+def test_a_turn_covers_its_late_sub_runs_but_no_other_run_that_starts_after_it(world):
+    def refuse(path, **options):
+        with Run(**options):
+            httpx.post(world.service.url(path))
+
+    with Turn() as turn:
+        run = Run(user="ada")
+        # A worker that this turn happens to start keeps its context, and serves other users.
+        worker = contextvars.copy_context()
+    worker.run(refuse, "/other", user="bob")
+    refuse("/wire", parent=run)
+
+    assert [each.rule for each in turn.refusals] == ["no-wires"]
 
 
 def test_a_refusal_inside_an_mcp_result_counts_only_if_the_sidecar_made_it(world):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import itertools
 import json
 import math
 import time
@@ -53,9 +54,11 @@ def question_path(question: str) -> str:
 def polls(question: str, timeout: float | None) -> Iterator[tuple[str, float, bool]]:
     """Each long poll's path and timeout, and whether it is the last."""
     deadline = time.monotonic() + (math.inf if timeout is None else timeout)
-    while True:
-        wait = max(min(deadline - time.monotonic(), _POLL_SECONDS), 0)
-        yield f"{question_path(question)}?wait={wait:.3f}", wait + _control.TIMEOUT, wait == 0
+    # The first is answered at once, because only a sidecar that has answered is waited for.
+    for longest in itertools.chain([0], itertools.repeat(_POLL_SECONDS)):
+        left = max(deadline - time.monotonic(), 0)
+        wait = min(left, longest)
+        yield f"{question_path(question)}?wait={wait:.3f}", wait + _control.TIMEOUT, left == 0
 
 
 def read_approval(answer: Mapping[str, Any]) -> Approval:

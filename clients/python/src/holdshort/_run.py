@@ -20,7 +20,7 @@ from ._errors import HoldshortError, Refused, logger
 from ._renewal import renewals
 from ._scope import Scope
 from ._sidecar import Sidecar, default_sidecar
-from ._turn import open_turns
+from ._turn import Turn, open_turns
 
 #: What an application may use to name a user or a session. It is signed as text.
 Name = str | int | UUID
@@ -88,7 +88,9 @@ class Run:
         self._ready = self._open = self._cleared = self._denied = self._ended = False
         self._start_refusal: Refused | None = None
         self._token: Token[Scope | None] | None = None
-        self._turns = open_turns.get()
+        # A task keeps the turns in which it was made, although it may go on to serve other users.
+        turns = (turn for turn in open_turns.get() if not turn._is_over)
+        self._turns: set[Turn] = {*turns, *(parent._turns if parent else ())}
         for turn in self._turns:
             turn._run = turn._run or self
         _clients.install()

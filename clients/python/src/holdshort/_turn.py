@@ -27,6 +27,7 @@ class Turn:
     def __init__(self) -> None:
         self._run: Run | None = None
         self._refusals: deque[Refused] = deque(maxlen=_MAX_REFUSALS)
+        self._is_over = False
         self._token: Token[tuple[Turn, ...]] | None = None
 
     def __enter__(self) -> Turn:
@@ -36,6 +37,7 @@ class Turn:
         return self
 
     def __exit__(self, *_error: object) -> None:
+        self._is_over = True
         if self._token is not None:
             open_turns.reset(self._token)
 

@@ -40,6 +40,7 @@ class GuardrailRun(Run):
             session=guarded._session,
             sidecar=guarded._sidecar,
         )
+        self._turns = guarded._turns
         self._stage = "response"
         self._open = self._is_new = True
         self._clearing = threading.Lock()

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 from langchain_core.runnables import Runnable, RunnableConfig
-from langgraph._internal._runnable import RunnableCallable
+from langgraph._internal._runnable import RunnableCallable, coerce_to_runnable
 from langgraph.errors import GraphBubbleUp
 from langgraph.graph.state import CompiledStateGraph, StateGraph
 from langgraph.prebuilt import ToolNode
@@ -24,7 +24,7 @@ from .._graphs.tools import pause_for_people
 from .._run import Name
 from .._sidecar import Sidecar
 from .._verdict import Verdict
-from ._tools import NodeStreamBlocker, ToolAuthorizer, with_judged_calls
+from ._tools import NodeStreamBlocker, authorizing_tools, with_judged_calls
 
 
 def protect(
@@ -57,6 +57,11 @@ def protect(
         )
         for name, node in builder.nodes.items()
     }
+    if handler := builder._node_defaults.error_handler:
+        # It becomes a node only during `compile`, and a tripped guardrail is an error too.
+        step = coerce_to_runnable(handler, name="error_handler", trace=False)  # type: ignore[arg-type]
+        guarded = _guard(step, settings)
+        graph._node_defaults = dataclasses.replace(builder._node_defaults, error_handler=guarded)
     graph.branches = copy.copy(builder.branches)
     for source, branches in builder.branches.items():
         graph.branches[source] = {
@@ -118,8 +123,11 @@ def _running(
 ) -> Iterator[RunnableConfig]:
     """If a node fails because it was refused, raises the refusal instead of its client's error."""
     node = verdict.scope()
-    callbacks = NodeStreamBlocker(verdict), ToolAuthorizer(node)
-    with _scope.entered(node), as_first_callbacks(config, *callbacks) as watched:
+    with (
+        _scope.entered(node),
+        authorizing_tools(node) as authorizer,
+        as_first_callbacks(config, NodeStreamBlocker(verdict), authorizer) as watched,
+    ):
         try:
             yield watched
         except GraphBubbleUp:

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import copy
+from collections.abc import Iterator
+from contextvars import ContextVar
 from typing import Any
 
 from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.tracers.context import register_configure_hook
 from langgraph.prebuilt import ToolNode
 
 from .. import _scope, _tool_calls
@@ -56,6 +60,7 @@ class ToolAuthorizer(BaseCallbackHandler):
 
     def __init__(self, node: Scope) -> None:
         self._node = node
+        self._refusals_seen = 0
 
     def on_tool_start(self, serialized: Any, input_str: str, **details: Any) -> None:
         verdict, scope = self._node.verdict, _scope.current.get() or self._node
@@ -67,10 +72,30 @@ class ToolAuthorizer(BaseCallbackHandler):
         call = verdict.scope(serialized["name"], args, details.get("tool_call_id"))
         with _scope.entered(call):
             _tool_calls.authorize(call)
+        self._refusals_seen = len(self._node.pending)
 
-    def on_tool_end(self, output: Any, **details: Any) -> None:
-        if _scope.current.get() is self._node and not self._node.pending:
+    def _finish(self, _outcome: Any, **details: Any) -> None:
+        """A tool that left no question of its own went ahead, so its node cannot be repeated."""
+        seen, self._refusals_seen = self._refusals_seen, len(self._node.pending)
+        if _scope.current.get() is self._node and self._refusals_seen == seen:
             self._node.add_effect(self)
+
+    on_tool_end = on_tool_error = _finish  # type: ignore[assignment]
+
+
+# A tool that is given `callbacks` of its own inherits none from its node, but still gets this one.
+_authorizer: ContextVar[ToolAuthorizer | None] = ContextVar("holdshort_authorizer", default=None)
+register_configure_hook(_authorizer, inheritable=True)
+
+
+@contextlib.contextmanager
+def authorizing_tools(node: Scope) -> Iterator[ToolAuthorizer]:
+    authorizer = ToolAuthorizer(node)
+    token = _authorizer.set(authorizer)
+    try:
+        yield authorizer
+    finally:
+        _authorizer.reset(token)
 
 
 class NodeStreamBlocker(BaseCallbackHandler):

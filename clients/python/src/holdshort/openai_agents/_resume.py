@@ -6,24 +6,38 @@ from collections.abc import Iterator
 from typing import Any
 
 import wrapt
-from agents import Agent, HandoffCallItem, HandoffOutputItem, RunConfig, RunState
+from agents import (
+    Agent,
+    HandoffCallItem,
+    HandoffOutputItem,
+    RunConfig,
+    RunResult,
+    RunResultStreaming,
+    RunState,
+)
 
 from .._clients.tagging import Wrapped
 from .._run import Run
 from ._execution import Execution
 
-# The SDK copies a run's context into its state, with this attribute.
+# An attribute of a result and of its state. The run's context will not do, as users may share one.
 _CALLER = "_holdshort_caller"
 _MEMBER = "holdshort"
 
 
-def remember_caller(context: object, run: Run) -> None:
-    setattr(context, _CALLER, {"user": run._user, "session": run._session})
+def remember_caller(result: object, run: Run) -> None:
+    setattr(result, _CALLER, {"user": run._user, "session": run._session})
 
 
 def saved_caller(input: object) -> dict[str, Any]:
     """The user and the session of the run that `input` resumes, if it does."""
-    return getattr(input._context, _CALLER, {}) if isinstance(input, RunState) else {}
+    return getattr(input, _CALLER, {}) if isinstance(input, RunState) else {}
+
+
+def _to_state(wrapped: Wrapped, result: Any, args: Any, kwargs: Any) -> Any:
+    state = wrapped(*args, **kwargs)
+    setattr(state, _CALLER, getattr(result, _CALLER, {}))
+    return state
 
 
 def _to_json(wrapped: Wrapped, state: Any, args: Any, kwargs: Any) -> Any:
@@ -35,11 +49,13 @@ async def _from_json(wrapped: Wrapped, _class: object, args: Any, kwargs: Any) -
     state = await wrapped(*args, **kwargs)
     caller = (args[1] if len(args) > 1 else kwargs["state_json"]).get(_MEMBER)
     if isinstance(caller, dict):
-        setattr(state._context, _CALLER, dict(caller))
+        setattr(state, _CALLER, dict(caller))
     return state
 
 
 def install() -> None:
+    for result in (RunResult, RunResultStreaming):
+        wrapt.wrap_function_wrapper(result, "to_state", _to_state)
     wrapt.wrap_function_wrapper(RunState, "to_json", _to_json)
     wrapt.wrap_function_wrapper(RunState, "from_json", _from_json)
 

@@ -68,7 +68,7 @@ class _Call:
             _resume.prepare(self.execution, agent, input, config)
 
     def resumable(self, result: TResult) -> TResult:
-        _resume.remember_caller(result.context_wrapper, self.execution.first.run)
+        _resume.remember_caller(result, self.execution.first.run)
         return result
 
     def close(self, error: BaseException | None) -> Future[None]:

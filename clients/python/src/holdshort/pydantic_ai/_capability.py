@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import copy
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic_ai import ApprovalRequired, CallDeferred, RunContext, ToolFailed, ToolReturn
@@ -22,6 +23,21 @@ from .._verdict import Verdict, new_run
 
 #: Takes the run's context, and returns True to pass. Anything else trips it.
 Guardrail = Callable[[RunContext[Any]], bool | Awaitable[bool]]
+
+
+@dataclass(eq=False)
+class _RunScope(Scope):
+    """Pydantic AI also makes it current in the application's block of `run_stream` or `iter`."""
+
+    pydantic_run: str | None = None
+
+
+def _enclosing_scope(ctx: RunContext[Any]) -> Scope | None:
+    """Skips the runs that the application merely has open, which may be another user's."""
+    scope, enclosing = _scope.current.get(), {each.run_id for each in ctx._enclosing_runs}
+    while isinstance(scope, _RunScope) and scope.pydantic_run not in enclosing:
+        scope = scope.outer
+    return scope
 
 
 class HoldshortCapability(AbstractCapability[Any]):
@@ -62,6 +78,10 @@ class HoldshortCapability(AbstractCapability[Any]):
         return self._opened
 
     async def wrap_run(self, ctx: RunContext[Any], *, handler: Any) -> Any:
+        with _scope.entered(_enclosing_scope(ctx)):
+            return await self._run(ctx, handler)
+
+    async def _run(self, ctx: RunContext[Any], handler: Any) -> Any:
         run, parent = new_run(
             ctx.agent.name if ctx.agent else None,
             user=self._user(ctx) if self._user else ctx.user_id,
@@ -73,8 +93,11 @@ class HoldshortCapability(AbstractCapability[Any]):
         failure = None
         try:
             await run._aprepare()
-            with _scope.entered(Scope(run, verdict)):
-                return await handler()
+            with _scope.entered(_RunScope(run, verdict, pydantic_run=ctx.run_id)):
+                result = await handler()
+            # A cached call of an external tool reaches the application through no other hook.
+            await verdict.await_()
+            return result
         except BaseException as error:
             failure = error
             raise
@@ -92,7 +115,8 @@ class HoldshortCapability(AbstractCapability[Any]):
     ) -> Any:
         """An answer from a cache does not pass through the model, and must wait all the same."""
         await self._verdict.await_()
-        return await handler(output)
+        with _scope.entered(Scope(self._verdict.run, self._verdict)):
+            return await handler(output)
 
     async def wrap_tool_execute(
         self, ctx: RunContext[Any], *, call: ToolCallPart, tool_def: Any, args: Any, handler: Any
