@@ -1,6 +1,6 @@
 //! All that is known of one request. It is parsed once, and each step borrows it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -20,7 +20,6 @@ use super::FixedAgent;
 use super::mcp_state::{Cancellable, McpState};
 use super::redirect::Hop;
 use super::request::HttpRequest;
-use super::timeout::ShortenedRules;
 use crate::config::settings::Limits;
 use crate::gate::{GateHandle, RequestGuard, Snapshot};
 use crate::guardrails::screening::{DeliveredCall, DeliveredCalls, Window};
@@ -45,7 +44,8 @@ pub struct Pipeline {
     pub limits: Limits,
     pub budget: ByteBudget,
     pub breakers: Breakers,
-    pub shortened: ShortenedRules,
+    /// The rules whose shortened timeout has been logged.
+    pub shortened: Mutex<HashSet<Arc<str>>>,
     pub delivered: DeliveredCalls,
     pub mcp: Arc<McpState>,
     pub metrics: Arc<Metrics>,

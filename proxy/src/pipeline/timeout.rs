@@ -1,11 +1,9 @@
 //! How long a hold may last, and what is said when that is less than its rule's `timeout`.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use humantime::format_duration;
-use parking_lot::Mutex;
 use tokio::time::Instant;
 
 use super::context::RequestContext;
@@ -14,10 +12,6 @@ use crate::http::refusal::{Code, Refusal, ShortTimeout};
 /// MCP clients give up after five seconds, and some keep the connection open. A later release would
 /// run a call that the agent believes has failed.
 const MCP_TIMEOUT: Duration = Duration::from_secs(4);
-
-/// The rules whose shortened timeout has been logged.
-#[derive(Default)]
-pub struct ShortenedRules(Mutex<HashSet<Arc<str>>>);
 
 /// The shortest of the rule's timeout and the caller's.
 pub(super) fn of_hold(ctx: &RequestContext) -> Option<Duration> {
@@ -60,7 +54,7 @@ impl<'a> Shortened<'a> {
 /// Logs it once for each rule, as soon as a request is held for less time than the rule says.
 pub(super) fn warn_if_shortened(ctx: &RequestContext) {
     if let Some(shortened) = Shortened::of(ctx)
-        && ctx.pipeline.shortened.0.lock().insert(shortened.rule.clone())
+        && ctx.pipeline.shortened.lock().insert(shortened.rule.clone())
     {
         let rule = &**shortened.rule;
         tracing::warn!(rule, "a rule's timeout is shortened. {}", shortened.describe());

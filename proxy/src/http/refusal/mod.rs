@@ -1,5 +1,6 @@
 //! Refusals, and the one place where a refusal becomes a response.
 
+mod advice;
 mod code;
 mod next;
 mod reasons;

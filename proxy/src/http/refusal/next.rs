@@ -1,4 +1,4 @@
-//! What a caller should do after a refusal, as a value and as the sentence that a model reads.
+//! What a caller should do after each kind of refusal, and how long it should wait.
 
 use std::num::NonZeroU32;
 use std::time::Duration;
@@ -6,7 +6,7 @@ use std::time::Duration;
 use humantime::format_duration;
 use serde::Serialize;
 
-use super::{Code, Refusal};
+use super::code::Code;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -75,49 +75,4 @@ pub fn whole_seconds(duration: Duration) -> NonZeroU32 {
 
 pub(super) fn in_words(seconds: NonZeroU32) -> String {
     format_duration(Duration::from_secs(seconds.get().into())).to_string()
-}
-
-impl Refusal {
-    pub fn next(&self) -> Next {
-        match self.code.next() {
-            _ if self.retryable => Next::Wait,
-            Next::Wait if self.sent => Next::AskUser,
-            Next::Wait => Next::Stop,
-            next => next,
-        }
-    }
-
-    fn advice(&self) -> String {
-        match (self.next(), self.code, self.retry_after) {
-            (Next::Wait, Code::ApprovalPending, _) => {
-                "Wait for the approval, and then send exactly the same request again.".into()
-            }
-            (Next::Wait, _, Some(time)) => {
-                format!("Wait {}, and then send the same request again.", in_words(time))
-            }
-            (Next::Wait, _, None) => "Wait a little, and then send the same request again.".into(),
-            (Next::AskUser, Code::BudgetExceeded, _) => {
-                "Ask the user how to go on, and do not send it again now.".into()
-            }
-            (Next::AskUser, ..) => {
-                "Ask the user to check what happened, and do not send it again.".into()
-            }
-            (Next::Stop, Code::GuardrailDenied | Code::Halted | Code::RunEnded, _) => {
-                "Stop, and do not try it again or by another route.".into()
-            }
-            (Next::Stop, ..) => "Stop, and do not try it again unchanged.".into(),
-        }
-    }
-
-    /// What happened, and then what to do. This is the only place where a retry is invited.
-    pub fn message(&self) -> String {
-        let detail = self.detail.trim_end();
-        // It may end with a reason that a guardrail or an operator typed.
-        let stop = if detail.ends_with(['.', '!', '?']) { "" } else { "." };
-        let original = match self.original_sent {
-            true => " An earlier request with this idempotency key was sent.",
-            false => "",
-        };
-        format!("{detail}{stop}{original} {}", self.advice())
-    }
 }
