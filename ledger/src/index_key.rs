@@ -14,7 +14,13 @@ const RECEIPT_TERM_DIGITS: usize = 10;
 /// Makes a receipt id: 48 bits of time, then 128 that cannot be guessed. Receipts of the same
 /// moment share a term, so a group adds one row to the index for all of them.
 pub fn new_receipt(now: Timestamp) -> Arc<str> {
-    format!("{:012x}{:032x}", now.0, rand::random::<u128>()).into()
+    let [_, _, time @ ..] = now.0.to_be_bytes();
+    let mut digits = [0; 44];
+    let (start, rest) = digits.split_at_mut(12);
+    // Neither can fail, because there are two digits for each byte.
+    let _ = hex::encode_to_slice(time, start);
+    let _ = hex::encode_to_slice(rand::random::<[u8; 16]>(), rest);
+    String::from_utf8_lossy(&digits).into()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +37,14 @@ pub enum IndexKey<'a> {
 }
 
 impl IndexKey<'_> {
+    /// A key with the same term, which is the same for all the receipts of one moment.
+    pub(crate) fn shortened(self) -> Self {
+        match self {
+            Self::Receipt(it) => Self::Receipt(it.get(..RECEIPT_TERM_DIGITS).unwrap_or_default()),
+            other => other,
+        }
+    }
+
     pub fn term(self) -> i64 {
         let named = |kind: &str, name: &str| Digest::of_fields([kind.as_bytes(), name.as_bytes()]);
         first_64_bits(match self {

@@ -1,5 +1,6 @@
 //! The RFC 6962 Merkle tree over the records. Memory holds only the roots of complete subtrees.
 
+use std::fmt::{self, Display};
 use std::ops::Range;
 
 use holdshort_policy::digest::Digest;
@@ -102,8 +103,9 @@ impl Tree {
     }
 
     /// The next record's `prev`. It proves nothing, but helps to locate a changed record.
-    pub fn hint(&self) -> Option<String> {
-        self.peaks.last().map(|Digest([a, b, c, d, ..])| hex::encode([*a, *b, *c, *d]))
+    pub fn hint(&self) -> Option<impl Display> {
+        let Digest([a, b, c, d, ..]) = *self.peaks.last()?;
+        Some(fmt::from_fn(move |out| write!(out, "{:08x}", u32::from_be_bytes([a, b, c, d]))))
     }
 }
 

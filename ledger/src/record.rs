@@ -1,6 +1,7 @@
 //! What the ledger says. A record's JSON is what is hashed and exported, so it is a format.
 
 use std::collections::BTreeMap;
+use std::io::{self, Write as _};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -275,18 +276,17 @@ impl Record {
     }
 
     /// Appends the record's JSON to `out`, as the next in `tree`.
-    pub fn write(&self, tree: &Tree, out: &mut Vec<u8>) -> serde_json::Result<()> {
-        #[derive(Serialize)]
-        struct Line<'a> {
-            seq: u64,
-            time: String,
-            #[serde(flatten)]
-            event: &'a Event,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            prev: Option<String>,
-        }
+    pub fn write(&self, tree: &Tree, out: &mut Vec<u8>) -> io::Result<()> {
         let time = humantime::format_rfc3339_micros(self.time.max(SystemTime::UNIX_EPOCH));
-        let (seq, prev) = (tree.size(), tree.hint());
-        serde_json::to_writer(out, &Line { seq, time: time.to_string(), event: &self.event, prev })
+        write!(out, r#"{{"seq":{},"time":"{time}""#, tree.size())?;
+        // The event's members join those around them, so its opening brace becomes a comma.
+        let brace = out.len();
+        serde_json::to_writer(&mut *out, &self.event)?;
+        out.get_mut(brace).into_iter().for_each(|brace| *brace = b',');
+        if let Some(prev) = tree.hint() {
+            out.pop();
+            write!(out, r#","prev":"{prev}"}}"#)?;
+        }
+        Ok(())
     }
 }

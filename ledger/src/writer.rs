@@ -281,7 +281,7 @@ fn seal(groups: &[Group], before: &Tree, signer: &LedgerSigner) -> Result<Sealed
         let line = lines.get(start..).unwrap_or_default();
         tree.push(line, |subtree, hash| nodes.push((subtree, hash)));
         lines.push(b'\n');
-        index_keys.extend(record.event.index_keys().into_iter().flatten());
+        index_keys.extend(record.event.index_keys().into_iter().flatten().map(IndexKey::shortened));
         if let Event::Policy { text, text_sha256, .. } = &record.event {
             policy_texts.push((*text_sha256, text.clone()));
         }

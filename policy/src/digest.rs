@@ -15,6 +15,14 @@ impl Digest {
         Self(Sha256::digest(bytes).into())
     }
 
+    /// Its 64 digits.
+    pub fn hex(&self) -> [u8; 64] {
+        let mut digits = [0; 64];
+        // It cannot fail, because there are two digits for each byte.
+        let _ = hex::encode_to_slice(self.0, &mut digits);
+        digits
+    }
+
     /// Digests a list of fields. Each goes in as a netstring, so no two lists give the same bytes.
     pub fn of_fields<'a>(fields: impl IntoIterator<Item = &'a [u8]>) -> Self {
         let mut hasher = Sha256::new();
@@ -31,9 +39,7 @@ impl Digest {
 
 impl fmt::Display for Digest {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut digits = [0; 64];
-        hex::encode_to_slice(self.0, &mut digits).map_err(|_| fmt::Error)?;
-        formatter.write_str(str::from_utf8(&digits).map_err(|_| fmt::Error)?)
+        formatter.write_str(str::from_utf8(&self.hex()).map_err(|_| fmt::Error)?)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::machine::Affected;
 use super::{Change, Effect, Gate, Load, MAX_DEPTH, RequestId, Subject};
 use crate::clearance::{Clearance, Verdict, VerifiedClearance};
 use crate::time::Now;
@@ -72,7 +73,7 @@ impl Gate {
         }
         let (clearance, mut effects) = (Arc::new(clearance.clone()), Vec::new());
         // The asker goes first, so that an identical request does not spend its answer.
-        let mut affected = Vec::from_iter(asker);
+        let mut affected = Affected::from_iter(asker);
         if is_new {
             effects.push(Effect::Admit);
             let change = Change::Clearance(clearance.clone(), verified.token().into());

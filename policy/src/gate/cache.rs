@@ -5,6 +5,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::account::Account;
 use super::digests::DigestFilter;
 use super::state::SubjectState;
@@ -26,6 +28,9 @@ pub(super) struct RunLink {
     /// Its starts contradict one another, or its parents never end.
     pub contested: bool,
 }
+
+/// A run and its parents, nearest first.
+pub(super) type Chain = SmallVec<[RunLink; 2]>;
 
 pub(super) struct Refreshed {
     pub has_changed: bool,
@@ -70,11 +75,7 @@ impl SubjectCache {
 
     pub fn complete(&mut self, subject: &Subject) -> Result<&mut SubjectState, Load> {
         let state = self.open(subject);
-        if state.complete {
-            Ok(state)
-        } else {
-            Err(Load { subject: subject.clone(), generation: state.generation })
-        }
+        state.load(subject).map_or(Ok(state), Err)
     }
 
     /// Takes what was loaded, unless it could be older than what has been seen since.
@@ -119,15 +120,14 @@ impl SubjectCache {
         watched.map(|(subject, _)| subject)
     }
 
-    /// A run and its parents, nearest first.
-    pub fn chain(&mut self, run: Option<&Arc<str>>) -> Result<Vec<RunLink>, Load> {
+    pub fn chain(&mut self, run: Option<&Arc<str>>) -> Result<Chain, Load> {
         let (chain, load) = self.cached_chain(run);
         load.map_or(Ok(chain), Err)
     }
 
     /// As much of the chain as is in memory, and the first run of it that must still be loaded.
-    pub fn cached_chain(&mut self, run: Option<&Arc<str>>) -> (Vec<RunLink>, Option<Load>) {
-        let (mut chain, mut next) = (Vec::new(), run.cloned());
+    pub fn cached_chain(&mut self, run: Option<&Arc<str>>) -> (Chain, Option<Load>) {
+        let (mut chain, mut next) = (Chain::new(), run.cloned());
         while let Some(run) = next {
             let state = match self.complete(&Subject::Run(run.clone())) {
                 Ok(state) => state,
@@ -233,8 +233,8 @@ impl SubjectCache {
         effects.push(Effect::Save(change));
     }
 
-    pub fn watchers(&self, subject: &Subject) -> Vec<RequestId> {
-        self.get(subject).into_iter().flat_map(|state| state.watchers.iter().copied()).collect()
+    pub fn watchers(&self, subject: &Subject) -> impl Iterator<Item = RequestId> {
+        self.get(subject).into_iter().flat_map(|state| state.watchers.iter().copied())
     }
 
     pub fn unwatch(&mut self, subject: &Subject, id: RequestId) {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::cache::{RunLink, SubjectCache};
 use super::state::CachedClearance;
 use super::{Request, Spend, Subject, quorum};
@@ -9,11 +11,14 @@ use crate::clearance::{Clearance, Scope, Signers, Stage, Verdict};
 use crate::digest::Digest;
 use crate::time::Timestamp;
 
+/// The allows that a release rests on.
+pub(super) type Allows = SmallVec<[Arc<Clearance>; 2]>;
+
 /// The verdicts that cover one request, each with the place in its chain of runs that it names.
 pub(super) struct Coverage<'a> {
     cache: &'a SubjectCache,
     chain: &'a [RunLink],
-    verdicts: Vec<(usize, &'a CachedClearance)>,
+    verdicts: SmallVec<[(usize, &'a CachedClearance); 4]>,
     /// What the guardrails that were asked about it have answered.
     answers: &'a [CachedClearance],
 }
@@ -130,11 +135,11 @@ impl<'a> Coverage<'a> {
         spent_here: &[Digest],
         signers: &Signers,
         now: Timestamp,
-    ) -> Result<Vec<Arc<Clearance>>, Vec<Arc<str>>> {
+    ) -> Result<Allows, Vec<Arc<str>>> {
         if request.require.is_empty() {
-            return Ok(Vec::new());
+            return Ok(Allows::new());
         }
-        let (mut allows, mut missing) = (Vec::new(), Vec::new());
+        let (mut allows, mut missing) = (Allows::new(), Vec::new());
         let mut need = |guardrail: &Arc<str>, at: &dyn Fn(usize) -> bool| {
             let usable = self.usable((guardrail, at), request, spent_here, signers, now);
             let found = match signers.roster.quorum(guardrail) {

@@ -1,8 +1,10 @@
 //! The state machine itself: each event changes its state, and then each request that the event
 //! affects takes its next step.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::HashMap;
 use std::sync::Arc;
+
+use smallvec::{SmallVec, smallvec};
 
 use super::cache::SubjectCache;
 use super::holds::HoldCounts;
@@ -15,13 +17,16 @@ use super::{
 };
 use crate::time::Now;
 
+/// Requests in the order in which they move on. Most events affect only one.
+pub(super) type Affected = SmallVec<[RequestId; 2]>;
+
 #[derive(Debug)]
 pub struct Gate {
     limits: Limits,
     pub(super) environment: Environment,
     pub(super) holds: HoldCounts,
     pub(super) cache: SubjectCache,
-    pub(super) requests: BTreeMap<RequestId, TrackedRequest>,
+    pub(super) requests: HashMap<RequestId, TrackedRequest>,
     /// This is present if other gates share the store.
     pub(super) locks: Option<LockQueue>,
 }
@@ -33,23 +38,29 @@ impl Gate {
             environment: Environment::default(),
             holds: HoldCounts::default(),
             cache: SubjectCache::new((!is_shared).then(DigestFilter::default)),
-            requests: BTreeMap::new(),
+            requests: HashMap::new(),
             locks: is_shared.then(LockQueue::default),
         }
     }
 
     pub fn step(&mut self, event: Event, now: Now) -> Vec<Effect> {
         let mut effects = Vec::new();
-        let affected = self.apply(event, now, &mut effects).unwrap_or_default();
-        self.advance(affected, now, &mut effects);
+        self.step_into(event, now, &mut effects);
         effects
     }
 
+    /// As [`Self::step`], for a caller that keeps one list of effects and so allocates none.
+    pub fn step_into(&mut self, event: Event, now: Now, effects: &mut Vec<Effect>) {
+        if let Some(affected) = self.apply(event, now, effects) {
+            self.advance(affected, now, effects);
+        }
+    }
+
     /// Returns the requests that must be evaluated again.
-    fn apply(&mut self, event: Event, now: Now, out: &mut Vec<Effect>) -> Option<Vec<RequestId>> {
+    fn apply(&mut self, event: Event, now: Now, out: &mut Vec<Effect>) -> Option<Affected> {
         match event {
             Event::Arrive(id, request) => return self.arrive(id, request),
-            Event::Timeout(id) => return Some(vec![id]),
+            Event::Timeout(id) => return Some(smallvec![id]),
             Event::Abandon(id) => self.drop_if_waiting(id, Reason::Abandoned, out),
             Event::Withdraw(id) => self.drop_if_waiting(id, Reason::Abandoned, &mut Vec::new()),
             Event::Hangup(id) => {
@@ -69,7 +80,7 @@ impl Gate {
             Event::BodyEnded(id, scope, digests) => {
                 let request = &mut self.requests.get_mut(&id)?.request;
                 (request.scope, [request.action, request.session_action]) = (scope, digests);
-                return Some(vec![id]);
+                return Some(smallvec![id]);
             }
             Event::Revoke(subject, clearance) => {
                 let mut verdicts = self.cache.get(&subject)?.verdicts.iter();
@@ -115,7 +126,7 @@ impl Gate {
                 return Some(self.all_requests());
             }
             Event::Label(subjects, entries) => {
-                return Some(labels::add(&subjects, &entries, &mut self.cache, out));
+                return Some(labels::add(&subjects, &entries, &mut self.cache, out).into());
             }
             Event::Halt(halt) => {
                 self.cache
@@ -123,11 +134,15 @@ impl Gate {
                 return Some(self.all_requests());
             }
             Event::Resume(agent) => self.cache.change(Change::Halt { agent, halt: None }, out),
-            Event::Sweep { saved } => self.cache.sweep(saved, now.wall),
+            Event::Sweep { saved } => {
+                self.cache.sweep(saved, now.wall);
+                self.requests.shrink_to(self.requests.len() * 2);
+            }
             Event::CutOff => {
-                let released = self.requests.iter().filter(|(_, it)| it.phase == Phase::Released);
-                for id in Vec::from_iter(released.map(|(id, _)| *id)) {
-                    self.stop(id, Reason::StoreUnavailable, out);
+                for id in self.all_requests() {
+                    if self.requests.get(&id).is_some_and(|it| it.phase == Phase::Released) {
+                        self.stop(id, Reason::StoreUnavailable, out);
+                    }
                 }
             }
             Event::Shutdown => {
@@ -138,7 +153,7 @@ impl Gate {
         None
     }
 
-    fn arrive(&mut self, id: RequestId, request: Request) -> Option<Vec<RequestId>> {
+    fn arrive(&mut self, id: RequestId, request: Request) -> Option<Affected> {
         let tracked = self.requests.entry(id).or_default();
         if tracked.phase == Phase::Stopped {
             return None;
@@ -149,7 +164,7 @@ impl Gate {
         }
         (tracked.request, tracked.phase) = (request, Phase::Waiting);
         (tracked.sent_back, tracked.checked_under_locks) = (false, false);
-        Some(vec![id])
+        Some(smallvec![id])
     }
 
     /// Returns the requests that were waiting for this one's idempotency key.
@@ -158,15 +173,16 @@ impl Gate {
         id: RequestId,
         outcome: Outcome,
         effects: &mut Vec<Effect>,
-    ) -> Option<Vec<RequestId>> {
+    ) -> Option<Affected> {
         let key = self.requests.get_mut(&id)?.reserved.settle(outcome, &mut self.cache, effects)?;
         Some(self.watchers(&key))
     }
 
     /// Moves each request on as far as it can go, in the order given.
-    pub(super) fn advance(&mut self, ids: Vec<RequestId>, now: Now, effects: &mut Vec<Effect>) {
-        let mut ids = VecDeque::from(ids);
-        while let Some(id) = ids.pop_front() {
+    pub(super) fn advance(&mut self, mut ids: Affected, now: Now, effects: &mut Vec<Effect>) {
+        // A release can add to the list.
+        for place in 0.. {
+            let Some(&id) = ids.get(place) else { return };
             let Some(tracked) = self.requests.get_mut(&id) else { continue };
             let step = tracked.next_step(id, &mut self.cache, &self.environment, now);
             tracked.missing.clear();
@@ -241,12 +257,18 @@ impl Gate {
         });
     }
 
-    fn all_requests(&self) -> Vec<RequestId> {
-        self.requests.keys().copied().collect()
+    /// The oldest comes first.
+    fn all_requests(&self) -> Affected {
+        let mut ids: Affected = self.requests.keys().copied().collect();
+        ids.sort_unstable();
+        ids
     }
 
-    pub(super) fn watchers(&self, subject: &Subject) -> Vec<RequestId> {
-        if *subject == Subject::Halts { self.all_requests() } else { self.cache.watchers(subject) }
+    pub(super) fn watchers(&self, subject: &Subject) -> Affected {
+        match subject {
+            Subject::Halts => self.all_requests(),
+            _ => self.cache.watchers(subject).collect(),
+        }
     }
 
     /// The locks that the longest-waiting requests need.
@@ -279,7 +301,7 @@ impl Gate {
 
         let mut effects = Vec::new();
         self.locks.iter_mut().for_each(|locks| locks.held = std::mem::take(&mut held));
-        self.advance(set.requests, now, &mut effects);
+        self.advance(set.requests.into(), now, &mut effects);
         if let Some(locks) = &mut self.locks {
             locks.held.clear();
             effects.extend((!locks.wanted.is_empty()).then_some(Effect::WantLocks));

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::cache::SubjectCache;
+use super::coverage::Allows;
 use super::{Attempt, Change, Effect, Grant, Outcome, Request, Spend, Subject};
 use crate::clearance::Clearance;
 use crate::digest::Digest;
@@ -11,7 +12,7 @@ use crate::rules::Charge;
 use crate::time::Timestamp;
 
 pub(super) struct Release {
-    pub allows: Vec<Arc<Clearance>>,
+    pub allows: Allows,
     pub replay: Option<Arc<str>>,
 }
 

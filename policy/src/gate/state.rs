@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::account::Account;
-use super::{Attempt, Halt, RequestId, Spend, StoredState};
+use super::{Attempt, Halt, Load, RequestId, Spend, StoredState, Subject};
 use crate::clearance::{Clearance, Verdict};
 use crate::digest::Digest;
 use crate::labels::{LabelEntry, LabelSet};
@@ -47,6 +47,11 @@ pub(super) struct SubjectState {
 impl SubjectState {
     pub fn new(generation: u64, complete: bool) -> Self {
         Self { generation, complete, ..Self::default() }
+    }
+
+    /// What must be loaded before it is complete.
+    pub fn load(&self, subject: &Subject) -> Option<Load> {
+        (!self.complete).then(|| Load { subject: subject.clone(), generation: self.generation })
     }
 
     pub fn has_seen(&self, clearance: &Clearance) -> bool {

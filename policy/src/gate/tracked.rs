@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::cache::{RunLink, SubjectCache};
+use smallvec::SmallVec;
+
+use super::cache::{Chain, RunLink, SubjectCache};
 use super::coverage::Coverage;
 use super::idempotency::RetryAction;
 use super::release::{Release, Reserved, charges};
@@ -58,7 +60,7 @@ pub(super) struct TrackedRequest {
     /// It has been sent back to the rules, or to have its body read, and has not returned yet.
     pub sent_back: bool,
     pub hung_up: bool,
-    pub watching: Vec<Subject>,
+    pub watching: SmallVec<[Subject; 2]>,
     /// The guardrails that it waits for.
     pub missing: Vec<Arc<str>>,
     /// Whether it has been evaluated under the store's locks.
@@ -85,7 +87,7 @@ impl TrackedRequest {
         &mut self,
         id: RequestId,
         cache: &mut SubjectCache,
-    ) -> (Vec<RunLink>, Option<Load>) {
+    ) -> (Chain, Option<Load>) {
         let Request { scope, charges, labels, .. } = &self.request;
         let (chain, mut load) = cache.cached_chain(scope.run.as_ref());
         let runs = chain.iter().map(|link| Subject::Run(link.run.clone()));
@@ -94,9 +96,10 @@ impl TrackedRequest {
         let labels = labels.iter().flat_map(|labels| labels.scope.read.iter().cloned());
         let accounts = charges.iter().flat_map(|it| [it.reset_counter(), cache.account(it)]);
         for subject in runs.chain(others).chain(Vec::from_iter(accounts)).chain(labels) {
-            load = load.or_else(|| cache.complete(&subject).err());
+            let state = cache.open(&subject);
+            load = load.or_else(|| state.load(&subject));
             if !self.watching.contains(&subject) {
-                cache.open(&subject).watchers.insert(id);
+                state.watchers.insert(id);
                 self.watching.push(subject);
             }
         }

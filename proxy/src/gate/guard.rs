@@ -7,10 +7,9 @@ use std::sync::{Arc, OnceLock};
 use holdshort_ledger::{OutcomeKind, RequestFields};
 use holdshort_policy::clearance::{Scope, Stage};
 use holdshort_policy::digest::Digest;
-use holdshort_policy::gate::{self, Event, Outcome, Reason, RequestId, Subject};
+use holdshort_policy::gate::{self, Event, Outcome, RequestId, Subject};
 use holdshort_policy::rules::Caller;
 use parking_lot::Mutex;
-use tokio_util::sync::WaitForCancellationFutureOwned;
 
 use super::handle::{GateHandle, Snapshot};
 use super::records::{Progress, SharedState, Signal};
@@ -72,8 +71,10 @@ impl RequestGuard {
 
     pub async fn next_signal(&self) -> Signal {
         loop {
-            if let Some(signal) = self.shared.signals.lock().pop_front() {
-                return signal;
+            if let mut signals = self.shared.signals.lock()
+                && !signals.is_empty()
+            {
+                return signals.remove(0);
             }
             self.shared.wake.notified().await;
         }
@@ -151,13 +152,15 @@ impl RequestGuard {
     }
 
     pub async fn until_cut(&self) -> Refusal {
-        self.shared.cut.cancelled().await;
-        self.cut().unwrap_or_else(|| (&Reason::ShuttingDown).into())
+        Refusal::clone(self.shared.why_cut.wait().await)
     }
 
     /// Completes when [`Self::cut`] has a reason. It does not keep the guard alive.
-    pub fn cut_signal(&self) -> WaitForCancellationFutureOwned {
-        self.shared.cut.clone().cancelled_owned()
+    pub fn cut_signal(&self) -> impl Future<Output = ()> + use<> {
+        let shared = self.shared.clone();
+        async move {
+            shared.why_cut.wait().await;
+        }
     }
 
     pub fn set_progress(&self, progress: Progress) {

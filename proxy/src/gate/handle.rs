@@ -75,9 +75,9 @@ impl GateHandle {
         let mut gate = Gate::new(limits.gate(), ledger.is_shared());
         let halts = reader.load(&Subject::Halts, SystemTime::now().into()).await?.stored;
         gate.refresh([(Subject::Halts, halts)], 0, LockSet::default(), Now::default());
-        let (requests, stale) = Default::default();
+        let (requests, stale, effects) = Default::default();
         let state =
-            GateState { gate, policy: policy.clone(), requests, stale, metrics: metrics.clone() };
+            GateState { gate, policy: policy.clone(), requests, stale, metrics: metrics.clone(), effects };
         let (state, saved_before, started) = (state.into(), ledger.saved_changes(), Instant::now());
         let handle = Arc::new(Self {
             state,
@@ -278,7 +278,8 @@ impl GateHandle {
                 now.wall = now.wall.min(started.wall + (now.uptime - started.uptime));
                 state.step(gate::Event::Sweep { saved }, now, batch);
             });
-            let requests = &mut self.state.lock().requests;
+            let GateState { requests, effects, .. } = &mut *self.state.lock();
+            effects.shrink_to_fit();
             requests.shrink_to(requests.len() * 2);
         }
     }

@@ -1,7 +1,6 @@
 //! Writes the records of one request, and tells its task what the gate has decided.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use holdshort_ledger::{
@@ -11,8 +10,8 @@ use holdshort_policy::clearance::Stage;
 use holdshort_policy::gate::{Gate, Grant, Load, Outcome, Reason, RequestId};
 use holdshort_policy::rules::Policy;
 use parking_lot::Mutex;
-use tokio::sync::Notify;
-use tokio_util::sync::CancellationToken;
+use smallvec::SmallVec;
+use tokio::sync::{Notify, SetOnce};
 
 use crate::http::refusal::Refusal;
 use crate::traffic::PendingEntry;
@@ -74,26 +73,24 @@ impl Default for Progress {
 #[derive(Default)]
 pub(super) struct SharedState {
     pub recorder: Mutex<Recorder>,
-    pub signals: Mutex<VecDeque<Signal>>,
+    pub signals: Mutex<SmallVec<[Signal; 1]>>,
     pub wake: Notify,
-    pub cut: CancellationToken,
-    pub why_cut: OnceLock<Box<Refusal>>,
+    pub why_cut: SetOnce<Box<Refusal>>,
 }
 
 impl SharedState {
     pub fn send(&self, signal: Signal) {
-        self.signals.lock().push_back(signal);
+        self.signals.lock().push(signal);
         self.wake.notify_one();
     }
 
     /// This does not wait for the record, so a deny works on a full disk.
     pub fn cut(&self, refusal: Refusal) {
-        self.why_cut.get_or_init(|| refusal.into());
-        self.cut.cancel();
+        // The first reason stands.
+        let _ = self.why_cut.set(refusal.into());
     }
 }
 
-#[derive(Default)]
 pub(super) struct Recorder {
     pub fields: Arc<RequestFields>,
     pub stage: Stage,
@@ -108,6 +105,24 @@ pub(super) struct Recorder {
     pub traffic: Option<Box<PendingEntry>>,
     /// The commit that released it and the uptime then, until its outcome is recorded.
     outcome_due: Option<(Commit, Duration)>,
+}
+
+impl Default for Recorder {
+    fn default() -> Self {
+        // Every request replaces these before its first record, so all can share them.
+        static NO_FIELDS: LazyLock<Arc<RequestFields>> = LazyLock::new(Arc::default);
+        Self {
+            fields: NO_FIELDS.clone(),
+            stage: Stage::default(),
+            required: Arc::default(),
+            answer_held: false,
+            rejection: None,
+            progress: Progress::default(),
+            held_since: None,
+            traffic: None,
+            outcome_due: None,
+        }
+    }
 }
 
 fn microseconds(duration: Duration) -> u64 {

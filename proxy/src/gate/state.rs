@@ -19,15 +19,24 @@ pub(super) struct GateState {
     /// The subjects that other replicas have changed since they were last read.
     pub stale: HashSet<Subject>,
     pub metrics: Arc<Metrics>,
+    /// It is empty between steps, and is kept only for its memory.
+    pub effects: Vec<Effect>,
 }
 
 impl GateState {
     pub fn step(&mut self, event: gate::Event, now: Now, batch: &mut Batch<'_>) {
-        let effects = self.gate.step(event, now);
-        self.carry_out(effects, now, batch);
+        let mut effects = std::mem::take(&mut self.effects);
+        self.gate.step_into(event, now, &mut effects);
+        self.carry_out(effects.drain(..), now, batch);
+        self.effects = effects;
     }
 
-    pub fn carry_out(&mut self, effects: Vec<Effect>, now: Now, batch: &mut Batch<'_>) {
+    pub fn carry_out(
+        &mut self,
+        effects: impl IntoIterator<Item = Effect>,
+        now: Now,
+        batch: &mut Batch<'_>,
+    ) {
         for effect in effects {
             let shared = effect.id().and_then(|id| self.requests.get(&id));
             match (effect, shared) {

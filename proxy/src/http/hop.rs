@@ -1,10 +1,8 @@
 //! Hop-by-hop headers, which a proxy must not pass on (RFC 9110, section 7.6).
 
-use http::header::{
-    CONNECTION, CONTENT_LENGTH, HeaderName, PROXY_AUTHENTICATE, PROXY_AUTHORIZATION, TE,
-    TRANSFER_ENCODING, UPGRADE, VIA,
-};
+use http::header::{CONNECTION, CONTENT_LENGTH, HeaderName, TRANSFER_ENCODING, UPGRADE, VIA};
 use http::{HeaderMap, HeaderValue, Version};
+use smallvec::SmallVec;
 
 /// The comma-separated members of a header, over all of its lines.
 pub fn members(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
@@ -25,26 +23,42 @@ pub fn has_unknown_coding(headers: &HeaderMap) -> bool {
 
 /// Removes what was meant for this hop alone, our own headers among it.
 pub fn strip(headers: &mut HeaderMap) {
+    let is_chunked = headers.contains_key(TRANSFER_ENCODING);
     let is_hop_by_hop = |name: &&HeaderName| {
-        [CONNECTION, TE, TRANSFER_ENCODING, UPGRADE, PROXY_AUTHORIZATION, PROXY_AUTHENTICATE]
-            .contains(name)
-            || matches!(name.as_str(), "keep-alive" | "proxy-connection")
-            || name.as_str().starts_with("holdshort-")
+        let text = name.as_str();
+        matches!(
+            text,
+            "connection"
+                | "keep-alive"
+                | "proxy-authenticate"
+                | "proxy-authorization"
+                | "proxy-connection"
+                | "te"
+                | "transfer-encoding"
+                | "upgrade"
+        ) || text.starts_with("holdshort-")
+            || is_chunked && *name == CONTENT_LENGTH
     };
-    let mut removed: Vec<_> = headers.keys().filter(is_hop_by_hop).cloned().collect();
-    removed.extend(members(headers, CONNECTION).filter_map(|name| name.parse().ok()));
-    if headers.contains_key(TRANSFER_ENCODING) {
-        removed.push(CONTENT_LENGTH);
+    let mut removed: SmallVec<[_; 4]> = headers.keys().filter(is_hop_by_hop).cloned().collect();
+    // Without the filter, a long `Connection` would make this list long.
+    for name in members(headers, CONNECTION).filter(|name| headers.contains_key(*name)) {
+        removed.extend(name.parse().ok().filter(|name| !removed.contains(name)));
     }
     if removed.is_empty() {
         return;
     }
     // `HeaderMap::remove` would change the order of the rest.
-    let mut kept = HeaderMap::with_capacity(headers.len());
-    for (name, value) in headers.iter().filter(|(name, _)| !removed.contains(name)) {
-        kept.append(name, value.clone());
+    let lines: SmallVec<[_; 16]> = headers.drain().collect();
+    let mut kept = None;
+    for (name, value) in lines {
+        // A line with no name has that of the line before.
+        if let Some(name) = name {
+            kept = Some(name).filter(|name| !removed.contains(name));
+        }
+        if let Some(name) = &kept {
+            headers.append(name, value);
+        }
     }
-    *headers = kept;
 }
 
 pub fn add_via(headers: &mut HeaderMap, received: Version) {

@@ -1,5 +1,7 @@
 //! Where a request is going. Every place that names its host must name the same one.
 
+use std::borrow::Cow;
+use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::sync::Arc;
 
@@ -37,11 +39,15 @@ fn default_port(secure: bool) -> u16 {
 
 /// Returns a host's canonical spelling. Resolvers read `0x7f.1` and `2130706433` as addresses, where the rules
 /// would see names, so those are refused.
-pub fn canonical_host(host: &str) -> Option<String> {
+pub fn canonical_host(host: &str) -> Option<Cow<'_, str>> {
     if let Some(address) = host.strip_prefix('[').and_then(|host| host.strip_suffix(']')) {
-        return Some(IpAddr::from(address.parse::<Ipv6Addr>().ok()?).to_canonical().to_string());
+        let address = IpAddr::from(address.parse::<Ipv6Addr>().ok()?).to_canonical();
+        return Some(address.to_string().into());
     }
-    let host = host.strip_suffix('.').unwrap_or(host).to_ascii_lowercase();
+    let mut host = Cow::from(host.strip_suffix('.').unwrap_or(host));
+    if host.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        host.to_mut().make_ascii_lowercase();
+    }
     let is_label = |label: &str| {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
         !label.is_empty() && label.bytes().all(is_plain)
@@ -88,7 +94,8 @@ impl Target {
         if head.method == Method::CONNECT {
             return Err(Refusal::bad_request("A tunnel cannot be opened inside another."));
         }
-        let host_header = host_header(head)?;
+        let expected = tunnel.map(|it| &it.target.authority).or(head.uri.authority());
+        let host_header = host_header(head, expected)?;
         match tunnel {
             None => Self::of_url(head),
             Some(tunnel) => Self::inside(tunnel, head, host_header.as_ref()),
@@ -133,6 +140,9 @@ impl Target {
         }
         let mut target = tunnel.target.clone();
         for authority in [host, head.uri.authority()].into_iter().flatten() {
+            if authority.as_str() == target.authority.as_str() {
+                continue;
+            }
             // Some clients leave even an unusual port out of `Host`. The tunnel's is the one dialled.
             target = Self::new(authority, secure, Some(tunnel.target.port))?;
             if (&target.host, target.port) != (&tunnel.target.host, tunnel.target.port) {
@@ -142,17 +152,17 @@ impl Target {
         Ok(target)
     }
 
-    fn bracketed(&self) -> String {
-        if self.host.contains(':') { format!("[{}]", self.host) } else { self.host.to_string() }
+    fn bracketed(&self) -> Cow<'_, str> {
+        if self.host.contains(':') { format!("[{}]", self.host).into() } else { Cow::from(&*self.host) }
     }
 
     /// The scheme, host and port in one spelling.
-    pub fn origin(&self) -> String {
+    pub fn origin(&self) -> impl fmt::Display {
         let scheme = if self.secure { "https" } else { "http" };
-        match self.port {
-            port if port == default_port(self.secure) => format!("{scheme}://{}", self.bracketed()),
-            port => format!("{scheme}://{}:{port}", self.bracketed()),
-        }
+        fmt::from_fn(move |out| match self.port {
+            port if port == default_port(self.secure) => write!(out, "{scheme}://{}", self.bracketed()),
+            port => write!(out, "{scheme}://{}:{port}", self.bracketed()),
+        })
     }
 
     /// What an idempotency key is kept under. A host's HTTP and HTTPS count as one service.
@@ -173,10 +183,12 @@ impl Target {
     }
 }
 
-fn host_header(head: &Parts) -> Result<Option<Authority>, Refusal> {
+/// A header that is spelt as `expected` is not parsed again.
+fn host_header(head: &Parts, expected: Option<&Authority>) -> Result<Option<Authority>, Refusal> {
     let mut values = head.headers.get_all(HOST).iter();
     match (values.next(), values.next()) {
         (None, _) if head.version != Version::HTTP_11 => Ok(None),
+        (Some(value), None) if expected.is_some_and(|it| value == it.as_str()) => Ok(expected.cloned()),
         (Some(value), None) => Authority::try_from(value.as_bytes())
             .map(Some)
             .map_err(|_| Refusal::bad_request("The Host header is not a host and port.")),

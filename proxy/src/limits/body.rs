@@ -17,6 +17,8 @@ pub struct BodyReader<B> {
     /// What has not been read yet. It is `None` once the body has ended.
     rest: Option<B>,
     bytes: Vec<u8>,
+    /// A small body that came in one piece is kept here as it came, and is not copied to `bytes`.
+    whole: Bytes,
     trailers: Option<HeaderMap>,
     reservation: Reservation,
     /// The caller has this long to send each [`SMALL_BUFFER`] of its body.
@@ -25,9 +27,9 @@ pub struct BodyReader<B> {
 
 impl<B: Body<Data = Bytes> + Unpin> BodyReader<B> {
     pub fn new(body: B, timeout: Duration, budget: &ByteBudget) -> Self {
-        let bytes = Vec::with_capacity(body.size_hint().lower().min(SMALL_BUFFER as u64) as usize);
+        let (bytes, whole) = Default::default();
         let rest = (!body.is_end_stream()).then_some(body);
-        Self { rest, bytes, trailers: None, reservation: budget.empty(), timeout }
+        Self { rest, bytes, whole, trailers: None, reservation: budget.empty(), timeout }
     }
 
     pub fn has_ended(&self) -> bool {
@@ -37,7 +39,7 @@ impl<B: Body<Data = Bytes> + Unpin> BodyReader<B> {
     /// The body's length, if the caller has stated it.
     pub fn stated_length(&self) -> Option<usize> {
         let unread = self.rest.as_ref().map_or(Some(0), |rest| rest.size_hint().exact())?;
-        Some(usize::try_from(unread).unwrap_or(usize::MAX).saturating_add(self.bytes.len()))
+        Some(usize::try_from(unread).unwrap_or(usize::MAX).saturating_add(self.bytes.len() + self.whole.len()))
     }
 
     /// Whether the body is known to be longer than `limit`.
@@ -56,6 +58,11 @@ impl<B: Body<Data = Bytes> + Unpin> BodyReader<B> {
             let frame = frame.transpose().map_err(|_| broken_body())?;
             self.rest.take_if(|rest| frame.is_none() || rest.is_end_stream());
             match frame.map(|frame| frame.into_data()) {
+                Some(Ok(data))
+                    if self.has_ended() && self.bytes.is_empty() && data.len() <= SMALL_BUFFER =>
+                {
+                    self.whole = data;
+                }
                 Some(Ok(data)) => {
                     let before = self.bytes.len();
                     self.bytes.extend_from_slice(&data);
@@ -87,7 +94,10 @@ impl<B: Body<Data = Bytes> + Unpin> BodyReader<B> {
     /// Returns what has been read, and what has not.
     pub fn into_parts(mut self) -> (BufferedBody, Option<B>) {
         self.trailers.iter_mut().for_each(hop::strip);
-        let bytes = self.reservation.attach(self.bytes.into_boxed_slice().into());
+        let bytes = match self.bytes.is_empty() {
+            true => self.whole,
+            false => self.reservation.attach(self.bytes.into_boxed_slice().into()),
+        };
         (BufferedBody { bytes, trailers: self.trailers }, self.rest)
     }
 }

@@ -6,10 +6,12 @@
 //! Parsing needs several times a body's size, but only briefly. So that memory is waited for and not
 //! refused, and it never makes another request's reservation fail.
 
+use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bytes::Bytes;
+use parking_lot::Mutex;
 use tokio::sync::watch;
 
 use crate::http::refusal::{Code, Refusal};
@@ -21,10 +23,22 @@ pub const SMALL_BUFFER: usize = 64 * 1024;
 /// One request's view of the budget. Its clones belong to the same request.
 #[derive(Clone)]
 pub struct ByteBudget {
+    shared: Arc<Shared>,
+    request: u64,
+}
+
+struct Shared {
     limit: usize,
-    total: Arc<AtomicUsize>,
-    own: Arc<AtomicUsize>,
+    reserved: Mutex<Reserved>,
     parsing: watch::Sender<usize>,
+    requests: AtomicU64,
+}
+
+#[derive(Default)]
+struct Reserved {
+    total: usize,
+    /// Only a request that has a large buffer is listed.
+    by_request: HashMap<u64, usize>,
 }
 
 /// Bytes that count against the budget until this is dropped.
@@ -46,32 +60,34 @@ impl Drop for ParseMemory {
 
 impl ByteBudget {
     pub fn new(limit: usize) -> Self {
-        Self { limit, total: Arc::default(), own: Arc::default(), parsing: watch::Sender::new(0) }
+        let (reserved, parsing, requests) = (Mutex::default(), watch::Sender::new(0), 1.into());
+        Self { shared: Shared { limit, reserved, parsing, requests }.into(), request: 0 }
     }
 
     /// The same budget, as another request sees it.
     pub fn for_request(&self) -> Self {
-        Self { own: Arc::default(), ..self.clone() }
+        Self { shared: self.shared.clone(), request: self.shared.requests.fetch_add(1, Relaxed) }
     }
 
     /// Waits until `bytes` fit beside all that is reserved or being parsed, or until nothing else is
     /// being parsed. The caller must not wait for anything while it has the result.
     pub async fn wait_to_parse(&self, bytes: usize) -> ParseMemory {
+        let Shared { limit, reserved, parsing, .. } = &*self.shared;
         let try_to_take = |parsing: &mut usize| {
-            let needed = self.total.load(Relaxed).saturating_add(*parsing).saturating_add(bytes);
-            let fits = *parsing == 0 || needed <= self.limit;
+            let needed = reserved.lock().total.saturating_add(*parsing).saturating_add(bytes);
+            let fits = *parsing == 0 || needed <= *limit;
             *parsing += if fits { bytes } else { 0 };
             fits
         };
         if bytes == 0 {
             return ParseMemory(None);
         }
-        let mut changes = self.parsing.subscribe();
-        while !self.parsing.send_if_modified(try_to_take) {
+        let mut changes = parsing.subscribe();
+        while !parsing.send_if_modified(try_to_take) {
             // It cannot fail, because this budget has a sender.
             let _ = changes.changed().await;
         }
-        ParseMemory(Some((self.parsing.clone(), bytes)))
+        ParseMemory(Some((parsing.clone(), bytes)))
     }
 
     pub fn empty(&self) -> Reservation {
@@ -87,20 +103,21 @@ impl ByteBudget {
 impl Reservation {
     /// Shrinking always succeeds.
     pub fn resize(&mut self, bytes: usize) -> Result<(), Refusal> {
-        let ByteBudget { limit, total, own, .. } = &self.budget;
         let bytes = if bytes <= SMALL_BUFFER { 0 } else { bytes };
-        if bytes > self.bytes {
-            let (more, allowed) = (bytes - self.bytes, limit.saturating_add(own.load(Relaxed)));
-            let grow = |total: usize| total.checked_add(more).filter(|_| total <= allowed);
-            total.fetch_update(Relaxed, Relaxed, grow).map_err(|_| {
-                let detail = "Too many large bodies are in memory (--max-held-bytes).";
-                Refusal::new(Code::Overloaded, detail)
-            })?;
-            own.fetch_add(more, Relaxed);
-        } else if bytes < self.bytes {
-            own.fetch_sub(self.bytes - bytes, Relaxed);
-            total.fetch_sub(self.bytes - bytes, Relaxed);
+        if bytes == self.bytes {
+            return Ok(());
         }
+        let ByteBudget { shared, request } = &self.budget;
+        let Reserved { total, by_request } = &mut *shared.reserved.lock();
+        let own = by_request.get(request).copied().unwrap_or_default();
+        let may_grow = bytes < self.bytes || *total - own <= shared.limit;
+        *total = (*total - self.bytes).checked_add(bytes).filter(|_| may_grow).ok_or_else(|| {
+            Refusal::new(Code::Overloaded, "Too many large bodies are in memory (--max-held-bytes).")
+        })?;
+        match own - self.bytes + bytes {
+            0 => by_request.remove(request),
+            own => by_request.insert(*request, own),
+        };
         self.bytes = bytes;
         Ok(())
     }

@@ -74,7 +74,7 @@ impl Connector {
         if !secure {
             return Ok((Either::Left(stream), |new| new));
         }
-        let name = ServerName::try_from(host).map_err(BoxError::from)?;
+        let name = ServerName::try_from(host.into_owned()).map_err(BoxError::from)?;
         let stream = self.tls.connect(name, stream).await.map_err(BoxError::from)?;
         let is_http2 = stream.get_ref().1.alpn_protocol() == Some(b"h2");
         let kind: Kind = if is_http2 { Connected::negotiated_h2 } else { |new| new };

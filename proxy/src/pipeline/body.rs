@@ -8,13 +8,13 @@ use std::time::Duration;
 
 use anyhow::Error;
 use bytes::Bytes;
+use futures_util::future::BoxFuture;
 use holdshort_ledger::OutcomeKind;
 use http::StatusCode;
 use http_body::{Body as HttpBody, Frame, SizeHint};
 use http_body_util::BodyExt as _;
 use parking_lot::Mutex;
 use tokio::time::{Instant, Sleep, sleep, sleep_until};
-use tokio_util::sync::WaitForCancellationFutureOwned;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::gate::{Progress, RequestGuard};
@@ -28,14 +28,35 @@ const NEVER_STALLS: u64 = 16 * 1024;
 type NextFrame = Option<Result<Frame<Bytes>, Error>>;
 
 pub(super) struct GuardedBody<B> {
-    /// It is taken away when the request is cut.
-    inner: Arc<Mutex<Option<B>>>,
+    inner: Inner<B>,
     guard: Arc<RequestGuard>,
     /// This is set for the upstream's answer, whose end is the request's outcome.
     answer: Option<Answer>,
     /// It is made when first needed, since most bodies never have to wait.
-    cut: Option<Pin<Box<WaitForCancellationFutureOwned>>>,
+    cut: Option<BoxFuture<'static, ()>>,
     failure: Option<Error>,
+}
+
+enum Inner<B> {
+    Owned(B),
+    /// The task that closes a stalled answer takes it away when the request is cut.
+    Shared(Arc<Mutex<Option<B>>>),
+}
+
+impl<B> Inner<B> {
+    fn read<T>(&self, read: impl FnOnce(&B) -> T) -> Option<T> {
+        match self {
+            Self::Owned(body) => Some(read(body)),
+            Self::Shared(body) => body.lock().as_ref().map(read),
+        }
+    }
+
+    fn update<T>(&mut self, update: impl FnOnce(&mut B) -> T) -> Option<T> {
+        match self {
+            Self::Owned(body) => Some(update(body)),
+            Self::Shared(body) => body.lock().as_mut().map(update),
+        }
+    }
 }
 
 struct Answer {
@@ -48,7 +69,7 @@ struct Answer {
 
 impl<B: HttpBody<Data = Bytes, Error: Into<Error>> + Send + Unpin + 'static> GuardedBody<B> {
     pub fn wrap(body: B, guard: Arc<RequestGuard>) -> Body {
-        let inner = Arc::new(Mutex::new(Some(body)));
+        let inner = Inner::Owned(body);
         Self { inner, guard, answer: None, cut: None, failure: None }.boxed_unsync()
     }
 
@@ -63,18 +84,22 @@ impl<B: HttpBody<Data = Bytes, Error: Into<Error>> + Send + Unpin + 'static> Gua
         let unfinished = Progress::unfinished(OutcomeKind::Cut, Some(status));
         guard.set_progress(if is_whole { Progress::answered(status) } else { unfinished });
         let may_stall = body.size_hint().upper().is_none_or(|length| length > NEVER_STALLS);
-        let inner = Arc::new(Mutex::new(Some(body)));
-        let closer = may_stall.then(|| {
-            let (cut, guard, inner) = (guard.cut_signal(), Arc::downgrade(&guard), inner.clone());
-            AbortOnDropHandle::new(tokio::spawn(async move {
+        let (inner, closer) = if may_stall {
+            let inner = Arc::new(Mutex::new(Some(body)));
+            let shared = Inner::Shared(inner.clone());
+            let (cut, guard) = (guard.cut_signal(), Arc::downgrade(&guard));
+            let closer = tokio::spawn(async move {
                 cut.await;
                 drop(inner.lock().take());
                 if let Some(guard) = guard.upgrade() {
                     guard.set_error(guard.until_cut().await.code.name());
                     guard.settle();
                 }
-            }))
-        });
+            });
+            (shared, Some(AbortOnDropHandle::new(closer)))
+        } else {
+            (Inner::Owned(body), None)
+        };
         let answer = Some(Answer { status, idle_timeout, idle: None, closer });
         Self { inner, guard, answer, cut: None, failure: None }.boxed_unsync()
     }
@@ -82,11 +107,12 @@ impl<B: HttpBody<Data = Bytes, Error: Into<Error>> + Send + Unpin + 'static> Gua
     /// An error is the code with which the request's outcome is recorded.
     fn poll_next(&mut self, context: &mut Context<'_>) -> Poll<Result<NextFrame, &'static str>> {
         let cut_code = || self.guard.cut().map(|refusal| refusal.code.name());
-        let mut inner = self.inner.lock();
-        let Some(body) = inner.as_mut().filter(|_| cut_code().is_none()) else {
+        let poll = |body: &mut B| (Pin::new(&mut *body).poll_frame(context), is_spent(body));
+        let polled = if cut_code().is_none() { self.inner.update(poll) } else { None };
+        let Some((next, is_spent)) = polled else {
             return Poll::Ready(Err(cut_code().unwrap_or("cut")));
         };
-        let Poll::Ready(next) = Pin::new(&mut *body).poll_frame(context) else {
+        let Poll::Ready(next) = next else {
             if let Some(Answer { idle, idle_timeout, .. }) = &mut self.answer {
                 let idle = idle.get_or_insert_with(|| Box::pin(sleep(*idle_timeout)));
                 if idle.as_mut().poll(context).is_ready() {
@@ -101,7 +127,7 @@ impl<B: HttpBody<Data = Bytes, Error: Into<Error>> + Send + Unpin + 'static> Gua
                 return Poll::Ready(Err("upstream_failed"));
             };
             answer.idle = None;
-            if frame.is_none_or(Frame::is_trailers) || is_spent(body) {
+            if frame.is_none_or(Frame::is_trailers) || is_spent {
                 answer.closer = None;
                 self.guard.set_progress(Progress::answered(answer.status));
             }
@@ -138,11 +164,11 @@ impl<B: HttpBody<Data = Bytes, Error: Into<Error>> + Send + Unpin + 'static> Htt
     }
 
     fn is_end_stream(&self) -> bool {
-        self.failure.is_none() && self.inner.lock().as_ref().is_some_and(B::is_end_stream)
+        self.failure.is_none() && self.inner.read(B::is_end_stream) == Some(true)
     }
 
     fn size_hint(&self) -> SizeHint {
-        self.inner.lock().as_ref().map(B::size_hint).unwrap_or_default()
+        self.inner.read(B::size_hint).unwrap_or_default()
     }
 }
 

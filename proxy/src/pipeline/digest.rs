@@ -1,10 +1,13 @@
 //! The digests that name a request. Guardrails compute them too, and fingerprints are stored, so
 //! all are formats: `docs/clearances.md` gives the bytes.
 
+use std::io::Write as _;
+
 use holdshort_policy::digest::Digest;
 use holdshort_policy::rules::Document;
 use http::HeaderMap;
 use http::request::Parts;
+use smallvec::SmallVec;
 
 use crate::guardrails::screening::Window;
 use crate::http::credentials::is_credential_header;
@@ -39,14 +42,17 @@ fn is_covered(name: &str) -> bool {
 
 /// Names and values in turn, by name. Lines of one name keep their order.
 fn fields(headers: &HeaderMap, wanted: fn(&str) -> bool) -> impl Iterator<Item = &[u8]> {
-    let mut lines: Vec<_> = headers.iter().filter(|(name, _)| wanted(name.as_str())).collect();
+    let mut lines: SmallVec<[_; 16]> = headers.iter().filter(|(name, _)| wanted(name.as_str())).collect();
     lines.sort_by_key(|(name, _)| name.as_str());
     lines.into_iter().flat_map(|(name, value)| [name.as_str().as_bytes(), value.as_bytes()])
 }
 
-fn url(head: &Parts, target: &Target) -> String {
-    let mut url = target.origin() + head.uri.path();
-    url.extend(head.uri.query().into_iter().flat_map(|query| ["?", query]));
+fn url(head: &Parts, target: &Target) -> SmallVec<[u8; 256]> {
+    let mut url = SmallVec::new();
+    // Writing to memory cannot fail.
+    let _ = write!(url, "{}", target.origin());
+    let query = head.uri.query().into_iter().flat_map(|query| ["?", query]);
+    [head.uri.path()].into_iter().chain(query).for_each(|it| url.extend_from_slice(it.as_bytes()));
     url
 }
 
@@ -57,8 +63,8 @@ pub(super) fn of_request(
     body: Digest,
     trailers: Option<&HeaderMap>,
 ) -> Digest {
-    let (run, url, body) = (run.unwrap_or_default(), url(head, target), hex::encode(body.0));
-    let start = ["holdshort-request-v1", run, head.method.as_str(), &url, &body].map(str::as_bytes);
+    let (run, url, body) = (run.unwrap_or_default(), url(head, target), body.hex());
+    let start = [b"holdshort-request-v1", run.as_bytes(), head.method.as_str().as_bytes(), &url, &body];
     // No header has an empty name, so an empty field marks where the trailers begin.
     let trailers = trailers.into_iter().filter(|trailers| !trailers.is_empty());
     let trailers =
@@ -70,8 +76,8 @@ pub(super) fn of_request(
 pub(super) fn fingerprint(head: &Parts, target: &Target, body: Digest) -> Digest {
     // A WebSocket's key is a nonce, and no credential.
     let is_credential = |name: &str| is_credential_header(name) && name != "sec-websocket-key";
-    let (url, body) = (url(head, target), hex::encode(body.0));
-    let start = [head.method.as_str(), &url, &body].map(str::as_bytes);
+    let (url, body) = (url(head, target), body.hex());
+    let start = [head.method.as_str().as_bytes(), &url, &body];
     Digest::of_fields(start.into_iter().chain(fields(&head.headers, is_credential)))
 }
 

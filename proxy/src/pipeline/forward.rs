@@ -11,7 +11,7 @@ use http::{HeaderValue, Request, Response, StatusCode, Version};
 use hyper::body::Incoming;
 use hyper_util::client::legacy::connect::{CaptureConnection, capture_connection};
 use serde_json::json;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, sleep, timeout_at};
 
 use super::body::{Activity, GuardedBody};
 use super::context::{Payload, Pipeline, RequestContext};
@@ -42,7 +42,8 @@ struct Outgoing {
     token: Option<AccessToken>,
     route: Route,
     connection: CaptureConnection,
-    activity: Arc<Activity>,
+    /// It is set for a body that streams.
+    activity: Option<Arc<Activity>>,
     wants_upgrade: bool,
     /// Whether sending it twice would do no harm.
     is_repeatable: bool,
@@ -64,7 +65,7 @@ pub(super) async fn forward(
         *ctx.guard.origin_slot.lock() = Some(slot);
     }
     match &ctx.payload {
-        Payload::Tunnel(target, caller) => tunnel::open(ctx, permit, target, caller.clone()).await,
+        Payload::Tunnel(target, caller) => Box::pin(tunnel::open(ctx, permit, target, caller.clone())).await,
         Payload::Tool { .. } => {
             let answer =
                 json!({ "decision": ctx.decision.as_str(), "receipt": ctx.fields.receipt });
@@ -79,7 +80,7 @@ pub(super) async fn forward(
             };
             let exchange = prepare(ctx, token)?.send(permit);
             match ctx.idempotency {
-                Some(_) => deduplicate::send_and_store(ctx, exchange).await,
+                Some(_) => Box::pin(deduplicate::send_and_store(ctx, exchange)).await,
                 None => exchange.await,
             }
         }
@@ -134,13 +135,14 @@ fn prepare(ctx: &mut RequestContext, token: Option<AccessToken>) -> Result<Outgo
     let Payload::Http(request) = &ctx.payload else { return Err(unsendable()) };
     let check = request.unread.is_some().then(|| inspect::check_at_end(ctx, request));
     let Payload::Http(request) = &mut ctx.payload else { return Err(unsendable()) };
-    let (terms, guard, activity) = (&ctx.terms, ctx.guard.clone(), Arc::new(Activity::new()));
+    let (terms, guard, mut activity) = (&ctx.terms, ctx.guard.clone(), None);
     let (body, copy) = match request.unread.take().zip(check) {
         None => (request.body.clone().into_body(), Some(request.body.clone())),
         Some((reader, check)) => {
             let copy =
                 JsonCopy::new(&request.head.headers, ctx.pipeline.limits.max_body, &ctx.budget);
-            (upload(reader, copy, check, guard.clone(), activity.clone()), None)
+            let activity = activity.insert(Arc::new(Activity::new())).clone();
+            (upload(reader, copy, check, guard.clone(), activity), None)
         }
     };
     let route = Route { reach: terms.reach, protocol: request.protocol() };
@@ -214,17 +216,24 @@ impl Outgoing {
                 },
                 Err(SendError::NotSent(refusal)) => (refusal, false),
                 Err(SendError::MayHaveSent(why)) => {
-                    let own_error = guard.cut().or_else(|| activity.error.get().cloned());
+                    let own_error = guard.cut().or_else(|| activity.as_ref()?.error.get().cloned());
                     (own_error.unwrap_or_else(|| failed(false, &why)), true)
                 }
             },
-            () = activity.until_idle(idle_timeout) => {
+            () = until_idle(activity.as_deref(), idle_timeout) => {
                 (failed(true, "no answer came in time (--idle-timeout)"), true)
             }
         };
         let kind = if sent { OutcomeKind::Unknown } else { OutcomeKind::NotSent };
         guard.set_progress(Progress { kind, status: None, error: Some(refusal.code.name()) });
         Err(refusal)
+    }
+}
+
+async fn until_idle(upload: Option<&Activity>, timeout: Duration) {
+    match upload {
+        Some(upload) => upload.until_idle(timeout).await,
+        None => sleep(timeout).await,
     }
 }
 

@@ -115,6 +115,12 @@ fn explain(ctx: &RequestContext, mut refusal: Refusal) -> Refusal {
     refusal
 }
 
+/// An empty list, which is the usual one, takes no memory.
+fn shared<'a>(names: impl Iterator<Item = &'a Arc<str>>) -> Arc<[Arc<str>]> {
+    let mut names = names.cloned().peekable();
+    if names.peek().is_some() { names.collect() } else { Arc::default() }
+}
+
 /// Puts the request to the gate as the rules last judged it.
 fn arrive(
     ctx: &mut RequestContext,
@@ -145,9 +151,9 @@ fn arrive(
         stage: ctx.stage,
         rejected: ctx.rejection.is_some(),
         streams: matches!(&ctx.payload, Payload::Http(request) if request.unread.is_some()),
-        people: require.iter().filter(|it| ctx.snapshot.policy.is_person(it)).cloned().collect(),
+        people: shared(require.iter().filter(|it| ctx.snapshot.policy.is_person(it))),
         require,
-        asked: named.filter(is_asked).cloned().collect(),
+        asked: shared(named.filter(is_asked)),
         digest_only: is_window,
         answer_held: later.is_some(),
         answer_asked: later.is_some_and(|hold| hold.require.iter().all(|name| is_asked(&name))),

@@ -1,6 +1,7 @@
 //! Step 1, identify: finds out who asks for what. That is the request's target, run, idempotency key
 //! and lineage. The clearances in its headers are admitted here.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -201,8 +202,9 @@ async fn read_headers(
     fields.scope.key = one_name(headers, &["idempotency-key"], "idempotency key", unquote)?;
     let text = |name| headers.get(name).and_then(|value| str::from_utf8(value.as_bytes()).ok());
     fields.tool = text("holdshort-tool").map(|tool| clip(tool, MAX_NAME));
-    fields.trace_id = text("traceparent").and_then(|it| trace_part(it, 1, 32));
-    fields.span_id = text("traceparent").and_then(|it| trace_part(it, 2, 16));
+    if let Some(parent) = text("traceparent") {
+        (fields.trace_id, fields.span_id) = (trace_part(parent, 1, 32), trace_part(parent, 2, 16));
+    }
     for value in headers.get_all("holdshort-timeout") {
         let seconds =
             value.to_str().ok().and_then(|it| it.parse().ok()).filter(|it: &f64| *it >= 0.0);
@@ -260,7 +262,7 @@ fn fixed_run(pipeline: &Pipeline) -> Option<Arc<str>> {
 }
 
 fn named_run(headers: &HeaderMap) -> Result<Option<Arc<str>>, Refusal> {
-    one_name(headers, &["holdshort-run", "x-trial-id"], "run", str::to_owned)
+    one_name(headers, &["holdshort-run", "x-trial-id"], "run", |run| run.into())
 }
 
 /// The one value that all of these headers give.
@@ -268,7 +270,7 @@ fn one_name(
     headers: &HeaderMap,
     names: &[&'static str],
     what: &str,
-    read: fn(&str) -> String,
+    read: fn(&str) -> Cow<'_, str>,
 ) -> Result<Option<Arc<str>>, Refusal> {
     let mut found = None;
     for value in names.iter().flat_map(|name| headers.get_all(*name)) {
@@ -293,14 +295,14 @@ fn checked_name(name: &str, what: &str) -> Result<Arc<str>, Refusal> {
 }
 
 /// A key may be a structured-field string, whose only escapes are `\"` and `\\`.
-fn unquote(key: &str) -> String {
+fn unquote(key: &str) -> Cow<'_, str> {
     match key.strip_prefix('"').and_then(|key| key.strip_suffix('"')) {
         Some(inner) => {
             let pieces: Vec<_> =
                 inner.split("\\\\").map(|piece| piece.replace("\\\"", "\"")).collect();
-            pieces.join("\\")
+            pieces.join("\\").into()
         }
-        None => key.to_owned(),
+        None => key.into(),
     }
 }
 

@@ -20,7 +20,7 @@ const ROUND_PARAMETERS: [&str; 2] = ["inputResponses", "requestState"];
 /// Clients that have no session id share one here, so one of them may cancel another's held call
 /// that has the same id. That call can be sent again, whereas a missed cancellation would run.
 fn session(request: &HttpRequest) -> Digest {
-    let (origin, uri) = (request.target.origin(), &request.head.uri);
+    let (origin, uri) = (request.target.origin().to_string(), &request.head.uri);
     let id = request.head.headers.get("mcp-session-id").map(|id| id.as_bytes()).unwrap_or_default();
     // Servers redirect from the path with a final slash to the one without, or the other way round.
     let url = [&origin, uri.path().trim_end_matches('/'), uri.query().unwrap_or_default()]

@@ -63,7 +63,7 @@ async fn run(ctx: &mut RequestContext) -> Result<Response<Body>, Refusal> {
         Some(answer) => permit.release(*answer)?,
         None => Box::pin(forward::forward(ctx, permit, was_held)).await?,
     };
-    let answer = Box::pin(respond::release_answer(ctx, answer)).await?;
+    let answer = respond::release_answer(ctx, answer).await?;
     Ok(match labelled {
         Some(labelled) => Box::pin(labelled.watch(answer)).await,
         None => answer,

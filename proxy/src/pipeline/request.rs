@@ -71,7 +71,9 @@ impl HttpRequest {
         hop::strip(headers);
         // The caller gets its 100 from us, when we read the body.
         headers.remove(EXPECT);
-        headers.insert(HOST, header_value(target.authority.as_str().as_bytes())?);
+        if headers.get(HOST).is_none_or(|host| host != target.authority.as_str()) {
+            headers.insert(HOST, header_value(target.authority.as_str().as_bytes())?);
+        }
         if head.version == Version::HTTP_2 {
             join_cookies(headers)?;
         }

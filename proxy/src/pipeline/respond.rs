@@ -4,12 +4,15 @@
 use holdshort_policy::clearance::Stage;
 use holdshort_policy::rules::Counts;
 use http::header::CONNECTION;
-use http::{HeaderValue, Response, StatusCode, Version};
+use http::{HeaderName, HeaderValue, Response, StatusCode, Version};
 
 use super::context::{Decision, Payload, RequestContext};
 use super::{breakers, hold, mcp, record, screening, tunnel};
 use crate::http::body::Body;
 use crate::http::refusal::{Code, Refusal};
+
+const DECISION: HeaderName = HeaderName::from_static("holdshort-decision");
+const RECEIPT: HeaderName = HeaderName::from_static("holdshort-receipt");
 
 pub(super) async fn release_answer(
     ctx: &mut RequestContext,
@@ -22,16 +25,23 @@ pub(super) async fn release_answer(
     }
     if let Some(terms) = ctx.terms.response.take() {
         ctx.hold = Some(terms);
-        let withheld = ctx.withhold(answer);
-        let release = hold::hold(ctx).await?;
-        answer = record::record(ctx, release).await?.release(withheld)?;
+        answer = Box::pin(hold_answer(ctx, answer)).await?;
     }
     let mut answer = mcp::watch_for_input_request(ctx, answer);
     if let Some(screen) = ctx.terms.screen.take() {
-        return screening::screen(ctx, screen, answer).await;
+        return Box::pin(screening::screen(ctx, screen, answer)).await;
     }
     tunnel::join_if_upgraded(ctx, &mut answer);
     Ok(answer)
+}
+
+async fn hold_answer(
+    ctx: &mut RequestContext,
+    answer: Response<Body>,
+) -> Result<Response<Body>, Refusal> {
+    let withheld = ctx.withhold(answer);
+    let release = hold::hold(ctx).await?;
+    Ok(record::record(ctx, release).await?.release(withheld)?)
 }
 
 pub(super) async fn respond(
@@ -67,9 +77,9 @@ pub(super) async fn respond(
     };
     ctx.pipeline.metrics.decided(ctx.decision.as_str(), code);
     let headers = response.headers_mut();
-    headers.insert("holdshort-decision", HeaderValue::from_static(ctx.decision.as_str()));
+    headers.insert(DECISION, HeaderValue::from_static(ctx.decision.as_str()));
     if let Ok(receipt) = HeaderValue::from_str(&ctx.fields.receipt) {
-        headers.insert("holdshort-receipt", receipt);
+        headers.insert(RECEIPT, receipt);
     }
     response
 }

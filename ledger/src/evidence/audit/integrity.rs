@@ -106,7 +106,7 @@ impl LogChecker {
         let seq = entry.seq;
         ensure!(seq == expected, "record {expected} is missing: record {seq} stands in its place");
         ensure!(seq < u64::MAX, "there are too many records");
-        if entry.prev.is_some() && entry.prev != self.tree.hint() {
+        if entry.prev.is_some() && entry.prev != self.tree.hint().map(|it| it.to_string()) {
             self.suspect.get_or_insert(seq.saturating_sub(1));
         }
         self.tree.push(text.as_bytes(), |_, _| {});
