@@ -6,6 +6,7 @@ use anyhow::{Context as _, Result, ensure};
 use holdshort_policy::digest::Digest;
 
 use crate::checkpoint::LedgerKey;
+use crate::compression::decompress;
 use crate::database::{FromRow, Location, Pool, bigint, first_column, rows};
 use crate::index_key::IndexKey;
 use crate::merkle::Subtree;
@@ -14,8 +15,25 @@ use crate::merkle::Subtree;
 pub const PAGE: u64 = 2048;
 const CONNECTIONS: u32 = 3;
 
-/// The records of one commit, as JSON Lines, and the checkpoint that was signed after them.
 #[derive(FromRow)]
+struct GroupRow {
+    first_seq: i64,
+    records: String,
+    checkpoint: String,
+    /// PostgreSQL has no such column, and nor has a file that no later release has written to.
+    #[sqlx(default)]
+    compressed: Option<Vec<u8>>,
+}
+
+impl GroupRow {
+    fn read(self) -> Result<StoredGroup> {
+        let Self { first_seq, records, checkpoint, compressed } = self;
+        let records = compressed.map_or(Ok(records), |it| decompress(&it))?;
+        Ok(StoredGroup { first_seq, records, checkpoint })
+    }
+}
+
+/// The records of one commit, as JSON Lines, and the checkpoint that was signed after them.
 pub struct StoredGroup {
     first_seq: i64,
     pub records: String,
@@ -87,7 +105,7 @@ impl Reader {
 
     pub async fn last_group(&self) -> Result<Option<StoredGroup>> {
         let sql = "SELECT * FROM record_groups WHERE log = $1 ORDER BY first_seq DESC LIMIT 1";
-        Ok(rows!(self, sql, self.log).pop())
+        rows!(self, sql, self.log).pop().map(GroupRow::read).transpose()
     }
 
     /// Returns the `first_seq` of the group that holds record `seq`, or 0 if it is archived.
@@ -109,7 +127,8 @@ impl Reader {
                        FROM record_groups WHERE log = $1 AND first_seq >= $2
                        ORDER BY first_seq LIMIT 1)
                    ORDER BY first_seq";
-        Ok(rows!(self, sql, self.log, bigint(range.start), bigint(range.end), bigint(PAGE)))
+        let rows = rows!(self, sql, self.log, bigint(range.start), bigint(range.end), bigint(PAGE));
+        rows.into_iter().map(GroupRow::read).collect()
     }
 
     /// Calls `each` with the number and text of every record from `from` up to `until`.

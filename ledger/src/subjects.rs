@@ -9,11 +9,11 @@ use holdshort_policy::gate::{Attempt, StoredState, Subject};
 use holdshort_policy::time::Timestamp;
 
 use super::Reader;
-use crate::database::{FromRow, Pool, first_column, rows};
+use crate::database::{FromRow, Pool, first_column, on_connection, rows};
 use crate::index_key::lock_id;
 
 /// A row of the view `facts`.
-#[derive(FromRow)]
+#[derive(Clone, FromRow)]
 pub(super) struct StateRow {
     pub subject: String,
     kind: String,
@@ -67,22 +67,38 @@ impl Found {
 }
 
 impl Reader {
-    pub async fn load(&self, subject: &Subject, now: Timestamp) -> Result<Found> {
-        if let Subject::Labels(_) = subject {
-            let sql = "SELECT entry FROM labels
-                       WHERE subject = $1 AND (expires IS NULL OR expires > $2)";
-            let (entries, mut found): (Vec<String>, _) =
-                (first_column!(self, sql, subject.to_string(), now.0), Found::default());
-            entries.iter().try_for_each(|entry| found.add_label(entry))?;
-            return Ok(found);
-        }
-        let sql = "SELECT * FROM facts
-                   WHERE subject = $1 AND (forget_after IS NULL OR forget_after > $2)";
-        let mut found = Found::default();
-        for row in rows!(self, sql, subject.to_string(), now.0) {
-            found.add(row, self.log)?;
-        }
+    pub(crate) async fn load_labels(&self, subject: &Subject, now: Timestamp) -> Result<Found> {
+        let sql = "SELECT entry FROM labels
+                   WHERE subject = $1 AND (expires IS NULL OR expires > $2)";
+        let (entries, mut found): (Vec<String>, _) =
+            (first_column!(self, sql, subject.to_string(), now.0), Found::default());
+        entries.iter().try_for_each(|entry| found.add_label(entry))?;
         Ok(found)
+    }
+
+    /// Reads subjects other than labels. One that cannot be understood does not fail the others.
+    pub(crate) async fn load_all(
+        &self,
+        subjects: &[Subject],
+        now: Timestamp,
+    ) -> Result<Vec<Result<Found>>> {
+        let names = Vec::from_iter(subjects.iter().map(Subject::to_string));
+        // The list is padded, so that only a few statements have to be prepared.
+        let length = names.len().next_power_of_two();
+        let places = Vec::from_iter((2..length + 2).map(|place| format!("${place}"))).join(",");
+        let sql = format!(
+            "SELECT * FROM facts WHERE (forget_after IS NULL OR forget_after > $1) AND subject IN ({places})"
+        );
+        let rows: Vec<StateRow> = on_connection!(&self.pool, |connection| {
+            let query = sqlx::query_as(sqlx::AssertSqlSafe(sql)).bind(now.0);
+            let padded = names.iter().cycle().take(length);
+            padded.fold(query, |query, name| query.bind(name)).fetch_all(connection).await?
+        })?;
+        let read = |name: &String| {
+            let (mut found, mut rows) = (Found::default(), rows.iter().filter(|it| it.subject == *name));
+            rows.try_for_each(|row| found.add(row.clone(), self.log)).map(|()| found)
+        };
+        Ok(names.iter().map(read).collect())
     }
 
     /// The denies and the single-use allows on these subjects, each with whether it is spent.

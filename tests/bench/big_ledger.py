@@ -66,7 +66,7 @@ class Appender:
         text = f"{self._name}\n{self.size}\n{b64encode(root).decode()}\n"
         signature = b64encode(self._key_id + self._key.sign(text.encode())).decode()
         row = (first, "\n".join(lines) + "\n", f"{text}\n\N{EM DASH} {self._name} {signature}\n")
-        self.database.execute("INSERT INTO record_groups VALUES (?, ?, ?)", row)
+        self.database.execute("INSERT INTO record_groups VALUES (?, ?, ?, NULL)", row)
         sql = f"INSERT INTO unsorted_mentions SELECT value, {first} FROM json_each(?)"
         self.database.execute(sql, [str(terms)])
 

@@ -22,6 +22,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/postgres-3.sql"),
     include_str!("../migrations/postgres-4.sql"),
     include_str!("../migrations/postgres-5.sql"),
+    include_str!("../migrations/postgres-6.sql"),
 ];
 
 /// Takes the lock on migrations. Release 0.1.0 listed its own in sqlx's default table, which other

@@ -10,6 +10,7 @@ use holdshort_policy::clearance::Clearance;
 use holdshort_policy::gate::{Change, Subject};
 use sqlx::{SqliteConnection, query, raw_sql};
 
+use crate::compression::compress;
 use crate::database::{self, bigint};
 use crate::sealed::{SAVE_POLICY_TEXT, Sealed};
 
@@ -19,15 +20,16 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/sqlite-2.sql"),
     include_str!("../migrations/sqlite-3.sql"),
     include_str!("../migrations/sqlite-4.sql"),
+    include_str!("../migrations/sqlite-5.sql"),
 ];
 
 /// This view lasts only as long as the connection, so it is not part of the file's format.
 const ROUNDS: &str = "
     PRAGMA temp_store = MEMORY;
-    CREATE TEMP VIEW rounds (first_seq, records, checkpoint, terms, nodes, clearances) AS
-        SELECT 0, 0, 0, 0, 0, 0;
+    CREATE TEMP VIEW rounds (first_seq, records, compressed, checkpoint, terms, nodes, clearances) AS
+        SELECT 0, 0, 0, 0, 0, 0, 0;
     CREATE TEMP TRIGGER write_round INSTEAD OF INSERT ON rounds BEGIN
-        INSERT INTO record_groups VALUES (new.first_seq, new.records, new.checkpoint);
+        INSERT INTO record_groups VALUES (new.first_seq, new.records, new.checkpoint, new.compressed);
         INSERT INTO mentions SELECT value, new.first_seq FROM json_each(new.terms);
         INSERT INTO tree_nodes
             SELECT value ->> 0, value ->> 1, unhex(value ->> 2) FROM json_each(new.nodes);
@@ -67,9 +69,11 @@ pub(crate) async fn append(
         let subject = Subject::of(&it.scope).to_string();
         Ok((subject, it.id, serde_json::to_string(it)?, it.forgettable_at()))
     });
-    query("INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?)")
+    let compressed = compress(&group.records);
+    query("INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?, ?)")
         .bind(bigint(group.first_seq))
-        .bind(&group.records)
+        .bind(if compressed.is_some() { "" } else { &group.records })
+        .bind(compressed)
         .bind(&group.checkpoint)
         .bind(serde_json::to_string(&group.terms)?)
         .bind(serde_json::to_string(&nodes.collect::<Vec<_>>())?)

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use holdshort_ledger::{
-    Batch, Commit, Event, Found, Ledger, OutcomeKind, Reader, RequestFields, Unavailable,
+    Batch, Commit, Event, Found, Ledger, OutcomeKind, Reader, RequestFields, SubjectLoader, Unavailable,
 };
 use holdshort_policy::clearance::Profile;
 use holdshort_policy::digest::Digest;
@@ -31,6 +31,7 @@ pub struct GateHandle {
     pub(super) state: Mutex<GateState>,
     pub(super) ledger: Ledger,
     pub(super) reader: Reader,
+    loader: Arc<SubjectLoader>,
     /// It is read when a policy first needs it.
     pub(super) hash_key: OnceCell<HashKey>,
     /// How many of the ledger's saved changes did not come from the gate.
@@ -73,7 +74,8 @@ impl GateHandle {
         let last_restore = reader.last_restore().await?;
         metrics.max_holds.set(limits.max_holds.try_into().unwrap_or(i64::MAX));
         let mut gate = Gate::new(limits.gate(), ledger.is_shared());
-        let halts = reader.load(&Subject::Halts, SystemTime::now().into()).await?.stored;
+        let loader = SubjectLoader::new(reader.clone());
+        let halts = loader.load(Subject::Halts).await?.stored;
         gate.refresh([(Subject::Halts, halts)], 0, LockSet::default(), Now::default());
         let (requests, stale, effects) = Default::default();
         let state =
@@ -83,6 +85,7 @@ impl GateHandle {
             state,
             ledger,
             reader,
+            loader,
             hash_key: OnceCell::new(),
             saved_before,
             metrics,
@@ -235,7 +238,7 @@ impl GateHandle {
 
     pub(super) async fn read(&self, subject: &Subject) -> Result<Found, Unavailable> {
         // It is boxed, or every request would carry room for a query that few of them make.
-        Box::pin(self.reader.load(subject, self.now().wall)).await.map_err(unreadable)
+        Box::pin(self.loader.load(subject.clone())).await.map_err(unreadable)
     }
 
     pub(super) fn refresh_with(&self, found: Vec<(Subject, Found)>, written: u64, locks: LockSet) {
