@@ -101,9 +101,9 @@ def is_listening(port):
 
 
 @contextlib.contextmanager
-def on_gate_core():
-    """Pins each process that is started inside the block to the proxy's core."""
-    os.sched_setaffinity(0, {GATE_CORE})
+def on_gate_core(*more):
+    """Pins each process that is started inside the block to the proxy's core, and to `more`."""
+    os.sched_setaffinity(0, {GATE_CORE, *more})
     try:
         yield
     finally:
@@ -198,7 +198,7 @@ class Field(contextlib.ExitStack):
         ca_file = self.folder / "mitmproxy-ca-cert.pem"
         return Gate("mitmproxy", [port], [pid], judges=True, ca_file=ca_file)
 
-    def sidecar(self, *flags, rules=10):
+    def sidecar(self, *flags, rules=10, wrapper=(), cores=()):
         """Half of the other rules are for the same host, and half for hosts of their own."""
         hosts = ((n, "127.0.0.1" if n % 2 else f"api-{n}.example.com") for n in range(rules - 2))
         others = [OTHER_RULE.format(number=number, host=host) for number, host in hosts]
@@ -206,13 +206,14 @@ class Field(contextlib.ExitStack):
         flags = [*flags, "--log-level=info", "--upstream-ca", self.authority.cert_file]
         sidecar = Sidecar(self.folder / f"{name}.yaml", self.folder / name, flags)
         sidecar.write_policy(policy(RULES, *others))
+        sidecar.wrapper = list(wrapper)
         self.callback(sidecar.close)
-        with on_gate_core():
+        with on_gate_core(*cores):
             return sidecar.start()
 
-    def holdshort(self, name, *flags, rules=10, replicas=1):
+    def holdshort(self, name, *flags, replicas=1, **options):
         """Starts Holdshort, with one run that is cleared for a day."""
-        sidecars = [self.sidecar(*flags, rules=rules) for _ in range(replicas)]
+        sidecars = [self.sidecar(*flags, **options) for _ in range(replicas)]
         run = new_id()
         expires = self.guardrail.claims("allow")["iat"] + 86400
         sidecars[0].clear(self.guardrail.allow(run, exp=expires))

@@ -23,7 +23,7 @@ end
 function request()
     sent = sent + 1
     if #requests == 1 then return requests[1] end
-    return assert(requests[sent], "too few clearances")
+    return assert(requests[sent], "too few requests were prepared")
 end
 function done(summary, latency)
     local errors = summary.errors
@@ -65,6 +65,12 @@ def fresh_requests(field, count):
     for run in (new_id() for _ in range(count)):
         headers = {"Holdshort-Run": run, "Holdshort-Clearance": field.guardrail.allow(run)}
         yield request(field.origin, headers)
+
+
+def distinct_requests(field, gate, count):
+    """Builds requests of one run that each have their own body, and so their own digest."""
+    for _ in range(count):
+        yield request(field.origin, gate.headers, BODY.replace(b"x" * 24, new_id().encode(), 1))
 
 
 def plain(field, gate, connections, seconds, requests=None):
