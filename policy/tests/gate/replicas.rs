@@ -10,7 +10,7 @@ use holdshort_policy::gate::{
     RequestId, Subject,
 };
 
-use crate::model::{LIMITS, Model, ModelRequest, Phase, Posted};
+use crate::model::{LIMITS, Model, ModelRequest, NOTICED_LATER, Phase, Posted};
 use crate::script::{Call, Name, Pick, Policy, Step, Token};
 use crate::store::Store;
 use crate::translate;
@@ -80,8 +80,14 @@ impl Replicas {
             self.grant_locks(news);
             self.grant_locks(self.replicas[turn].gate.wanted_locks());
         }
-        for id in self.model.requests.keys() {
-            self.model.check_nothing_is_due(*id, &["timed out", "key mismatch"]);
+        let ids = Vec::from_iter(self.model.requests.keys().copied());
+        ids.iter().for_each(|id| self.model.check_nothing_is_due(*id, &NOTICED_LATER));
+        // A gate learns of a deadline only from the request's alarm.
+        for id in ids {
+            self.turn = self.homes[&id];
+            self.tell(Event::Timeout(id));
+            self.grant_locks(self.replicas[self.turn].gate.wanted_locks());
+            self.model.check_nothing_is_due(id, &[]);
         }
     }
 

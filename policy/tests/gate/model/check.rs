@@ -7,7 +7,7 @@ use super::expected::RetryAction;
 use super::{KEY_LIFETIME, LIMITS, Model, ModelRequest, Phase, SentRequest};
 
 /// These come about without an event for the request, so they may wait until it is next looked at.
-const NOTICED_LATER: [&str; 3] = ["timed out", "original in flight", "key mismatch"];
+pub const NOTICED_LATER: [&str; 3] = ["timed out", "original in flight", "key mismatch"];
 
 impl Model {
     /// Checks the effects of one event, follows them, and returns what kinds of outcome they were.

@@ -10,6 +10,7 @@ use holdshort_policy::clearance::{Stage, Verdict};
 use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::{Limits, Outcome, RequestId};
 
+pub use self::check::NOTICED_LATER;
 use crate::script::{Call, Name, Names, Policy, Token};
 
 pub const KEY_LIFETIME: u64 = 40;
