@@ -175,6 +175,10 @@ def test_a_credential_cannot_be_recorded(tmp_path, guardrail, subtests):
         'headers.map(name, headers[name]).join(",")',
         "query.?key",
         "body.auth.refreshToken",
+        "body.SecretString",
+        "body.api_keys[0]",
+        "body.user.password_confirmation",
+        "body.card.cvc",
         '"%s".format([body])',
     ]:
         with subtests.test(text):
@@ -186,6 +190,7 @@ def test_a_credential_cannot_be_recorded(tmp_path, guardrail, subtests):
     assert "opaque tunnel" in complaint({"a": "body.amount"}, tunnel=True)
 
     harmless = ['headers["stripe-account"]', "has(headers.authorization)", "body.key"]
+    harmless += ["body.max_tokens", "body.SecretId"]
     assert complaint({f"f{at}": text for at, text in enumerate(harmless)}) == ""
 
 

@@ -32,12 +32,23 @@ pub fn is_secret_parameter(name: &str) -> bool {
 /// `key` is more often the name of an object or a ticket.
 pub fn is_secret_field(name: &str) -> bool {
     const SUFFIXES: &[&str] = &[
+        "apikeys",
         "authorization",
+        "clientassertion",
         "cookie",
         "credentials",
+        "cvc",
+        "cvv",
+        "jwt",
         "passphrase",
+        "passwd",
+        "passwordconfirmation",
+        "passwords",
         "privatekey",
         "secretkey",
+        "secretstring",
+        "secretvalue",
+        "signingkey",
         "token",
     ];
     let letters = name.to_ascii_lowercase().replace(['_', '-'], "");
