@@ -52,6 +52,7 @@ def test_one_command_says_which_large_refunds_went_out_and_who_approved(
     assert len(rows(sidecar, '"Alan" in unverified_approvers && status < 300')) == 1
     assert [row["rules"] for row in rows(sidecar, "!has(fields.amount)")] == [["reads"]]
     assert len(rows(sidecar, "sent", "--user", "ada")) == 2
+    assert rows(sidecar, "true", "--code", "upstream_failed") == found[4:]
     since = found[2]["time"]
     assert rows(sidecar, f"sent && {LARGE}", "--since", since) == found[2:]
     assert rows(sidecar, f"sent && {LARGE}", "--until", since) == found[:2]
@@ -89,7 +90,9 @@ def test_signed_approvals_are_named_as_verified(start_sidecar, origin, run, tmp_
     assert "does not verify" in report(people["root"]).stderr
 
 
-def test_rows_come_from_every_replica_in_order(start_sidecar, database, origin, make_guardrail):
+def test_rows_come_from_every_replica_in_order(
+    start_sidecar, database, origin, make_guardrail, save
+):
     flags = ["--database", database, "--operator-key", make_guardrail("treasury").key_file]
     one, other = (start_sidecar(POLICY, *flags) for _ in range(2))
     refund(one, origin, 100_001, who="Grace")
@@ -114,6 +117,9 @@ def test_rows_come_from_every_replica_in_order(start_sidecar, database, origin, 
     assert names == [(100_001, "Grace"), (100_002, "Alan"), (100_003, "Grace")]
     assert found[0]["log"] == found[2]["log"] != found[1]["log"]
     assert report.tables["totals"][1][-1] == "300,006 3 requests"
+    own = holdshort("ledger", "export", "--state", other.state, "--database", database).stdout
+    alone = holdshort("ledger", "report", save(own), "--key", key_of(other)).stdout
+    assert "logs were not searched" in alone and "logs were not searched" not in report.text
     for replica in (one, other):
         assert replica.call("GET", "/v1/checkpoint").body.decode() in report.text
 
@@ -154,6 +160,7 @@ def test_a_mistake_in_a_question_gets_a_message(sidecar, origin, subtests):
         ('event == "released"', "did you mean `release`"),
         ('outcome in ["answered", "sent"]', "`outcome` is never `sent`"),
         ('time > "2027-03-01"', "timestamp("),
+        ("status == null", "no value equals `null`"),
         ("fields.amount >", "not CEL"),
         ("fields.amount", "not true or false"),
         ("fields.currency > 5", "on record 1: `fields.currency` compares a string with a number"),
@@ -169,6 +176,42 @@ def test_a_mistake_in_a_question_gets_a_message(sidecar, origin, subtests):
         "did you mean `refunds`" in sidecar.ledger("export", "--where", 'rule == "refund"').stderr
     )
     assert rows(sidecar, "fields.amount > 1", "--until", "2020-01-01") == []
+    for flags, message in [
+        (["--event", "outcome"], "is never `outcome`"),
+        (["--since", "2027-03-01", "--until", "2027-03-01"], "must be after --since"),
+    ]:
+        done = sidecar.ledger("export", "--format=csv", *flags, check=False)
+        assert (done.returncode, done.stdout) == (1, "") and message in done.stderr
+
+
+def test_a_value_that_no_request_has_gets_a_warning(sidecar, origin, guardrail):
+    make_history(sidecar, origin, guardrail)
+
+    def warnings(*tests):
+        return sidecar.ledger("export", "--where", " || ".join(tests)).stderr.splitlines()
+
+    wrong = ['"Grace" in approvers', 'user == "Ada"', 'method == "post"', 'code == "denied"']
+    right = ['"Grace" in unverified_approvers', 'user == "ada"', 'code == "upstream_failed"']
+    assert len(warnings(*wrong)) == 4 and "`unverified_approvers`" in warnings(wrong[0])[0]
+    assert warnings(*right, '"treasury" in guardrails', 'tool == ""', LARGE) == []
+
+
+def test_requests_from_before_a_field_was_recorded_get_a_warning(start_sidecar, origin):
+    sidecar = start_sidecar(POLICY.replace("record:", "# record:"))
+    sidecar.request("GET", origin.url())
+    refund(sidecar, origin, 50)
+    refund(sidecar, origin, 60)
+    sidecar.reload(POLICY)
+    refund(sidecar, origin, 70)
+    question, since = ["--where", "fields.amount > 1"], sidecar.records("policy")[1]["time"]
+
+    done = sidecar.ledger("export", *question)
+
+    (warning,) = done.stderr.splitlines()
+    assert done.stdout.count("\n") == 1 and "`refunds` passed 2 of its requests" in warning
+    assert "`refunds` passed 2" in sidecar.ledger("report", *question).stdout
+    assert "`refunds` passed 2" in sidecar.ledger("export", *question, "--until", since).stderr
+    assert sidecar.ledger("export", *question, "--since", since).stderr == ""
 
 
 def test_in_csv_text_stays_text_and_numbers_stay_numbers(sidecar, origin):
@@ -222,6 +265,44 @@ def test_a_report_keeps_currencies_and_results_apart(sidecar, origin, guardrail)
     assert not any(
         row["run"] in html or row["receipt"] in html for row in rows(sidecar, "run != ''")
     )
+
+
+def test_a_report_hides_the_ids_in_its_question(sidecar, origin, run):
+    refund(sidecar, origin, 5, run=run)
+
+    html = sidecar.ledger("report", "--where", f"run in ['{run}'] && run == \"{run}\"").stdout
+
+    assert "<dd>1 request</dd>" in html and html.count("(hidden)") == 2 and run not in html
+
+
+def test_only_a_retry_after_a_cut_answer_counts_as_repeated(forge, guardrail, save):
+    ledger = forge(guardrail)
+    ends = [("daily", "answered"), ("daily", "answered"), ("once", "cut"), ("once", "answered")]
+    for at, (key, outcome) in enumerate(ends):
+        request = {"receipt": f"r{at}", "key": key, "host": "pay.test"}
+        ledger.add("allow", **request, fields={"amount": 10 if key == "daily" else 1})
+        ledger.add("outcome", **request, outcome=outcome, status=200)
+
+    html = holdshort("ledger", "report", save(ledger.export()), "--key", ledger.key_file).stdout
+
+    totals = [row[3:] for row in Report(html).tables["totals"]]
+    assert totals == [["Succeeded", "Repeated"], ["21 3 requests", "1 1 request"]]
+
+
+def test_a_request_from_before_the_range_that_is_cut_within_it_has_no_row(forge, guardrail, save):
+    ledger = forge(guardrail)
+    ledger.add("allow", receipt="stream", host="a.test")
+    # These are more decisions than are remembered.
+    for at in range(33_000):
+        ledger.add("allow", receipt=f"r{at}")
+    ledger.wait(2)
+    for receipt in ("stream", "refused"):
+        ledger.add("drop", receipt=receipt, host="a.test", stage="request", code="halted")
+    flags = ["--key", ledger.key_file, "--since", ledger.records[-1]["time"]]
+
+    html = holdshort("ledger", "report", save(ledger.export()), *flags).stdout
+
+    assert [row[-1] for row in Report(html).tables["requests"][1:]] == ["33003"]
 
 
 def test_there_is_no_report_of_a_ledger_that_was_changed(sidecar, origin, save, forge):

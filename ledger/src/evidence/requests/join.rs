@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::query::{DECISIONS, Query, unknown_field};
 use super::row::{Ending, Row};
+use super::warnings::Warnings;
 use crate::evidence::Entry;
 use crate::evidence::audit::SpillMap;
 use crate::evidence::prefix::{Prefix, TimeRange};
@@ -66,6 +67,7 @@ pub struct Join<'a> {
     field_names: BTreeSet<Arc<str>>,
     /// The fields that the condition reads, and that no record has had so far.
     unseen_fields: BTreeSet<&'a str>,
+    warnings: Warnings<'a>,
 }
 
 impl<'a> Join<'a> {
@@ -85,11 +87,13 @@ impl<'a> Join<'a> {
             rule_names: BTreeSet::new(),
             field_names: BTreeSet::new(),
             unseen_fields: query.fields(),
+            warnings: Warnings::new(query),
         })
     }
 
     /// Takes the next record of `log`.
     pub async fn add(&mut self, log: i64, text: &str) -> Result<()> {
+        self.warnings.see_codes(text);
         if Prefix::of(text).is_some_and(|prefix| self.skips(log, &prefix, text)) {
             return Ok(());
         }
@@ -119,8 +123,16 @@ impl<'a> Join<'a> {
             }
             ("outcome", Some(id)) if self.in_flight.get(&id) != Some(&true) => !self.land(id),
             (event, Some(id)) if DECISIONS.contains(&event) && self.times.excludes(prefix) => {
-                self.remember(id);
-                self.unseen_fields.is_empty() || !text.contains(r#""fields":"#)
+                let (own, fields) = text.split_once(r#","fields":"#).unwrap_or((text, ""));
+                let awaits_outcome = matches!(event, "allow" | "release")
+                    && own.contains(r#","host":"#)
+                    && !own.contains(r#","stage":"response""#);
+                // It may be cut much later, within the range, and must not then look unsent.
+                match awaits_outcome {
+                    true => drop(self.in_flight.insert(id, false)),
+                    false => self.remember(id),
+                }
+                self.unseen_fields.is_empty() || fields.is_empty()
             }
             _ => false,
         }
@@ -156,6 +168,10 @@ impl<'a> Join<'a> {
             // A replica's copy of a clearance has no `who`, but its original has the same id.
             let who = entry.who.as_deref().map(Arc::from);
             let approver = Approver { operator: entry.operator.clone(), who };
+            match &approver.operator {
+                Some(name) => self.warnings.see("approvers", Some(name)),
+                None => self.warnings.see("unverified_approvers", approver.who.as_deref()),
+            }
             if approver.operator.is_some() || approver.who.is_some() {
                 self.joined.put(id, &approver).await?;
             }
@@ -202,7 +218,9 @@ impl<'a> Join<'a> {
         let is_open = matches!(&*entry.event, "allow" | "release");
         let awaits_outcome = is_open && entry.host.is_some();
         let clearances = entry.clearances.take().unwrap_or_default();
-        let row = self.query.filter.matches(&entry).then(|| Row::of(entry));
+        let passes_filters = self.query.passes_filters(&entry);
+        self.warnings.see_decision(&entry, is_open && passes_filters);
+        let row = passes_filters.then(|| Row::of(entry));
         let row = row.filter(|row| !self.query.rules_out(row));
         if awaits_outcome {
             self.in_flight.insert(id, row.is_some());
@@ -258,7 +276,8 @@ impl<'a> Join<'a> {
             lines: BufReader::new(file).lines(),
             joined: self.joined,
             unknown_fields: unknown.collect(),
-            unknown_rules: self.query.unknown_rules(&self.rule_names),
+            warnings: [self.query.unknown_rules(&self.rule_names), self.warnings.messages()]
+                .concat(),
             field_names: self.field_names,
         })
     }
@@ -273,8 +292,8 @@ pub struct Rows<'a> {
     pub field_names: BTreeSet<Arc<str>>,
     /// A message for each field that the condition reads, and that no record has.
     pub unknown_fields: Vec<String>,
-    /// The same for rules. A rule may well have matched nothing, so these are only warnings.
-    pub unknown_rules: Vec<String>,
+    /// Other reasons why the condition may select too little. Each may also be innocent.
+    pub warnings: Vec<String>,
 }
 
 impl Rows<'_> {

@@ -4,6 +4,7 @@
 mod join;
 mod query;
 mod row;
+mod warnings;
 
 pub use self::join::{Join, Rows};
 pub use self::query::{Query, parse_condition};

@@ -3,6 +3,7 @@
 //! As in SQL, a test of a value that is null or missing is neither true nor false, so it selects
 //! nothing. Any other failure is an error, because a row must never be left out unnoticed.
 
+use cel::common::ast::LiteralValue;
 use serde_json::Value as Json;
 
 use super::compile::Condition;
@@ -77,6 +78,12 @@ impl RowCondition {
             }
         }
         literals
+    }
+
+    pub fn mentions_null(&self) -> bool {
+        let is_null =
+            |node: &Node| matches!(node.operation, Operation::Literal(LiteralValue::Null));
+        descendants(&self.condition.tree).into_iter().any(is_null)
     }
 
     /// The error quotes the condition, and never a value.

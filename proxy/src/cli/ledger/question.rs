@@ -19,7 +19,7 @@ impl QuestionArgs {
     pub fn query(&self) -> Result<Query<'_>> {
         let condition = self.condition.as_deref().map(parse_condition).transpose();
         let condition = condition.map_err(|why| anyhow!("cannot use --where: {why}"))?;
-        Ok(Query { filter: &self.filter, condition })
+        Query::new(&self.filter, condition)
     }
 }
 
@@ -29,7 +29,7 @@ pub async fn first_row(rows: &mut Rows<'_>) -> Result<Option<Row>> {
     if let (None, Some(message)) = (&first, rows.unknown_fields.first()) {
         bail!("cannot use --where: {message}");
     }
-    for message in rows.unknown_fields.iter().chain(&rows.unknown_rules) {
+    for message in rows.unknown_fields.iter().chain(&rows.warnings) {
         writeln!(stderr(), "holdshort: {message}")?;
     }
     Ok(first)

@@ -26,7 +26,11 @@ pub async fn run(args: &Args) -> Result<()> {
     let query = args.question.query()?;
     let (sources, trust) = args.evidence().await?;
     let mut join = Join::new(&query)?;
-    let add = async |log: usize, entry: &Entry| join.add(log as i64, &entry.text).await;
+    let mut has_replicas = false;
+    let add = async |log: usize, entry: &Entry| {
+        has_replicas |= entry.learned;
+        join.add(log as i64, &entry.text).await
+    };
     let verified = audit::run_with(sources, &trust, add).await;
     let verified = verified.map_err(sanitized).context("the ledger does not verify")?;
     if args.files.is_empty() {
@@ -50,13 +54,19 @@ pub async fn run(args: &Args) -> Result<()> {
         let gap = format!("{} records are archived, and were not searched", log.start);
         writeln!(stderr(), "holdshort: {gap}; give their files with --archive")?;
     }
+    if has_replicas && verified.logs.len() == 1 {
+        let warning = "this is one replica's log, and the other replicas' logs were not searched";
+        writeln!(stderr(), "holdshort: {warning}")?;
+        rows.warnings.push(warning.into());
+    }
     let mut out = BufWriter::new(stdout());
     let page = Page {
         args,
+        query: &query,
         trust: &trust,
         verified: &verified,
         summary: &summary,
-        warnings: &[rows.unknown_fields, rows.unknown_rules].concat(),
+        warnings: &[rows.unknown_fields, rows.warnings].concat(),
     };
     page.write(&mut out)?;
     Ok(out.flush()?)

@@ -6,7 +6,7 @@ use std::io::{Result, Write};
 use std::time::SystemTime;
 
 use holdshort_ledger::evidence::audit::{AuditReport, Trust, VerifiedLog};
-use holdshort_ledger::evidence::requests::Row;
+use holdshort_ledger::evidence::requests::{Query, Row};
 
 use super::args::Args;
 use super::decimal::grouped;
@@ -22,6 +22,7 @@ const HEAD: &str = r#"<!doctype html>
 
 pub struct Page<'a> {
     pub args: &'a Args,
+    pub query: &'a Query<'a>,
     pub trust: &'a Trust,
     pub verified: &'a AuditReport,
     pub summary: &'a Summary<'a>,
@@ -37,7 +38,8 @@ fn describe(result: RequestResult) -> (&'static str, &'static str, &'static str)
         RequestResult::Repeated => (
             "Repeated",
             "span.plain",
-            "Succeeded again under the same idempotency key, so probably done only once.",
+            "Sent again under the same idempotency key after a 2xx answer was cut, so probably done \
+             only once.",
         ),
         RequestResult::Rejected => {
             ("Rejected", "span.bad", "Sent, and answered with a 4xx status.")
@@ -55,6 +57,14 @@ fn describe(result: RequestResult) -> (&'static str, &'static str, &'static str)
 
 fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// Hides `id` wherever `condition` has it as a string.
+fn hide(condition: &str, id: &str) -> String {
+    let hidden = |text: String, quote| {
+        text.replace(&format!("{quote}{id}{quote}"), &format!("{quote}(hidden){quote}"))
+    };
+    ['"', '\''].into_iter().fold(condition.to_owned(), hidden)
 }
 
 fn section(selector: &'static str, title: &str, parts: impl IntoIterator<Item = Html>) -> Html {
@@ -80,6 +90,9 @@ impl Page<'_> {
         let question = &self.args.question;
         let filters = question.filter.as_flags();
         let condition = question.condition.as_deref().unwrap_or("Every request");
+        let ids = ["run", "receipt", "parent_receipt"].map(|name| self.query.literals_of(name));
+        let ids = ids.into_iter().flatten().filter(|id| !id.is_empty());
+        let condition = ids.fold(condition.to_owned(), |text, id| hide(&text, id));
         let made = humantime::format_rfc3339_seconds(SystemTime::now());
         let version = env!("CARGO_PKG_VERSION");
         let records =

@@ -20,7 +20,7 @@ const UNIT_SUFFIXES: [&str; 4] = ["currency", "currency_code", "unit", "asset"];
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RequestResult {
     Succeeded,
-    /// It succeeded, but so had the same request under the same idempotency key.
+    /// It succeeded, but so had its original, whose answer was cut.
     Repeated,
     Rejected,
     Unknown,
@@ -57,8 +57,9 @@ pub struct Summary<'a> {
     pub unapproved: u64,
     pub policies: BTreeSet<Digest>,
     pub listed: Vec<(Row, RequestResult)>,
-    /// The idempotency keys under which a request has succeeded.
-    used_keys: SpillMap,
+    /// Whether the last answer of 2xx under each idempotency key was cut. A whole answer is
+    /// replayed, so a request that is sent after one has found the key expired, and is a new one.
+    cut_keys: SpillMap,
 }
 
 /// Whether a field's name or its value, such as `EUR`, says that it is a currency.
@@ -115,8 +116,11 @@ impl<'a> Summary<'a> {
             (Outcome::NotSent, _) => RequestResult::NotSent,
             (_, Some(200..300)) if row.key.is_some() => {
                 let key = Digest::of(json!([row.host, row.path, row.key, row.fields]).to_string());
-                let is_repeat = self.used_keys.get::<bool>(key).await?.is_some();
-                self.used_keys.put(key, &true).await?;
+                let is_repeat = self.cut_keys.get(key).await? == Some(true);
+                let is_cut = row.outcome != Outcome::Answered;
+                if is_cut != is_repeat {
+                    self.cut_keys.put(key, &is_cut).await?;
+                }
                 if is_repeat { RequestResult::Repeated } else { RequestResult::Succeeded }
             }
             (_, Some(200..300)) => RequestResult::Succeeded,
