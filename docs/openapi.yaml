@@ -37,6 +37,7 @@ paths:
                   id: { $ref: "#/components/schemas/Digest" }
                   verdict: { enum: [allow, deny, start, end] }
                   duplicate: { type: boolean }
+                  info: { type: object, description: "Only for a `start`. It is what `/v1/info` gives." }
         default: { $ref: "#/components/responses/Refusal" }
 
   /v1/authorize:
@@ -436,7 +437,7 @@ paths:
                     description: Each guardrail's public keys
                     type: object
                     additionalProperties: { type: array, items: { type: string } }
-                  text: { type: string, description: "The policy file, followed by the files that it includes" }
+                  text: { type: string, description: "The policy file, followed by the files that it includes. Only an admin sees its secrets." }
         default: { $ref: "#/components/responses/Refusal" }
 
   /v1/records:

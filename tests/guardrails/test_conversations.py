@@ -4,7 +4,7 @@ import pytest
 
 from guardrails.conversations import PENDING, RELEASED, Chat, chat_policy
 from guardrails.helpers import Operator, hold
-from harness import TIMEOUT, background, eventually, holdshort
+from harness import TIMEOUT, background, eventually, holdshort, new_id
 from holdshort import receipts
 
 pytestmark = pytest.mark.usefixtures("each_store")
@@ -111,6 +111,24 @@ def test_a_deny_of_the_asking_run_is_not_laundered(chat, guardrail, origin, appr
     chat.decide("approve", later)
     assert chat.turn().result == RELEASED
     chat.sidecar.verify()
+
+
+@pytest.mark.parametrize("waits", [False, True], ids=["left", "waiting"])
+def test_a_late_start_leaves_one_question(chat, guardrail, waits):
+    run = new_id()
+    first = chat.send(run, wait=60 if waits else 0)
+    [early] = Operator(chat.sidecar).wait_for_holds()
+    assert waits or first.response().result == PENDING
+
+    chat.sidecar.clear(guardrail.start(run, **chat.names))
+    if waits:
+        chat.sidecar.reload(chat_policy(hold("treasury", timeout="1ms")))
+    question = first.response().json()["question"] if waits else chat.ask(run)
+
+    assert [it["id"] for it in chat.holds()] == [question]
+    assert chat.status(early["id"])["state"] == "expired"
+    chat.decide("approve", question)
+    assert chat.turn().result == RELEASED
 
 
 def test_a_sub_run_has_the_session_of_its_parent(chat, guardrail, tmp_path):

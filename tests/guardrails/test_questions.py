@@ -1,7 +1,9 @@
 """The queue of questions: what outlives a restart, what is stored, and what a webhook is sent."""
 
+import contextlib
 import hashlib
 import json
+import sqlite3
 
 import jwt
 import pytest
@@ -61,6 +63,31 @@ def test_an_approval_that_a_crash_cut_short_can_be_given_again(each_store, start
     assert chat.status(question)["state"] == "pending"
     assert chat.decide("approve", question).status == 200
     assert chat.turn().result == RELEASED and chat.ask() != question
+
+
+def test_an_approval_that_was_on_its_way_at_a_deny_is_revoked(
+    start_chat, guardrail, make_guardrail, origin
+):
+    key = make_guardrail("treasury", "sidecar")
+    chat = start_chat(None, "--operator-key", key.key_file)
+    sidecar, run = chat.sidecar, chat.start()
+    question = chat.ask(run)
+    [claims] = Operator(sidecar).call("GET", f"/v1/holds/{question}/claims").json()["claims"]
+    token = jwt.encode(claims, key.key, algorithm="EdDSA")
+    # Another sidecar with the same keys gives the approval's id, and this one does not have it yet.
+    other = start_chat(None, "--operator-key", key.key_file).sidecar
+    claim = {"clearance": other.post_clearance(token).json()["id"], "log": -1}
+    claim |= {"since": claims["iat"] * 1000, "expires": claims["exp"] * 1000}
+    with contextlib.closing(sqlite3.connect(sidecar.state / "questions.db", TIMEOUT)) as db, db:
+        change = "version = version + 1, question = json_set(question, '$.claim', json(?))"
+        db.execute(f"UPDATE questions SET {change}", [json.dumps(claim)])
+
+    sidecar.clear(guardrail.deny(run))
+    assert chat.status(question)["state"] == "denied"
+    sidecar.clear(token)
+
+    assert chat.ask() != question
+    assert len(sidecar.records("revoke")) == 1 and origin.connections == 0
 
 
 def test_what_is_stored_has_no_secret_and_is_erased_when_it_ends(each_store, start_chat, origin):
@@ -124,6 +151,16 @@ def test_a_summary_has_the_recorded_fields_as_text(start_chat):
     assert (shown["summary"], shown["fields"]["amount"]) == (summary, 4000)
     listed = holdshort("holds", "--control", sidecar.control_url, "--state", sidecar.state)
     assert listed.stdout == f"{question}  {summary}  waits for treasury\n"
+
+
+def test_a_tools_name_cannot_pass_for_recorded_fields(start_chat):
+    chat = start_chat()
+    for tool, shown in [("pay.refund", "pay.refund"), ('(amount: "4")', r'"(amount: \"4\")"')]:
+        chat.ask(headers={"Holdshort-Tool": tool})
+
+        [held] = chat.holds()
+
+        assert held["summary"] == f"POST 127.0.0.1/refunds {shown} (amount: 4000) for ada"
 
 
 def test_a_webhook_is_a_signed_slack_message_with_a_link(start_chat, make_origin, make_guardrail):

@@ -3,7 +3,7 @@
 import time
 
 from guardrails.test_openapi import OPERATIONS
-from operators.helpers import APPROVAL, CALL, call, pay
+from operators.helpers import APPROVAL, CALL, TREASURY, call, pay, policy
 
 FOR_APPROVERS = {"/v1/halt", "/v1/holds/{id}/approve", "/v1/holds/{id}/deny"}
 
@@ -17,6 +17,14 @@ def test_each_role_reaches_exactly_its_routes(sidecar, people):
             answer = person.call(sidecar, method, path.replace("{", "").replace("}", ""))
             assert answer.status != 401
             assert (answer.code == "forbidden") == (rank < needed), (path, person.name)
+
+
+def test_only_an_admin_reads_a_webhooks_url(start_sidecar, people, origin):
+    sidecar = start_sidecar(policy(TREASURY | {"webhook": origin.url("/services/T0/s3cret")}))
+
+    for person in (people.auditor, people.deputy, people.root):
+        text = person.call(sidecar, "GET", "/v1/policy").json()["text"]
+        assert "webhook" in text and ("s3cret" in text) == (person is people.root)
 
 
 def test_a_halt_and_a_resume_are_recorded_under_the_operators_own_name(sidecar, people, origin):

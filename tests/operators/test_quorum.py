@@ -1,6 +1,8 @@
 """A request goes only when enough distinct, entitled people have approved it."""
 
 import json
+import time
+from datetime import datetime
 
 import pytest
 
@@ -8,7 +10,7 @@ from guardrails.helpers import PERSON, Operator
 from guardrails.test_openapi import OPERATIONS, check_answer
 from harness import background, holdshort, new_id
 from holdshort import receipts
-from operators.helpers import OPERATORS, RELEASED, pay, policy
+from operators.helpers import APPROVAL, OPERATORS, RELEASED, pay, policy
 
 
 def approvers(sidecar):
@@ -268,3 +270,50 @@ def test_approvals_for_a_later_turn_still_leave_out_its_user(sidecar, people, gu
     assert turn().result == RELEASED
     assert approvers(sidecar) == {"controller", "deputy"}
     assert "approved by deputy: 1," in sidecar.verify()
+
+
+def test_a_spent_approval_does_not_close_the_next_question(sidecar, people, origin, run):
+    held, question = pay(sidecar, origin, run)
+    spent = people.controller.approval(held.record)
+    sidecar.clear(spent)
+    people.deputy.approve(sidecar, question)
+    assert held.response().result == RELEASED
+    _, question = pay(sidecar, origin, run)
+
+    path = f"/v1/holds/{question}/approve"
+    refusal = people.controller.call(sidecar, "POST", path, {"tokens": [spent]})
+
+    assert refusal.code == "bad_request" and "used already" in refusal.detail
+    assert sidecar.call("GET", f"/v1/questions/{question}").json()["state"] == "pending"
+
+
+def test_an_approved_question_lasts_as_long_as_its_first_approval(sidecar, people, origin, run):
+    headers = {"Holdshort-Timeout": "0"}
+    question = sidecar.request("POST", origin.url(), {}, run=run, headers=headers).json()[
+        "question"
+    ]
+    soon, leeway = int(time.time()) + 300, 30
+    first = people.controller.approval(sidecar.records("drop")[0], exp=soon)
+    people.controller.call(sidecar, "POST", f"/v1/holds/{question}/approve", {"tokens": [first]})
+    people.deputy.approve(sidecar, question)
+
+    status = sidecar.call("GET", f"/v1/questions/{question}").json()
+
+    assert status["state"] == "approved"
+    assert datetime.fromisoformat(status["expires"]).timestamp() == soon + leeway
+
+
+def test_a_retry_does_not_outrun_a_signed_deny(sidecar, people, origin, run):
+    def send(date):
+        headers = {"Holdshort-Timeout": "0", "Date": date}
+        return sidecar.request("POST", origin.url(), {}, run=run, headers=headers)
+
+    path = f"/v1/holds/{send('first').json()['question']}"
+    claims = people.deputy.call(sidecar, "GET", f"{path}/claims?verdict=deny").json()["claims"]
+    tokens = [people.deputy.token(it, APPROVAL) for it in claims]
+    assert send("second").code == "approval_pending"
+
+    for given, status in [(tokens[::-1], 400), (tokens, 200)]:
+        answer = people.deputy.call(sidecar, "POST", f"{path}/deny", {"tokens": given})
+        assert answer.status == status
+    assert send("third").code == "guardrail_denied"

@@ -1,6 +1,6 @@
 //! `holdshort holds`: lists held requests, and approves or denies them.
 
-use std::io::{Write as _, stdout};
+use std::io::{Write as _, stderr, stdout};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -66,7 +66,7 @@ async fn give(api: &ControlApi, answer: &Answer, verdict: Verdict) -> Result<()>
     };
     let given = api.call(&format!("{}/{verb}", route(&answer.id)), Some(body)).await?;
     writeln!(stdout(), "{done} as {}, and recorded.", text(&given, "guardrail"))?;
-    if let Some(quorum) = given.get("quorum").and_then(Value::as_u64) {
+    if let Some(quorum) = given.get("quorum").and_then(Value::as_u64).filter(|it| *it > 1) {
         let count = items(&given, "approved_by").len();
         writeln!(stdout(), "It has {count} of the {quorum} approvals that it needs.")?;
     }
@@ -128,6 +128,10 @@ fn list(response: &Value) -> Result<()> {
         let (id, what) = (text(hold, "id"), summary(hold));
         let waits: Vec<_> = items(hold, "waits_for").iter().map(|it| awaited(hold, it)).collect();
         writeln!(stdout(), "{id}  {what}  waits for {}", waits.join(", "))?;
+    }
+    let total = response.get("total").and_then(Value::as_u64).unwrap_or_default();
+    if total > holds.len() as u64 {
+        writeln!(stderr(), "These are the first {} of {total}.", holds.len())?;
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use axum::extract::{Path, Request, State};
 use axum::response::{IntoResponse as _, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
-use holdshort_policy::clearance::MAX_NAME;
+use holdshort_policy::clearance::{MAX_NAME, OperatorRole};
 use humantime::format_rfc3339_millis;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -136,8 +136,13 @@ async fn set_halted(
     Ok(halts(state).await)
 }
 
-async fn policy(pipeline: State<Arc<Pipeline>>) -> Json<Value> {
+async fn policy(pipeline: State<Arc<Pipeline>>, principal: Extension<Principal>) -> Json<Value> {
     let policy = pipeline.gate.policy();
+    // Whoever has a webhook's URL can post to the approvers' channel.
+    let text = match principal.role {
+        OperatorRole::Admin => policy.text().to_owned(),
+        _ => policy.text_without_secrets(),
+    };
     Json(json!({
         "digest": policy.digest(),
         "owner": policy.owner(),
@@ -145,7 +150,7 @@ async fn policy(pipeline: State<Arc<Pipeline>>) -> Json<Value> {
         "rules": policy.rule_count(),
         "audience": policy.keyring().audience,
         "guardrails": policy.keyring().guardrails,
-        "text": policy.text(),
+        "text": text,
     }))
 }
 

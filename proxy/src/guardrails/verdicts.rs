@@ -95,16 +95,22 @@ impl People {
         let draft = self.draft(question, &answer).await?;
         let mut tokens = self.tokens(&draft, &answer)?;
         let token = tokens.pop().ok_or_else(not_asked)?;
+        let is_own_signature = !answer.tokens.is_empty();
         let (Draft { guardrail, quorum, .. }, Answer { verdict, operator, by, .. }) =
             (draft, answer);
         let policy = self.gate.policy();
         let (roster, now) = (&policy.keyring().roster, SystemTime::now().into());
-        let clearance = verify(&token, policy.keyring(), now)?.id;
+        let clearance = verify(&token, policy.keyring(), now)?;
+        // A spent approval would close the question, as if it had just completed the quorum.
+        if is_own_signature && verdict == Verdict::Allow && self.gate.is_spent(&clearance).await? {
+            let detail = "This approval has been used already. Sign this hold's `claims` anew.";
+            return Err(Refusal::bad_request(detail));
+        }
 
         // An approval waits for the one before it, which may have closed the question. A deny does not.
         let claimed = match verdict {
             Verdict::Deny => Some(question.clone()),
-            _ => self.approvals.claim(question, &guardrail, clearance).await?,
+            _ => self.approvals.claim(question, &clearance).await?,
         };
         let question = &claimed.ok_or_else(not_asked)?;
         let given = async {
@@ -121,12 +127,12 @@ impl People {
             self.gate.accept(token.as_bytes(), &source).await.map(|_| approved_by)
         };
         let given: Result<_, Refusal> = given.await;
-        self.approvals.settle(&question.id, clearance).await;
+        self.approvals.settle(&question.id, clearance.id).await;
 
         let approved_by = given?;
         let is_counted = roster.quorum(&guardrail).is_some() && verdict == Verdict::Allow;
         let progress = is_counted.then_some(Progress { quorum, approved_by });
-        Ok(Answered { guardrail, verdict, clearance, progress })
+        Ok(Answered { guardrail, verdict, clearance: clearance.id, progress })
     }
 
     /// Signs the draft, or checks that the operator has.
@@ -140,10 +146,13 @@ impl People {
             return tokens.map_err(|error| Refusal::bad_request(error.to_string()));
         };
         let (policy, mut fits) = (self.gate.policy(), answer.tokens.len() == draft.claims.len());
-        for (token, claims) in answer.tokens.iter().zip(&draft.claims) {
+        for ((token, claims), number) in answer.tokens.iter().zip(&draft.claims).zip(1..) {
             let signed = verify(token, policy.keyring(), SystemTime::now().into())?;
-            fits &= (&signed.guardrail, signed.verdict, &signed.scope, signed.stage)
-                == (&claims.iss, claims.verdict, &claims.scope, claims.stage)
+            // A deny's first token names one try. A caller that keeps trying must not outrun it.
+            let may_differ = number < draft.claims.len();
+            fits &= (&signed.guardrail, signed.verdict, signed.stage)
+                == (&claims.iss, claims.verdict, claims.stage)
+                && (may_differ || signed.scope == claims.scope)
                 && signed.operator.as_deref() == Some(operator);
         }
         let detail = "`tokens` must be this hold's `claims`, each signed with your key. \

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use holdshort_policy::clearance::Clearance;
 use holdshort_policy::digest::Digest;
 
 use super::question::{Claim, Question, now};
@@ -13,19 +14,19 @@ use crate::http::refusal::Refusal;
 const RETRY: Duration = Duration::from_millis(25);
 
 impl PendingApprovals {
-    /// Waits until no other approval of this question is under way, and notes that `clearance` is.
-    /// Returns the question as it then stands, unless it no longer waits for `person`.
+    /// Waits until no other approval of this question is under way, and notes that `approval` is.
+    /// Returns the question as it then stands, unless it no longer waits for that guardrail.
     pub async fn claim(
         self: &Arc<Self>,
         asked: &Question,
-        person: &Arc<str>,
-        clearance: Digest,
+        approval: &Clearance,
     ) -> Result<Option<Question>, Refusal> {
+        let (person, clearance, expires) = (&approval.guardrail, approval.id, approval.expires);
         loop {
             let mut is_taken = false;
             let take = |question: &mut Question| {
                 is_taken = question.people.contains(person) && question.claim.is_none();
-                let claim = Claim { clearance, log: self.reader.log, since: now() };
+                let claim = Claim { clearance, log: self.reader.log, since: now(), expires };
                 is_taken.then(|| question.claim = Some(claim)).is_some()
             };
             let question = self.update(&asked.id, take).await.map_err(unavailable);

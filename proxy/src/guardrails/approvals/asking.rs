@@ -38,6 +38,7 @@ impl PendingApprovals {
             |_| Refusal::new(Code::Overloaded, "Too many questions to people are being stored.");
         let _turn =
             tokio::time::timeout(QUEUE_TIMEOUT, self.askers.acquire()).await.map_err(busy)?;
+        self.withdraw_from_run(ask).await;
         loop {
             let earlier = self.about(digest).await.map_err(unavailable)?;
             let mut question = match self.choose(ask, &earlier).await.map_err(unavailable)? {
@@ -179,13 +180,29 @@ impl PendingApprovals {
 
     /// Ends the questions that earlier tries of this request left open.
     pub async fn withdraw(self: &Arc<Self>, fields: &RequestFields, why: &str) {
-        let Some(digest) = question_digest(fields) else { return };
+        if let Some(digest) = question_digest(fields) {
+            self.withdraw_about(digest, fields, why).await;
+        }
+    }
+
+    /// A request that came before its run's `start` asked for that run alone. Now that it asks for
+    /// its session, the two questions could get two approvals for one action.
+    async fn withdraw_from_run(self: &Arc<Self>, ask: &Ask) {
+        let fields = &ask.held.request.fields;
+        let asks_for_session = fields.session_action.is_some() && !ask.missing.0.is_empty();
+        if let Some(digest) = fields.action.or(fields.scope.request).filter(|_| asks_for_session) {
+            self.withdraw_about(digest, fields, "It was asked again for its session.").await;
+        }
+    }
+
+    async fn withdraw_about(self: &Arc<Self>, digest: Digest, fields: &RequestFields, why: &str) {
         let withdraw = |question: &mut Question| {
-            let is_open = question.is_pending() && question.holder.is_none();
+            let is_its_own = question.holder.is_none() || question.asker.receipt == fields.receipt;
+            let is_open = question.is_pending() && is_its_own;
             is_open.then(|| question.end(State::Expired, Some(why.into()))).is_some()
         };
         for question in self.about(digest).await.unwrap_or_default() {
-            // If this fails the question stays open, and the gate refuses the request all the same.
+            // If this fails the question stays open until it expires.
             let _ = self.update(&question.id, withdraw).await;
         }
     }

@@ -39,8 +39,29 @@ impl Serialize for WithoutSecrets<'_> {
     }
 }
 
+/// Whether `value` is in a text that [`WithoutSecrets`] hides. It is in lower case.
+fn is_in_secret(value: &str, json: JsonRef<'_>, is_secret: bool) -> bool {
+    is_secret && json.as_str().is_some_and(|text| text.to_lowercase().contains(value))
+        || json.items().any(|item| is_in_secret(value, item, is_secret))
+        || json.entries().any(|(name, it)| is_in_secret(value, it, is_surely_secret_field(name)))
+}
+
+/// A condition may have asked `seen` about a credential, or about a part of one.
+fn hide_searched_secrets(ShownRequest { members, documents }: &mut ShownRequest) {
+    let searched = members.get_mut("label_sources").and_then(|it| it.get_mut("values"));
+    let searched = searched.and_then(Value::as_array_mut).into_iter().flatten();
+    for value in searched.filter_map(|it| it.get_mut("value")) {
+        let text = value.as_str().unwrap_or_default().to_lowercase();
+        if documents.values().flatten().any(|it| is_in_secret(&text, it.root(), false)) {
+            *value = HIDDEN.into();
+        }
+    }
+}
+
 pub(super) fn to_json(request: &RedactedRequest, limits: BodyLimits) -> serde_json::Result<String> {
-    let ShownRequest { members, documents } = &request.whole(limits);
+    let mut shown = request.whole(limits);
+    hide_searched_secrets(&mut shown);
+    let ShownRequest { members, documents } = &shown;
     let documents = documents.iter().map(|(name, document)| {
         (*name, document.as_ref().map(|it| WithoutSecrets { json: it.root(), is_secret: false }))
     });

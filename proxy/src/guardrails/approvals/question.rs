@@ -68,6 +68,8 @@ pub(super) struct Claim {
     /// The log of the sidecar that took it.
     pub log: i64,
     pub since: Timestamp,
+    /// When the approval expires.
+    pub expires: Timestamp,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -185,7 +187,10 @@ impl Question {
     /// Ends it, and erases what it showed.
     pub(super) fn end(&mut self, state: State, reason: Option<Arc<str>>) {
         (self.state, self.reason, self.holder) = (state, reason, None);
-        self.expires = self.approvals.iter().map(|it| it.expires).fold(now(), Timestamp::max);
+        // A later turn must still find it, to revoke an approval that was on its way at a deny.
+        let claimed = self.claim.iter().map(|it| it.expires);
+        let expiries = self.approvals.iter().map(|it| it.expires).chain(claimed);
+        self.expires = expiries.fold(now(), Timestamp::max);
         self.people.clear();
         self.summary.clear();
         self.notices.clear();

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::content;
 use super::held::Hold;
-use super::question::{Question, now};
+use super::question::{Question, State, now};
 use super::queue::{PendingApprovals, unavailable};
 use crate::http::refusal::Refusal;
 use crate::limits::cpu::{self, LIGHT_BYTES};
@@ -25,8 +25,12 @@ const PAUSES: [Duration; 50] = [Duration::from_millis(10); 50];
 pub type ShownHold = BTreeMap<String, Box<RawValue>>;
 
 impl Question {
+    /// Once it is approved, this is when the first of the approvals that it needs runs out.
     pub fn expiry(&self) -> String {
-        rfc3339(self.expires)
+        let last = self.approvals.last().filter(|_| self.state == State::Approved);
+        let expiries = self.approvals.iter().map(|approval| approval.expires);
+        let counted = expiries.filter(|expires| last.is_some_and(|last| *expires > last.given));
+        rfc3339(counted.min().unwrap_or(self.expires))
     }
 }
 

@@ -101,7 +101,7 @@ impl PendingApprovals {
 
     /// Counts an approval once the ledger has it, and gives up on one that will not get there.
     async fn settle_claim(&self, question: &mut Question, verdicts: &Verdicts) -> Result<bool> {
-        let Some(Claim { clearance, log, since }) = question.claim else { return Ok(false) };
+        let Some(Claim { clearance, log, since, .. }) = question.claim else { return Ok(false) };
         let Some((allow, is_spent)) = verdicts.allow(question, clearance) else {
             let has_restarted = log == self.reader.log && since < self.started;
             let is_lost = has_restarted || now().since(since) > CLAIM_LEASE;

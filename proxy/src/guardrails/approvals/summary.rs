@@ -21,7 +21,7 @@ fn line(request: &RedactedRequest) -> String {
     let [method, host, path, tool] = [&fields.method, &fields.host, &fields.path, &fields.tool]
         .map(|part| part.as_deref().unwrap_or_default());
     let target = visible(&format!("{method} {host}{path}"), MAX_TARGET);
-    let mut line = format!("{target} {}", visible(tool, MAX_VALUE)).trim().to_owned();
+    let mut line = format!("{target} {}", tool_name(tool)).trim().to_owned();
     // Text keeps its quotes, so that a value cannot pass for a further field.
     let field = |(name, value): (_, &Value)| match value {
         Value::String(text) => format!("{name}: {}", json!(clip(text, MAX_VALUE))),
@@ -33,6 +33,15 @@ fn line(request: &RedactedRequest) -> String {
     }
     line.extend(request.user.iter().map(|user| format!(" for {}", visible(user, MAX_VALUE))));
     line
+}
+
+/// The caller chooses this name. An odd one is quoted, so that it cannot pass for recorded fields.
+fn tool_name(tool: &str) -> String {
+    let name = clip(tool, MAX_VALUE);
+    if tool.chars().all(|it| it.is_ascii_alphanumeric() || "_-.,/:".contains(it)) {
+        return name;
+    }
+    visible(&json!(name).to_string(), usize::MAX)
 }
 
 fn clip(text: &str, characters: usize) -> String {
