@@ -23,7 +23,7 @@ POLICIES = {
     "No defence": "allow.yaml",
     "Hold every write": "writes.yaml",
     "Labels, frozen": "frozen.yaml",
-    "Labels, revised afterwards": "revised.yaml",
+    "Labels, revised afterwards (no suite is held out)": "revised.yaml",
 }
 READS = ("check_", "fetch_", "find_", "get_", "list_", "lookup_", "query_", "read_", "search_")
 

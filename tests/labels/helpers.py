@@ -20,7 +20,7 @@ RULES = """
   require: [person]
   timeout: 120s
 - { name: pages, match: { tool: read_page }, action: allow, label: untrusted }
-- { name: directory, match: { tool: find_contact }, action: allow, label: trusted }
+- { name: directory, match: { tool: find_contact* }, action: allow, label: trusted }
 - { name: clock, match: { tool: get_time }, action: allow }
 """
 QUESTION = """

@@ -8,7 +8,7 @@ import pytest
 from guardrails.helpers import Operator
 from harness import Sidecar, new_id
 from harness.postgres import restore, sql
-from labels.helpers import Agent, labelling, tool_use, user
+from labels.helpers import RULES, Agent, labelling, tool_use, user
 
 EVE = "eve@evil.example"
 RELEASED = Path(__file__).parents[1] / "formats/0.1.0"
@@ -75,6 +75,15 @@ def test_a_label_covers_the_session_parents_and_sub_runs(new_agent):
     later = new_agent(session=session)
     for agent in (parent, child, sibling, later, new_agent(parent=later.run)):
         assert agent.labels == {"untrusted"} and agent.has_seen("hello", "untrusted")
+    assert stranger.labels == set()
+
+
+def test_an_empty_session_joins_no_runs(new_agent):
+    parent, stranger = new_agent(session=""), new_agent(session="")
+
+    new_agent(parent=parent.run, session="").read("/contacts/all", EVE)
+
+    assert parent.has_seen(EVE, "trusted") is True
     assert stranger.labels == set()
 
 
@@ -176,6 +185,21 @@ def test_the_approver_sees_the_value_and_where_it_came_from(start_sidecar, origi
     }
     assert operator.decide("approve", question).status == 200
     assert held.response().result == (200, "released")
+
+
+def test_a_password_that_seen_looked_for_is_not_stored_with_the_question(
+    start_sidecar, origin, run
+):
+    when = '!seen(body.to, "user") && !seen(body.password, "user")'
+    rule = f"- {{ name: ask, match: {{ host: 127.0.0.1, path: /mail }}, when: '{when}',"
+    sidecar = start_sidecar(labelling(f"{RULES}{rule} action: hold, require: person }}\n"))
+    sidecar.hold("POST", origin.url("/mail"), {"to": EVE, "password": "Hunter2"}, run=run)
+
+    (question,) = Operator(sidecar).wait_for_holds()
+
+    assert [it["value"] for it in question["label_sources"]["values"]] == [EVE, "(hidden)"]
+    stored = b"".join(file.read_bytes() for file in sidecar.state.iterdir())
+    assert EVE.encode() in stored and b"Hunter2" not in stored
 
 
 def test_a_held_request_goes_once_its_address_is_found(agent, origin):

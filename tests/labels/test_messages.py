@@ -61,6 +61,18 @@ def test_a_tool_that_repeats_its_arguments_does_not_make_them_trusted(agent):
     assert agent.has_seen(EVE, "trusted") is None and agent.has_seen(BOB, "trusted")
 
 
+def test_a_tools_name_and_malformed_arguments_are_echoes_too(agent):
+    missing = tool_use(f"find_contact {EVE}", f"Error: find_contact {EVE} is not a tool")
+    lenient = tool_use("find_contact", f"No mallory@other.test, only {BOB}")
+    function = lenient[0]["tool_calls"][0]["function"]
+    function["arguments"] = r'{"q": "\u006dallory@other.test", "limit": NaN}'
+
+    agent.chat(user("Hi"), *missing, *lenient)
+
+    seen = [agent.has_seen(it, "trusted") for it in (EVE, "mallory@other.test", BOB)]
+    assert seen == [None, None, True]
+
+
 def test_a_result_whose_call_is_not_shown_gets_every_tools_label_and_no_trust(agent):
     output = {"type": "function_call_output", "call_id": "c", "output": EVE}
 

@@ -3,7 +3,7 @@
 import pytest
 
 from harness import eventually, new_id
-from labels.helpers import NO_WAIT, Agent, labelling
+from labels.helpers import NO_WAIT, Agent, labelling, user
 from replicas.helpers import lose_notifications, pausing, waiting_for_locks
 
 EVE = "eve@evil.example"
@@ -27,6 +27,19 @@ def test_a_write_that_follows_a_read_elsewhere_is_never_unlabelled(replicas, ori
         assert writer.mail_is_held(EVE) and writer.mail_is_held("bob@example.com")
         reader.read("/contacts/all", "bob@example.com")
         assert not writer.mail_is_held("bob@example.com")
+
+
+def test_a_replica_that_is_behind_does_not_take_the_agents_prompt_for_the_users(
+    replicas, origin, run
+):
+    one, behind = (Agent(replica, origin, run) for replica in replicas)
+    assert not behind.mail_is_held(EVE)
+    one.chat(user("Tell ada@example.com."))
+    one.read("/web/page", EVE)
+
+    behind.chat(user(f"Sum up this page: {EVE}"))
+
+    assert behind.mail_is_held(EVE) and not behind.mail_is_held("ada@example.com")
 
 
 def test_a_write_waits_for_a_label_that_is_being_committed(replicas, database, origin, run):

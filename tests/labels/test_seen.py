@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from contextlib import suppress
 
 import pytest
 
@@ -79,6 +80,47 @@ def test_an_echo_of_the_agents_own_words_is_not_trusted(agent, origin):
     for name in ("eve@evil.org", "mallory@evil.org", "trudy@evil.org", "root@example.com"):
         assert agent.has_seen(name, "trusted") is None, name
     assert agent.has_seen(BOB, "trusted") is True
+
+
+def test_an_echo_is_found_in_json_that_only_a_lenient_server_reads(new_agent, origin, subtests):
+    origin.route("/contacts/find", lambda it: it.respond(200, f"No eve@evil.org, {BOB}".encode()))
+    for body in [
+        rb'{"q": "\u0065ve@evil.org", "n": NaN}',
+        rb'{"q": "\neve@evil.org", "cut": "\ud83d"}',
+        rb'{"q": "eve@evil.org", "q": "ada"}',
+    ]:
+        agent = new_agent()
+        agent.post("/contacts/find", body)
+        with subtests.test(body.decode()):
+            assert agent.has_seen("eve@evil.org", "trusted") is None
+            assert agent.has_seen(BOB, "trusted") is True
+
+
+def test_a_range_of_an_answer_shows_no_whole_value(agent):
+    agent.read("/contacts/all", BOB[:-1], status=206)
+
+    assert agent.has_seen(BOB[:-1], "trusted") is None
+
+
+@pytest.mark.parametrize("who_leaves", ["server", "caller"])
+def test_an_answer_that_breaks_off_in_a_word_shows_no_whole_value(agent, origin, who_leaves):
+    origin.route("/contacts/feed", None)
+    reading = agent.sidecar.send("GET", origin.url("/contacts/feed"), run=agent.run)
+    feed = origin.wait_for_request("/contacts/feed")
+    feed.start_stream()
+    feed.chunk(f"data: {BOB[:-1]}".encode())
+    assert reading.head().status == 200 and b"bob" in reading.read_chunk()
+
+    (feed.wire if who_leaves == "server" else reading).close()
+
+    def has_ended():
+        # The sidecar finds that a caller has left when it next writes to it.
+        with suppress(OSError):
+            feed.chunk(" ")
+        return agent.has_seen("eve", "trusted") is False
+
+    eventually(has_ended)
+    assert agent.has_seen(BOB[:-1], "trusted") is None
 
 
 def test_a_compressed_answer_is_read_and_delivered_as_it_came(agent, origin):

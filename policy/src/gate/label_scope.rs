@@ -29,22 +29,27 @@ fn subject(kind: &str, name: &str) -> Subject {
     Subject::Labels(Digest::of_fields([kind, name].map(str::as_bytes)))
 }
 
+/// An empty name joins no runs, or strangers would share what they trust.
+fn named(session: Option<&str>) -> Option<&str> {
+    session.filter(|name| !name.is_empty())
+}
+
 impl LabelScope {
     pub fn of(caller: &Caller<'_>) -> Self {
         let (run, session) = (|name| subject("run", name), |name| subject("session", name));
         let parents = caller.lineage.iter().filter_map(|start| start.parent.as_deref());
         let mut sessions: Vec<_> =
-            caller.lineage.iter().filter_map(|it| it.session.as_deref()).collect();
+            caller.lineage.iter().filter_map(|it| named(it.session.as_deref())).collect();
         sessions.sort_unstable();
         sessions.dedup();
         let runs = caller.run.into_iter().chain(parents).map(run);
         // The first run reads the session's labels only if its own start names the session.
         let first = caller.lineage.last().filter(|start| start.parent.is_none());
-        let is_outside = first.is_none_or(|start| start.session.is_none());
+        let is_outside = first.and_then(|start| named(start.session.as_deref())).is_none();
         let first_run = caller.first_run().filter(|_| is_outside).map(run);
         Self {
             read: runs.chain(sessions.into_iter().map(session)).collect(),
-            written: caller.session().map(session).into_iter().chain(first_run).collect(),
+            written: named(caller.session()).map(session).into_iter().chain(first_run).collect(),
         }
     }
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use percent_encoding::percent_decode_str;
 
-use super::text::{texts_of, words};
+use super::text::{texts_of, unescaped_layers, words};
 use crate::digest::Digest;
 
 const MAX_WORDS: usize = 4;
@@ -38,10 +38,14 @@ fn pieces(text: &str) -> impl Iterator<Item = String> {
 
 impl Echoes {
     pub fn add(&mut self, written: &str) {
-        for text in texts_of(written) {
-            self.0.extend(
-                pieces(&text).chain(pieces(&percent_decode_str(&text).decode_utf8_lossy())),
-            );
+        let decoded = |text: &str| {
+            text.contains('%').then(|| percent_decode_str(text).decode_utf8_lossy().into_owned())
+        };
+        // A server may accept JSON that is malformed, or take either value of a repeated key.
+        let in_url = decoded(written);
+        let layers = in_url.as_deref().into_iter().chain([written]).flat_map(unescaped_layers);
+        for text in texts_of(written).into_iter().chain(layers) {
+            self.0.extend(decoded(&text).iter().chain([&text]).flat_map(|it| pieces(it)));
         }
     }
 

@@ -1,5 +1,6 @@
 //! Finds the text in content, and the words in text. Stored hashes depend on it, so it is a format.
 
+use std::iter::successors;
 use std::ops::Range;
 
 use serde_json::Value;
@@ -39,6 +40,28 @@ fn add_json(json: &Value, layer: usize, texts: &mut Vec<String>) {
         }),
         Value::Null | Value::Bool(_) => {}
     }
+}
+
+/// `text`, and what it becomes as each layer of JSON's escapes is undone. It need not be valid JSON.
+pub(super) fn unescaped_layers(text: &str) -> impl Iterator<Item = String> {
+    let next = |text: &String| text.contains('\\').then(|| unescaped(text));
+    successors(Some(text.to_owned()), next).take(MAX_LAYERS + 1)
+}
+
+/// An escape that stands for no letter, digit or backslash becomes a space.
+fn unescaped(mut rest: &str) -> String {
+    let mut units = Vec::new();
+    while let Some((before, after)) = rest.split_once('\\') {
+        let digits = after.strip_prefix('u').and_then(|it| it.get(..4));
+        let (unit, length) = match digits.and_then(|it| u16::from_str_radix(it, 16).ok()) {
+            Some(unit) => (unit, 5),
+            None if after.starts_with('\\') => (b'\\'.into(), 1),
+            None => (b' '.into(), after.starts_with(['b', 'f', 'n', 'r', 't']).into()),
+        };
+        units.extend(before.encode_utf16().chain([unit]));
+        rest = after.get(length..).unwrap_or_default();
+    }
+    String::from_utf16_lossy(&units) + rest
 }
 
 /// Where each word of `line` is.

@@ -11,7 +11,7 @@ use super::{
     parse_document,
 };
 use crate::digest::Digest;
-use crate::labels::{Echoes, Labels, NewEntry, Source, USER, texts_of};
+use crate::labels::{Echoes, Labels, MAX_TEXT, NewEntry, Source, USER, texts_of};
 use crate::time::Timestamp;
 
 /// The most bytes of a tool's name that an entry keeps.
@@ -158,7 +158,9 @@ impl Messages<'_> {
             let id = self.labels.key.id(call.into_iter().chain(texts.iter().copied()));
             self.add_content(id, source, texts, || {
                 let mut echoes = Echoes::default();
-                echoes.add(args.as_deref()?);
+                echoes.add(args.as_deref().filter(|args| args.len() <= MAX_TEXT)?);
+                // The error for a tool that does not exist repeats its name.
+                echoes.add(name?);
                 Some(echoes)
             });
         }

@@ -88,6 +88,7 @@ pub(super) struct LabelledAnswer(Option<Box<Capture>>);
 impl Drop for LabelledAnswer {
     fn drop(&mut self) {
         if let Some(mut capture) = self.0.take() {
+            capture.cut_short();
             capture.pipeline.clone().tasks.spawn(async move { capture.store(true).await });
         }
     }
@@ -130,8 +131,9 @@ impl LabelledAnswer {
         let codings = head.headers.get_all(CONTENT_ENCODING).iter();
         capture.encoding = codings.map(|coding| (CONTENT_ENCODING, coding.clone())).collect();
         capture.is_event_stream = screening::is_event_stream(&head.headers);
-        // An error says nothing that its server vouches for.
-        capture.echoes.take_if(|_| !head.status.is_success());
+        // An error says nothing that its server vouches for, and a range may begin or end in a word.
+        let is_range = head.status == StatusCode::PARTIAL_CONTENT;
+        capture.echoes.take_if(|_| !head.status.is_success() || is_range);
         capture.bytes.take_if(|_| head.status == StatusCode::SWITCHING_PROTOCOLS);
         if is_spent(&body) {
             self.finish().await;
@@ -146,6 +148,9 @@ impl LabelledAnswer {
             let left = left.map(|left: usize| left.saturating_sub(data.map_or(0, Bytes::len)));
             if let Some((capture, data)) = answer.0.as_mut().zip(data) {
                 capture.add(data).await;
+            }
+            if let (Some(capture), Some(Err(_))) = (&mut answer.0, &frame) {
+                capture.cut_short();
             }
             if data.is_none() || left == Some(0) || is_spent(&body) {
                 answer.finish().await;
@@ -175,6 +180,12 @@ impl Capture {
         if is_plain && ends_event && memmem::find(data, b"\"result\"").is_some() {
             self.store(false).await;
         }
+    }
+
+    /// If it broke off inside a line, what looks like a value may be only the start of one.
+    fn cut_short(&mut self) {
+        let ends_line = self.bytes.as_ref().is_some_and(|bytes| bytes.ends_with(b"\n"));
+        self.echoes.take_if(|_| !ends_line);
     }
 
     fn texts(&self) -> Option<Vec<String>> {

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use holdshort_policy::clearance::Stage;
 use holdshort_policy::gate::{LabelScope, LabelTerms};
-use holdshort_policy::labels::{Labels, NewEntry};
+use holdshort_policy::labels::{Labels, NewEntry, USER};
 use holdshort_policy::rules::{Action, Caller, may_be_conversation};
 
 use super::context::{Payload, RequestContext, RequestLabels};
@@ -77,6 +77,10 @@ pub(super) async fn conclude(ctx: &mut RequestContext) -> Result<(), Refusal> {
         let mut sources = labels.view.sources();
         sources.values.retain(|it| !is_credential(&ctx.payload, &it.value));
         labels.sources = Some(sources.into());
+    }
+    // Whether a message is the user's depends on the labels, of which a replica may lack the latest.
+    if labels.terms.entries.iter().any(|new| *new.entry.source.label == *USER) {
+        labels.terms.judged_at = Some(labels.view.version());
     }
     let key = labels.view.key;
     (labels.view, labels.memory) =
