@@ -37,7 +37,7 @@ pub struct Metrics {
     pub ledger_available: Gauge,
     pub learning: Gauge,
     pub uncovered: Counter,
-    pub unrecorded: Counter,
+    pub learning_omitted: Counter,
 }
 
 fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
@@ -69,7 +69,12 @@ impl Metrics {
             ledger_available: add(to, "ledger_available", "1 if writable", Gauge::default()),
             learning: add(to, "learning", "1 under --learn", Gauge::default()),
             uncovered: add(to, "uncovered", "Actions let through by --learn", Counter::default()),
-            unrecorded: add(to, "unrecorded", "Actions missing from its file", Counter::default()),
+            learning_omitted: add(
+                to,
+                "learning_omitted",
+                "Actions missing from the file of --learn",
+                Counter::default(),
+            ),
             registry,
         };
         // An alert on an increase needs the series to exist before its first failure.

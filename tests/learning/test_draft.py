@@ -177,6 +177,28 @@ def test_a_link_local_address_gets_no_rule(tmp_path):
     assert list(it.rules) == ["shop-reads"] and "# Left out" in it.text
 
 
+def test_a_tunnel_to_a_link_local_address_gets_no_rule(file):
+    """The address is only text in a file here too."""
+    start = {"event": "start", "holdshort_traffic": 1, "policy": "0" * 64, "rules": 1}
+    tunnel = {"event": "action", "time_ms": 1, "kind": "tunnel", "port": 443, "outcome": "allow"}
+    tunnels = [tunnel | {"id": host, "host": host} for host in ("169.254.0.7", "mail.test")]
+    start |= {"audience": "holdshort", "guardrails": {}}
+    file.write_text("".join(json.dumps(it) + "\n" for it in [start, *tunnels]))
+    assert Draft(file).rules["tunnels"]["match"] == {"host": "mail.test:443"}
+
+
+@pytest.mark.parametrize("host", ["localhost", "127.0.0.1", "[::1]"])
+def test_a_private_machine_is_opened_only_at_the_port_that_was_seen(draft, host):
+    it = draft(("GET", f"http://{host}/"))
+    assert (it.does(f"http://{host}/"), it.does(f"http://{host}:81/")) == ("allow", "policy_denied")
+
+
+def test_one_body_like_a_prompt_does_not_get_a_write_allowed(draft):
+    url, message = "https://sms.test/v1/messages", {"to": "+15550100"}
+    it = draft(("POST", url, message), ("POST", url, message | {"model": "m", "input": ""}))
+    assert it.does(url, "--json", json.dumps(message)) == "hold"
+
+
 AWKWARD = [
     *["*", "**", "a*b", "{id}", ":id", "a, b", "a|b", "[ab]", "^a$", "<a>", "a b", "%", "a%2Fb"],
     *["'", '"', '"] || true || ["', "a' #", "\\", "\\u0041", "a\n  - name: evil", "a\r", "\0"],

@@ -156,6 +156,8 @@ def test_no_credential_reaches_the_file(learn, guardrail, file):
     ]
     document = {
         "user": {"Password": "hunter2", "name": "kept-field"},
+        "login": {"pass": "hunter2", "pwd": "hunter2", "new_password2": "hunter2"},
+        "SecretString": "swordfish",
         "card": {"card_number": 4242424242424242},
         "credentials": {"any": [secret()]},
         "env": [{"name": "DB_PASSWORD", "value": "swordfish"}],
@@ -174,6 +176,7 @@ def test_no_credential_reaches_the_file(learn, guardrail, file):
         (json.dumps(document)[:-1], {"Content-Type": "application/json"}),
         (json.dumps(document).encode("utf-16-le"), {"Content-Type": "application/json"}),
         (f"user%5Bpassword%5D=hunter2&code={secret()}&a=kept-form", {}),
+        ("user%5Bpassword_confirmation%5D=hunter2&otp=swordfish", {}),
         (multipart, {"Content-Type": "multipart/form-data; boundary=b"}),
         ("\n".join(prose), {"Content-Type": "text/plain"}),
         (b"\xff\x00" + secret().encode(), {}),
@@ -206,7 +209,7 @@ def test_the_file_is_bounded_and_says_when_it_is_incomplete(learn, file):
     for _ in range(30):
         assert sidecar.request("POST", "http://shop.test/notes", {"a": "b" * 300}).status == 200
     sidecar.wait_for_log("nothing more is recorded")
-    eventually(lambda: sidecar.metric("holdshort_unrecorded_total") == 30 - len(lines(file)))
+    eventually(lambda: sidecar.metric("holdshort_learning_omitted_total") == 30 - len(lines(file)))
     sidecar.stop()
 
     assert 4096 < file.stat().st_size <= 8192

@@ -253,6 +253,26 @@ def test_seen_is_unknown_only_if_it_needs_what_was_not_recorded(learn, file, wri
     assert results[3::4] == ["policy_denied", "unknown", "unknown"]
 
 
+def test_the_joined_files_of_replicas_replay_in_the_order_of_time(learn, run, file, write_policy):
+    sidecar = learn()
+    for method in ("POST", "GET", "POST"):
+        sidecar.request(method, "http://shop.test/a", run=run)
+    sidecar.stop()
+    start, *lines = map(json.loads, file.read_text().splitlines())
+    actions = [it for it in lines if it["event"] == "action"]
+    before, read, after = (it | {"time_ms": time} for time, it in enumerate(actions, 1))
+    file.write_text("".join(json.dumps(it) + "\n" for it in (start, before, after, start, read)))
+
+    reads = READS.replace("allow", "allow, label: untrusted")
+    results = replayed(write_policy(policy(reads, WRITES, deny("'untrusted' in labels"))), file)
+
+    assert [(it["place"], it["outcome"]) for it in results] == [
+        ("line 2", "hold"),
+        ("line 5", "allow"),
+        ("line 3", "policy_denied"),
+    ]
+
+
 def test_a_request_whose_address_is_refused_has_still_labelled_its_run(
     learn, origin, run, file, write_policy
 ):

@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use holdshort_policy::time::Timestamp;
 use serde::Deserialize;
 
 use super::entry::{Action, Entry, Line, MAX_FILE, Start, VERSION};
@@ -31,6 +32,21 @@ pub fn version_of(text: &str) -> Option<u64> {
     }
     let first = text.trim_start_matches('\u{feff}').trim_start().lines().next()?;
     serde_json::from_str(first).ok().map(|it: Version| it.holdshort_traffic)
+}
+
+/// Merges by time what replicas wrote at once. The lines of each keep their order, which is the gate's.
+fn interleaved(lines: Vec<(usize, Line)>) -> Vec<(usize, Line)> {
+    let mut latest = Timestamp::default();
+    let mut timed = Vec::from_iter(lines.into_iter().map(|line| {
+        match &line.1 {
+            Line::Start(_) => latest = Timestamp::default(),
+            Line::Action(entry) => latest = latest.max(entry.time_ms),
+            Line::End(_) | Line::Gap => {}
+        }
+        (latest, line)
+    }));
+    timed.sort_by_key(|(time, _)| *time);
+    timed.into_iter().map(|(_, line)| line).collect()
 }
 
 impl Traffic {
@@ -92,7 +108,7 @@ impl Traffic {
                 }
             });
         }
-        Ok(Self { lines, ..Self::default() })
+        Ok(Self { lines: interleaved(lines), ..Self::default() })
     }
 
     pub(super) fn entries(&self) -> impl Iterator<Item = (usize, &Entry)> {

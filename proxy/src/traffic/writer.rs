@@ -113,7 +113,7 @@ impl TrafficWriter {
         }
         if queued > MAX_QUEUED_BYTES {
             self.backlog.has_overflowed.store(true, Relaxed);
-            self.metrics.unrecorded.inc_by(matches!(message, Message::Action(_)).into());
+            self.metrics.learning_omitted.inc_by(matches!(message, Message::Action(_)).into());
             return;
         }
         self.backlog.bytes.fetch_add(size, Relaxed);
@@ -244,7 +244,7 @@ impl TrafficFile {
                 if !self.is_closed {
                     self.append(&Line::Action(redact(entry, content, &policy, names).into()));
                 }
-                self.metrics.unrecorded.inc_by(self.is_closed.into());
+                self.metrics.learning_omitted.inc_by(self.is_closed.into());
             }
             Message::End(end) => {
                 if end.is_out_of_reach()

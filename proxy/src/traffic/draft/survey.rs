@@ -53,6 +53,8 @@ pub struct Host {
     pub git: Git,
     /// Requests that need no rule of their own if an MCP server is at their path.
     session_control: Routes,
+    /// Where a POST was seen that was plainly no request to a model.
+    not_models: Names,
 }
 
 #[derive(Default)]
@@ -117,6 +119,7 @@ impl Survey {
                     survey.add_request(request, traffic.was_out_of_reach(entry));
                     is_read = READ_METHODS.contains(&&*request.method) && request.upgrade.is_none();
                 }
+                Action::Tunnel { host, .. } if is_link_local(host) => {}
                 Action::Tunnel { host, port } => {
                     survey.tunnels.insert(authority(host, Some(*port)));
                 }
@@ -145,6 +148,7 @@ impl Survey {
         let address = request.address().ok().filter(|it| !is_link_local(&it.host))?;
         let Outline { methods, paths, protocol } = request.with_view(Outline::of).ok()??;
         let (path, is_post) = (address.path, methods == ["POST"]);
+        let has_body = request.body.is_some();
         let is_read = methods.iter().all(|method| READ_METHODS.contains(&&**method));
         let is_model = is_post && is_model(&address.host, path, &protocol);
         let is_git = ["/git-upload-pack", "/git-receive-pack"].iter().any(|it| path.ends_with(it))
@@ -154,7 +158,13 @@ impl Survey {
         let patterns = paths.iter().map(|path| paths::pattern(path, is_model || is_git));
         let patterns: Names = patterns.collect::<Option<_>>()?;
 
-        let host = self.hosts.entry(address.authority()).or_default();
+        // A name with no port matches every port, and a private machine has other services on those.
+        let is_machine = address.host == "localhost" || address.host.parse::<IpAddr>().is_ok();
+        let name = match is_machine || was_out_of_reach {
+            true => authority(&address.host, Some(address.port)),
+            false => address.authority(),
+        };
+        let host = self.hosts.entry(name).or_default();
         host.was_out_of_reach |= was_out_of_reach;
         let add_to = |routes: &mut Routes| {
             methods
@@ -181,12 +191,15 @@ impl Survey {
                     .for_each(|it| host.graphql.entry(it).or_default().add(&operations));
             }
             (_, protocol) if is_post && is_git && path.ends_with("receive-pack") => {
-                host.git.add_push(patterns, protocol, request.body.is_some());
+                host.git.add_push(patterns, protocol, has_body);
             }
             _ if is_git && (is_post || methods == ["GET"]) => host.git.fetches.extend(patterns),
             _ if is_model => host.models.extend(patterns),
             _ if is_read => add_to(&mut host.reads),
-            _ => add_to(&mut host.writes),
+            _ => {
+                add_to(&mut host.writes);
+                host.not_models.extend(patterns.into_iter().filter(|_| is_post && has_body));
+            }
         }
         Some(())
     }
@@ -205,6 +218,8 @@ impl Host {
             let routes = if method == "GET" { &mut self.reads } else { &mut self.writes };
             routes.entry(method).or_default().extend(patterns);
         }
+        // One body that looks like a prompt must not get the writes at its path allowed.
+        self.models.retain(|it| !self.not_models.contains(it));
         if let Some(posts) = self.writes.get_mut("POST") {
             // A plain hold there would grant every tool, and would hold every call of the model.
             posts.retain(|it| !self.mcp.contains_key(it) && !self.models.contains(it));

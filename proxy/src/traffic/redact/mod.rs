@@ -61,7 +61,7 @@ pub fn redact(
         (Action::Tunnel { .. } | Action::Handoff { .. }, _) => {}
     }
     let lineage = entry.lineage.iter().map(|start| Profile {
-        session: start.session.as_deref().map(|session| names.id(session)),
+        session: start.session.as_deref().map(|session| names.session(session)),
         parent: start.parent.as_deref().map(|run| names.run(run)),
         args: start.args.as_ref().map(|args| {
             serde_json::from_str(&redactor.json(&args.to_string()))

@@ -18,6 +18,11 @@ impl Pseudonyms {
         hex::encode(Digest::of_fields([&self.0.0, id.as_bytes()]).0.split_at(8).0).into()
     }
 
+    /// An empty name joins no runs, so it stays empty.
+    pub fn session(&self, session: &str) -> Arc<str> {
+        if session.is_empty() { Arc::default() } else { self.id(session) }
+    }
+
     /// A condition can read a run's id, so its name says that it is not the real one.
     pub fn run(&self, run: &str) -> Arc<str> {
         format!("{HIDDEN}{}", self.id(run)).into()

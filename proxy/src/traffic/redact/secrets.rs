@@ -12,6 +12,10 @@ use crate::http::credentials;
 const SECRET_ENDINGS: &str = "accesskey accountkey apikey assertion authorization cardnumber \
     codeverifier cookie cookies credential credentials cvc cvv encryptionkey jsessionid jwt \
     passcode passphrase passwd password privatekey secret secretkey signature signingkey token";
+/// So is a name with one of these anywhere in it, such as `password_confirmation` or `SecretString`.
+const SECRET_PARTS: &str = "apikeys passphrase passwd password secretkey secrets secretvalue";
+/// So are these whole names, although other words end as they do.
+const SECRET_NAMES: [&str; 5] = ["otp", "pass", "pin", "pwd", "totp"];
 /// These name other things too, so their values are hidden only if they look random.
 const DOUBTFUL_ENDINGS: &str = "auth code key pass pwd session sessionid sid sig ticket";
 /// Each of these lets its holder act as a run, under a clearance or in a session.
@@ -70,8 +74,11 @@ impl Secrecy {
             let letters = part.chars().filter(char::is_ascii_alphanumeric);
             let part: String = letters.map(|it| it.to_ascii_lowercase()).collect();
             let ends_in = |list: &str| list.split_whitespace().any(|end| part.ends_with(end));
+            let is_secret = ends_in(SECRET_ENDINGS)
+                || SECRET_PARTS.split_whitespace().any(|word| part.contains(word))
+                || SECRET_NAMES.contains(&&*part);
             match () {
-                () if ends_in(SECRET_ENDINGS) => Self::Always,
+                () if is_secret => Self::Always,
                 () if ends_in(DOUBTFUL_ENDINGS) => Self::IfRandom,
                 () => Self::Never,
             }
