@@ -21,6 +21,8 @@ pub struct LabelTerms {
     pub scope: LabelScope,
     /// The version of the labels by which the rules judged it, if they could depend on labels.
     pub judged_at: Option<u64>,
+    /// Entries that were absent when its messages were read, and that could change who wrote them.
+    pub absent: Vec<Digest>,
     /// What its release adds.
     pub entries: Vec<NewEntry>,
 }

@@ -8,8 +8,9 @@ use crate::labels::NewEntry;
 impl LabelTerms {
     pub(super) fn is_stale(&self, cache: &SubjectCache) -> bool {
         let sets = self.scope.read.iter().filter_map(|it| cache.get(it)?.labels.as_ref());
-        let version = sets.fold(0, |sum: u64, set| sum.wrapping_add(set.version()));
+        let version = sets.clone().fold(0, |sum: u64, set| sum.wrapping_add(set.version()));
         self.judged_at.is_some_and(|judged_at| judged_at != version)
+            || self.absent.iter().any(|id| sets.clone().any(|set| set.has(id)))
     }
 
     /// The subjects that its release may change.

@@ -60,6 +60,11 @@ pub struct NewEntry {
 }
 
 impl LabelEntry {
+    /// The id of the entry that is the label itself.
+    pub fn id_of_label(label: &str) -> Digest {
+        Digest::of_fields([b"label".as_slice(), label.as_bytes()])
+    }
+
     pub fn expires(&self) -> Option<Timestamp> {
         (self.content != Content::None).then(|| self.time + CONTENT_LIFETIME)
     }
@@ -77,8 +82,7 @@ impl NewEntry {
 
     /// The label itself. Of several, a session keeps the first.
     pub fn label(source: Source, time: Timestamp) -> Self {
-        let id = Digest::of_fields([b"label".as_slice(), source.label.as_bytes()]);
-        Self::empty(id, source, time, Content::None)
+        Self::empty(LabelEntry::id_of_label(&source.label), source, time, Content::None)
     }
 
     /// Says that some content of this label is not kept. Of several, a session keeps the first.

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use holdshort_policy::clearance::Stage;
+use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::{LabelScope, LabelTerms};
-use holdshort_policy::labels::{Labels, NewEntry, USER};
-use holdshort_policy::rules::{Action, Caller, may_be_conversation};
+use holdshort_policy::labels::{LabelEntry, Labels, NewEntry, USER};
+use holdshort_policy::rules::{Action, Caller, Policy, may_be_conversation};
 
 use super::context::{Payload, RequestContext, RequestLabels};
 use super::labelled_answer;
@@ -20,6 +21,19 @@ use crate::limits::cpu::{self, LIGHT_TEXT, Thread};
 const BYTES_A_HASH: usize = 16;
 
 impl RequestLabels {
+    /// A message is the user's only if its run had not begun a conversation, or had read nothing
+    /// else. A replica may be behind on both, so the gate checks them again.
+    fn absent(&self, policy: &Policy) -> Vec<Digest> {
+        let entries = self.terms.entries.iter().map(|new| &new.entry);
+        let mut ids =
+            Vec::from_iter(entries.filter(|it| *it.source.label == *USER).map(|it| it.id));
+        if !ids.is_empty() {
+            ids.extend(policy.labels().iter().map(|label| LabelEntry::id_of_label(label)));
+            ids.retain(|id| !self.view.has_entry(id));
+        }
+        ids
+    }
+
     async fn load_hashes(&mut self, ctx: &RequestContext, label: &str) -> Result<(), Refusal> {
         self.memory.push(ctx.budget.reserve(self.view.unloaded(label) * BYTES_A_HASH)?);
         Ok(ctx.pipeline.gate.load_hashes(&mut self.view, &self.terms.scope, label).await?)
@@ -40,7 +54,7 @@ pub(super) async fn load(ctx: &mut RequestContext) -> Result<(), Refusal> {
         None => Labels::unknown(policy.labels().iter().cloned()),
     };
     let judged_at = policy.reads_labels(&action, limits).then(|| view.version());
-    let terms = LabelTerms { scope, judged_at, entries: Vec::new() };
+    let terms = LabelTerms { scope, judged_at, ..LabelTerms::default() };
     let mut labels = RequestLabels { view, memory: Vec::new(), terms, sources: None };
     if let (Payload::Http(request), Stage::Request, Some(_)) =
         (&ctx.payload, ctx.stage, &ctx.fields.scope.run)
@@ -52,6 +66,7 @@ pub(super) async fn load(ctx: &mut RequestContext) -> Result<(), Refusal> {
         let _memory = ctx.budget.wait_to_parse(request.parse_memory).await;
         let read = || policy.label_messages(&request.view(), &caller, limits);
         labels.terms.entries = cpu::run_on(thread.as_ref(), read);
+        labels.terms.absent = labels.absent(&policy);
     }
     // A request to a model is judged by the labels of the results that it carries.
     for new in &labels.terms.entries {
@@ -77,10 +92,6 @@ pub(super) async fn conclude(ctx: &mut RequestContext) -> Result<(), Refusal> {
         let mut sources = labels.view.sources();
         sources.values.retain(|it| !is_credential(&ctx.payload, &it.value));
         labels.sources = Some(sources.into());
-    }
-    // Whether a message is the user's depends on the labels, of which a replica may lack the latest.
-    if labels.terms.entries.iter().any(|new| *new.entry.source.label == *USER) {
-        labels.terms.judged_at = Some(labels.view.version());
     }
     let key = labels.view.key;
     (labels.view, labels.memory) =
