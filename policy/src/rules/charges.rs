@@ -1,5 +1,7 @@
 //! Works out what an action costs a budget. The gate does the counting.
 
+use smallvec::smallvec;
+
 use super::condition::Condition;
 use super::evaluate::{RuleTester, evaluate_all, in_rule};
 use super::rule::{Budget, Effect};
@@ -16,7 +18,7 @@ fn amount(rule: &Rule, budget: &Budget, readings: &ReadingSet<'_>) -> Result<u64
             }
             let amounts =
                 budget.sum.as_ref().map(|sum| evaluate_all(sum, &reading, Condition::amount));
-            for amount in amounts.unwrap_or_else(|| vec![Ok(Some(1))]) {
+            for amount in amounts.unwrap_or_else(|| smallvec![Ok(Some(1))]) {
                 most = most
                     .max(amount?.ok_or_else(|| Rejection::error("Its `sum` cannot be known."))?);
             }

@@ -1,6 +1,8 @@
 //! Combines the rules' results into a decision. A deny or a hold acts if it applies under any
 //! reading. The action goes ahead only if, under every reading, some rule grants it.
 
+use smallvec::SmallVec;
+
 use super::charges::charges;
 use super::condition::STEP_LIMIT;
 use super::deny_message::{forbidden, not_allowed};
@@ -26,7 +28,7 @@ pub struct RuleResult<'r> {
     /// It screens the answer as text, which is not waived for MCP's housekeeping.
     pub screens: bool,
     /// The positions of the readings that it grants.
-    pub grants: Vec<usize>,
+    pub grants: SmallVec<[usize; 2]>,
     /// It is `Maybe` if it labels the answer under some readings only.
     labels: Tristate,
     pub error: Option<Rejection>,
@@ -49,14 +51,14 @@ impl RuleResult<'_> {
 }
 
 /// Tests each of `rules`, and leaves out those that do nothing to the action.
-pub fn results<'r>(rules: &[&'r Rule], set: &ReadingSet<'_>) -> Vec<RuleResult<'r>> {
-    let readings: Vec<_> = set.all().map(|it| (it, set.is_housekeeping(&it))).collect();
+pub fn results<'r>(rules: &[&'r Rule], set: &ReadingSet<'_>) -> SmallVec<[RuleResult<'r>; 4]> {
+    let readings: SmallVec<[_; 2]> = set.all().map(|it| (it, set.is_housekeeping(&it))).collect();
     let result = |rule: &&'r Rule| {
         let mut result = RuleResult {
             rule,
             restricts: false,
             screens: false,
-            grants: Vec::new(),
+            grants: SmallVec::new(),
             labels: Tristate::No,
             error: None,
         };
@@ -160,8 +162,8 @@ impl Policy {
     ) -> Result<Option<McpRequest>, Rejection> {
         let Some(body) = request.body.filter(|body| !body.is_empty()) else { return Ok(None) };
         let input = Input::new(Action::Http(*request), Caller::default(), limits)?;
-        let rules = self.index.candidates(&input).0;
-        let rule = reading_set::mcp_rule(&input, &rules);
+        let rules = self.index.reads_tools.then(|| self.index.candidates(&input).0);
+        let rule = rules.as_ref().and_then(|rules| reading_set::mcp_rule(&input, rules));
         let is_named = rule.is_some_and(Rule::names_host);
         let summary = || mcp::summary(request, input.body().map_err(Clone::clone)?, is_named);
         if rule.is_some() {

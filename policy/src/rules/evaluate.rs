@@ -1,8 +1,11 @@
 //! Evaluates a rule's expressions under every reading of the body and the query.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
+
+use smallvec::{SmallVec, smallvec};
 
 use super::condition::{Bindings, Condition, Failure, Steps, Value, Variable};
 use super::pattern::{folded, same_field, without_format};
@@ -16,6 +19,12 @@ const BODY_BYTES_A_STEP: usize = 1024;
 
 /// Whether a rule applies under one reading, and the error if its condition failed.
 pub type Applies = (Tristate, Option<Rejection>);
+
+/// An expression's value under each reading, which is `None` where it cannot be known.
+pub type Results<T> = SmallVec<[Result<Option<T>, Rejection>; 1]>;
+
+/// The values that one variable takes in turn. `None` leaves it unbound.
+type Choices<T> = SmallVec<[Option<T>; 3]>;
 
 /// Tests one rule under many readings, and reuses the last result where its condition could not
 /// tell two readings apart.
@@ -86,26 +95,27 @@ fn merged<'d>(when: &Condition, body: &'d Document, query: &'d Document) -> Opti
     can_merge.then(|| Value::Overlay(Rc::new((body.root(), fields))))
 }
 
-/// The path, and its spellings for a server that ignores case, a trailing slash or a format. Each
-/// is left out where the condition's own text depends on it.
-fn spellings(condition: &Condition, path: &str) -> Vec<Option<String>> {
+/// The path for a server that ignores case and a trailing slash, unless the condition's own text
+/// depends on those.
+fn lenient_path<'p>(condition: &Condition, path: &'p str) -> Cow<'p, str> {
     let literals = || condition.words.iter().filter(|word| word.contains('/'));
-    let mut lenient = path.to_owned();
-    if !literals().any(|literal| literal.contains(char::is_uppercase)) {
-        lenient = folded(&lenient);
-    }
-    if !literals().any(|literal| literal.ends_with('/')) && path != "/" {
-        lenient.truncate(lenient.trim_end_matches('/').len());
-    }
+    let keeps_slash = literals().any(|literal| literal.ends_with('/')) || path == "/";
+    let path = if keeps_slash { path } else { path.trim_end_matches('/') };
+    let keeps_case = literals().any(|literal| literal.contains(char::is_uppercase));
+    if keeps_case { path.into() } else { folded(path) }
+}
+
+/// The path, its lenient spelling, and that without a format if the condition reads none.
+fn spellings<'p>(condition: &Condition, path: &'p str, lenient: &'p str) -> Choices<&'p str> {
     let reads_format = condition.words.iter().any(|word| word.contains('.'));
-    let bare = without_format(&lenient).filter(|_| !reads_format).unwrap_or(&lenient);
-    let mut spellings = Vec::from([path, &lenient, bare].map(|it| Some(it.to_owned())));
+    let bare = without_format(lenient).filter(|_| !reads_format).unwrap_or(lenient);
+    let mut spellings = Choices::from([path, lenient, bare].map(Some));
     spellings.dedup();
     spellings
 }
 
 /// The tool's name, and its name without a namespace if the condition spells only that one.
-fn tool_names<'r>(condition: &Condition, reading: &Reading<'r>) -> Vec<Option<&'r str>> {
+fn tool_names<'r>(condition: &Condition, reading: &Reading<'r>) -> Choices<&'r str> {
     let is_spelt = |name: &&str| condition.words.iter().any(|word| word == name);
     let (name, unqualified) = (reading.message.tool(), reading.input.unqualified_tool());
     let unqualified = unqualified.filter(|it| is_spelt(it) && !name.as_ref().is_some_and(is_spelt));
@@ -113,8 +123,8 @@ fn tool_names<'r>(condition: &Condition, reading: &Reading<'r>) -> Vec<Option<&'
 }
 
 /// The readings of a part of the request, or one that leaves it unbound.
-fn or_unbound<'d>(part: Option<Result<&'d [Document], &Rejection>>) -> Vec<Option<&'d Document>> {
-    let Some(Ok(documents)) = part else { return vec![None] };
+fn or_unbound<'d>(part: Option<Result<&'d [Document], &Rejection>>) -> Choices<&'d Document> {
+    let Some(Ok(documents)) = part else { return smallvec![None] };
     documents.iter().flat_map(Document::surrogate_readings).map(Some).collect()
 }
 
@@ -123,7 +133,7 @@ pub fn evaluate_all<T>(
     condition: &Condition,
     reading: &Reading<'_>,
     evaluate: impl Fn(&Condition, &Bindings<'_>, &Steps) -> Result<T, Failure>,
-) -> Vec<Result<Option<T>, Rejection>> {
+) -> Results<T> {
     let input = reading.input;
     let wants = |variable| condition.uses(variable) && input.http().is_some();
     let body = condition
@@ -144,87 +154,104 @@ pub fn evaluate_all<T>(
     };
     let headers = wants(Variable::Headers).then(|| input.headers()).flatten();
     let path = reading.path.filter(|_| wants(Variable::Path));
-    let paths = path.map_or(vec![None], |path| spellings(condition, path));
-    let tools = tool_names(condition, reading);
-
-    let common = Bindings::default()
-        .with(Variable::Method, reading.method)
-        .with(Variable::Host, input.target().map(|(host, _)| host))
-        .with(Variable::Run, Some(input.caller.run.unwrap_or_default()))
-        .with(Variable::Agent, reading.agent)
-        .with(Variable::User, input.caller.user())
-        .with(Variable::Now, input.caller.now.filter(|_| condition.uses(Variable::Now)))
-        .with(Variable::Git, git.and_then(|it| it.ok()?.first()).map(Document::root))
-        .with(Variable::Headers, headers.map(Document::root))
-        .with_labels(input.caller.labels.filter(|_| condition.uses(Variable::Labels)));
+    let lenient = path.map(|path| lenient_path(condition, path));
+    let paths = match path.zip(lenient.as_deref()) {
+        Some((path, lenient)) => spellings(condition, path, lenient),
+        None => smallvec![None],
+    };
+    let (tools, operations) = (tool_names(condition, reading), or_unbound(graphql));
+    let names = Names { paths: &paths, tools: &tools, operations: &operations };
 
     let is_read = |name: &str| condition.words.iter().any(|word| same_field(word, name));
     let given = args.and_then(Result::ok).and_then(<[_]>::first);
     let embedded = match given.map(|args| embedded_json(args, is_read, input.limits)).transpose() {
         Ok(embedded) => embedded.unwrap_or_default(),
-        Err(rejection) => return vec![Err(rejection)],
+        Err(rejection) => return smallvec![Err(rejection)],
     };
 
-    let mut results = Vec::new();
+    // The bindings are large, so they are changed in place and never copied.
+    let mut bindings = Bindings::default();
+    bindings.set(Variable::Method, reading.method);
+    bindings.set(Variable::Host, input.target().map(|(host, _)| host));
+    bindings.set(Variable::Run, Some(input.caller.run.unwrap_or_default()));
+    bindings.set(Variable::Agent, reading.agent);
+    bindings.set(Variable::User, input.caller.user());
+    bindings.set(Variable::Now, input.caller.now.filter(|_| condition.uses(Variable::Now)));
+    bindings.set(Variable::Git, git.and_then(|it| it.ok()?.first()).map(Document::root));
+    bindings.set(Variable::Headers, headers.map(Document::root));
+    bindings.set_labels(input.caller.labels.filter(|_| condition.uses(Variable::Labels)));
+
+    let mut results = Results::new();
     let unreadable = [body, query, git, graphql].into_iter().find_map(|part| part?.err());
-    let operations = or_unbound(graphql);
-    let mut run = |bindings: Bindings<'_>, size: usize, is_optional: bool| {
-        let names = paths.iter().flat_map(|path| tools.iter().map(move |tool| (path, tool)));
-        for ((path, tool), operation) in
-            names.flat_map(|names| operations.iter().map(move |it| (names, it)))
-        {
-            let bindings =
-                bindings.clone().with(Variable::Path, path.as_deref()).with(Variable::Tool, *tool);
-            let bindings = bindings.with(Variable::Graphql, operation.map(Document::root));
-            let spent = input.steps.spend_on_body(size, size / BODY_BYTES_A_STEP);
-            let result = spent.and_then(|()| evaluate(condition, &bindings, &input.steps));
-            // A condition that fails on the parsed argument means it as text, as the tool then does.
-            if is_optional
-                && matches!(result, Err(Failure::Error(_)))
-                && input.steps.spend(0).is_ok()
-            {
-                continue;
-            }
-            results.push(match (result, unreadable, body.and(query)) {
-                (Err(Failure::Unbound), Some(unreadable), _)
-                // The body's fields might have been in the query.
-                | (Ok(_), _, Some(Err(unreadable))) => Err(unreadable.clone()),
-                (result, ..) => known_value(result),
-            });
+    let (calls, queries) = (or_unbound(args), or_unbound(query));
+    let mut run = |bindings: &Bindings<'_>, size: usize, is_optional: bool| {
+        let spent = input.steps.spend_on_body(size, size / BODY_BYTES_A_STEP);
+        let result = spent.and_then(|()| evaluate(condition, bindings, &input.steps));
+        // A condition that fails on the parsed argument means it as text, as the tool then does.
+        if is_optional && matches!(result, Err(Failure::Error(_))) && input.steps.spend(0).is_ok() {
+            return;
         }
+        results.push(match (result, unreadable, body.and(query)) {
+            (Err(Failure::Unbound), Some(unreadable), _)
+            // The body's fields might have been in the query.
+            | (Ok(_), _, Some(Err(unreadable))) => Err(unreadable.clone()),
+            (result, ..) => known_value(result),
+        });
     };
-    for document in or_unbound(body) {
+    for &document in &or_unbound(body) {
         let root = document.map(Document::root);
         let list = |variable, find: fn(JsonRef<'_>) -> BTreeSet<&str>| {
             let root = root.filter(|_| wants(variable) && input.steps.spend(0).is_ok());
             root.map(|root| Value::from_iter(find(root).into_iter().map(Value::from)))
         };
-        let bindings = common
-            .clone()
-            .with(Variable::Body, root)
-            .with(Variable::HostedTools, list(Variable::HostedTools, hosted_tools))
-            .with(Variable::ProviderEffects, list(Variable::ProviderEffects, provider_effects));
-        for args in or_unbound(args).into_iter().map(|args| args.map(Document::root)) {
+        bindings.set(Variable::HostedTools, list(Variable::HostedTools, hosted_tools));
+        bindings.set(Variable::ProviderEffects, list(Variable::ProviderEffects, provider_effects));
+        for args in calls.iter().map(|args| args.map(Document::root)) {
             let size = root.or(args).map_or(0, JsonRef::size);
-            for parameters in or_unbound(query) {
-                let bindings = bindings.clone().with(Variable::Args, args);
-                let bindings = bindings.with(Variable::Query, parameters.map(Document::root));
-                run(bindings.clone(), size, false);
+            for &parameters in &queries {
+                bindings.set(Variable::Body, root);
+                bindings.set(Variable::Args, args);
+                bindings.set(Variable::Query, parameters.map(Document::root));
+                names.bind_each(&mut bindings, |it| run(it, size, false));
                 // Each subset of the arguments that hold JSON may be parsed again.
                 for (args, subset) in args.into_iter().cycle().zip(1..1 << embedded.len()) {
                     let parsed =
                         embedded.iter().enumerate().filter(|(at, _)| subset >> at & 1 == 1);
                     let fields = parsed.map(|(_, (name, value))| (*name, value.root())).collect();
-                    let args = Value::Overlay(Rc::new((args, fields)));
-                    run(bindings.clone().with(Variable::Args, Some(args)), size, true);
+                    bindings.set(Variable::Args, Some(Value::Overlay(Rc::new((args, fields)))));
+                    names.bind_each(&mut bindings, |it| run(it, size, true));
                 }
                 let both = document.zip(parameters).filter(|_| wants(Variable::Body));
                 if let Some(merged) = both.and_then(|(body, query)| merged(condition, body, query))
                 {
-                    run(bindings.with(Variable::Body, Some(merged)), size, false);
+                    bindings.set(Variable::Args, args);
+                    bindings.set(Variable::Body, Some(merged));
+                    names.bind_each(&mut bindings, |it| run(it, size, false));
                 }
             }
         }
     }
     results
+}
+
+/// The ways in which a server could name what is asked of it.
+struct Names<'a> {
+    paths: &'a [Option<&'a str>],
+    tools: &'a [Option<&'a str>],
+    operations: &'a [Option<&'a Document>],
+}
+
+impl<'a> Names<'a> {
+    fn bind_each(&self, bindings: &mut Bindings<'a>, mut run: impl FnMut(&Bindings<'a>)) {
+        for path in self.paths {
+            bindings.set(Variable::Path, *path);
+            for tool in self.tools {
+                bindings.set(Variable::Tool, *tool);
+                for operation in self.operations {
+                    bindings.set(Variable::Graphql, operation.map(Document::root));
+                    run(bindings);
+                }
+            }
+        }
+    }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::condition::{Bindings, Steps, Value, Variable};
 use super::deny_message::forbidden;
 use super::evaluate::{in_rule, known_value};
+use super::reading_set::Agents;
 use super::rule::HandoffRule;
 use super::selector::any_of;
 use super::{Caller, LEARNING_RULE, Policy, Rejection, Tristate};
@@ -139,8 +140,8 @@ impl Policy {
 
     /// The agents that must each be allowed an action: the caller's own, and every one above it
     /// that did not hand off under a rule that widens. `None` is one that no start has named.
-    pub(super) fn bound_agents<'a>(&self, caller: &Caller<'a>) -> Vec<Option<&'a str>> {
-        let mut agents = vec![caller.agent()];
+    pub(super) fn bound_agents<'a>(&self, caller: &Caller<'a>) -> Agents<'a> {
+        let mut agents = Agents::from_slice(&[caller.agent()]);
         for (target, source) in handoffs(caller) {
             if !self.widens(target, &source) && !agents.contains(&source.agent()) {
                 agents.push(source.agent());

@@ -6,11 +6,13 @@ use std::cell::OnceCell;
 use super::condition::Steps;
 use super::document::{Document, Tag, Writer};
 use super::pattern::canonical_host;
+use super::reading::body::Documents;
 use super::reading::mcp::Message;
+use super::reading::path::Paths;
 use super::reading::{body, form, git, graphql, path};
 use super::{Action, BodyLimits, Caller, Http, Rejection, Tristate};
 
-type Readings<T> = OnceCell<Result<Vec<T>, Rejection>>;
+type Readings<T = Vec<Document>> = OnceCell<Result<T, Rejection>>;
 
 pub struct Input<'a> {
     pub action: Action<'a>,
@@ -18,11 +20,11 @@ pub struct Input<'a> {
     pub limits: BodyLimits,
     pub steps: Steps,
     target: Option<(Cow<'a, str>, u16)>,
-    paths: Readings<String>,
-    body: Readings<Document>,
-    query: Readings<Document>,
-    git: Readings<Document>,
-    graphql: Readings<Document>,
+    paths: Readings<Option<Vec<String>>>,
+    body: Readings<Documents>,
+    query: Readings,
+    git: Readings,
+    graphql: Readings,
     headers: OnceCell<Document>,
 }
 
@@ -69,9 +71,13 @@ impl<'a> Input<'a> {
         if matches!(self.action, Action::Tunnel { .. }) { Tristate::Maybe } else { Tristate::No }
     }
 
-    pub fn paths(&self) -> Option<Result<&[String], &Rejection>> {
+    pub fn paths(&self) -> Option<Result<Paths<'_>, &Rejection>> {
         let request = self.http()?;
-        Some(self.paths.get_or_init(|| path::readings(request)).as_deref())
+        let readings = self.paths.get_or_init(|| path::readings(request)).as_ref();
+        Some(readings.map(|readings| match readings {
+            Some(paths) => paths.iter().map(String::as_str).collect(),
+            None => Paths::from_slice(&[request.path]),
+        }))
     }
 
     pub fn body(&self) -> Result<&[Document], &Rejection> {
@@ -89,7 +95,7 @@ impl<'a> Input<'a> {
 
     pub fn git(&self) -> Option<Result<&[Document], &Rejection>> {
         let (request, paths) = self.http().zip(self.paths())?;
-        let read = || git::read(request, paths.map_err(Clone::clone)?, self.limits);
+        let read = || git::read(request, &paths.map_err(Clone::clone)?, self.limits);
         Some(self.git.get_or_init(|| read().map(|document| vec![document])).as_deref())
     }
 
@@ -107,7 +113,8 @@ impl<'a> Input<'a> {
     pub fn headers(&self) -> Option<&Document> {
         let headers = self.http()?.headers;
         Some(self.headers.get_or_init(|| {
-            let mut writer = Writer::default();
+            let bytes = headers.iter().map(|(name, value)| name.as_str().len() + value.len() + 6);
+            let mut writer = Writer::with_capacity(bytes.sum::<usize>() + 16);
             let object = writer.open(Tag::Object);
             for name in headers.keys() {
                 writer.scalar(Tag::String, name.as_str());

@@ -4,12 +4,12 @@
 use serde_json::Value as Json;
 
 use super::condition::{Bindings, Condition, Steps, Variable};
-use super::evaluate::{RuleTester, evaluate_all};
+use super::evaluate::{Results, RuleTester, evaluate_all};
 use super::reading::mcp::Message;
 use super::{Fields, Reading, ReadingSet, Rejection, Rule, Tristate};
 
 /// The values of one expression under each reading of the body and the query.
-fn values(expression: &Condition, reading: &Reading<'_>) -> Vec<Result<Option<Json>, Rejection>> {
+fn values(expression: &Condition, reading: &Reading<'_>) -> Results<Json> {
     // A condition is also tested on loose spellings of the path and the tool. Those were not sent.
     let as_sent = |expression: &Condition, bindings: &Bindings<'_>, steps: &Steps| {
         let bindings = bindings.clone().with(Variable::Path, reading.path);
@@ -33,8 +33,8 @@ fn value(expression: &Condition, readings: &[Reading<'_>]) -> Result<Json, Rejec
 }
 
 /// Collects the fields of the rules that apply to one action.
-pub struct FieldRecorder<'r> {
-    readings: &'r ReadingSet<'r>,
+pub struct FieldRecorder<'r, 'a> {
+    readings: &'r ReadingSet<'a>,
     /// The call of an MCP batch that the fields describe.
     call: Option<&'r Message>,
     pub fields: Fields,
@@ -42,8 +42,8 @@ pub struct FieldRecorder<'r> {
     pub error: Option<Rejection>,
 }
 
-impl<'r> FieldRecorder<'r> {
-    pub fn new(readings: &'r ReadingSet<'r>) -> Self {
+impl<'r, 'a> FieldRecorder<'r, 'a> {
+    pub fn new(readings: &'r ReadingSet<'a>) -> Self {
         Self { readings, call: None, fields: Fields::new(), error: None }
     }
 

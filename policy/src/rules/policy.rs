@@ -211,7 +211,7 @@ impl Policy {
             rule.grant.tunnel && !rule.shadow && !is_excepted
         };
         // A rule that tunnels names no path, so it is filed under the root.
-        let (host, root) = (canonical_host(host), ["/".into()]);
+        let (host, root) = (canonical_host(host), ["/"]);
         host.is_some_and(|host| self.index.for_host(&host, port, Some(&root)).iter().any(opts_in))
     }
 

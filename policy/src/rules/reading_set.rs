@@ -5,6 +5,7 @@ use std::borrow::Cow;
 
 use http::Method;
 use http::header::CONTENT_LENGTH;
+use smallvec::{SmallVec, smallvec};
 
 use super::condition::Variable;
 use super::reading::mcp::{self, Message};
@@ -14,14 +15,16 @@ use super::{Action, Http, Input, Reading, Rejection, Rule};
 
 const MAX_READINGS: usize = 4096;
 
+pub type Agents<'a> = SmallVec<[Option<&'a str>; 2]>;
+
 /// Every combination of one method, path, message and agent is a reading.
 pub struct ReadingSet<'a> {
     pub input: &'a Input<'a>,
     pub rules: &'a [&'a Rule],
-    methods: Vec<Option<Cow<'a, str>>>,
-    paths: Vec<Option<&'a str>>,
-    pub messages: Vec<Message>,
-    pub agents: Vec<Option<&'a str>>,
+    methods: SmallVec<[Option<Cow<'a, str>>; 1]>,
+    paths: SmallVec<[Option<&'a str>; 1]>,
+    pub messages: SmallVec<[Message; 1]>,
+    pub agents: Agents<'a>,
 }
 
 impl<'a> ReadingSet<'a> {
@@ -35,46 +38,48 @@ impl<'a> ReadingSet<'a> {
                     .map(Some)
                     .collect()
             }
-            request => vec![request.map(method::own)],
+            request => smallvec![request.map(method::own)],
         };
         let paths = match input.paths().filter(|_| any_rule(Selector::reads_path)) {
-            Some(paths) => paths.map_err(Clone::clone)?.iter().map(|it| Some(&**it)).collect(),
-            None => vec![input.http().map(|request| request.path)],
+            Some(paths) => paths.map_err(Clone::clone)?.into_iter().map(Some).collect(),
+            None => smallvec![input.http().map(|request| request.path)],
         };
         Ok(Self {
             input,
             rules,
             methods,
             paths,
-            messages: vec![Message::Other],
-            agents: vec![None],
+            messages: smallvec![Message::Other],
+            agents: smallvec![None],
         })
     }
 
     pub fn new(
         input: &'a Input<'a>,
         rules: &'a [&'a Rule],
-        agents: Vec<Option<&'a str>>,
+        agents: Agents<'a>,
     ) -> Result<Self, Rejection> {
         let mut set = Self::of_address(input, rules)?;
         match (input.action, set.mcp_rule()) {
             (Action::Tool { tool, args }, _) => {
-                set.messages = vec![Message::Call { tool: tool.into(), args: args.clone() }];
+                set.messages = smallvec![Message::Call { tool: tool.into(), args: args.clone() }];
             }
             (Action::Http(request), Some(rule)) => {
                 let body = input.body().map_err(Clone::clone);
                 let messages = body.and_then(|body| mcp::messages(request.headers, body));
-                set.messages = messages.map_err(|rejection| rejection.by(&rule.about.name))?;
+                set.messages = messages.map_err(|rejection| rejection.by(&rule.about.name))?.into();
             }
             (Action::Http(request), None) if mcp::is_session_control(&request) => {
-                set.messages = vec![Message::Housekeeping(None)];
+                set.messages = smallvec![Message::Housekeeping(None)];
             }
             _ => {}
         }
-        if set.all().count().saturating_mul(agents.len()) > MAX_READINGS {
+        let count = set.methods.len() * set.paths.len() * set.messages.len();
+        if count.saturating_mul(agents.len()) > MAX_READINGS {
             return Err(Rejection::ambiguous("Servers could read this request in too many ways."));
         }
-        Ok(Self { agents, ..set })
+        set.agents = agents;
+        Ok(set)
     }
 
     pub fn of<'r>(&'r self, message: &'r Message) -> impl Iterator<Item = Reading<'r>> {

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod algebra;
+mod allocations;
 mod bundles;
 mod cel;
 mod conditions;
@@ -14,5 +15,6 @@ mod mistakes;
 mod numbers;
 mod parsers;
 mod providers;
+mod shortcuts;
 mod support;
 mod terms;

@@ -8,11 +8,12 @@ use cel::common::types::CelType;
 
 use super::arithmetic::Operator;
 use super::compare::{Mismatch, Numerals, any_is};
-use super::library::{Function, from_cel, to_cel};
+use super::library::{Function, Operands, from_cel, to_cel};
 use super::seen::seen;
 use super::tree::{Builtin, Loop, Node, Operation};
-use super::value::{LIST, OBJECT, Origin, Value};
+use super::value::{BYTES_A_STEP, LIST, OBJECT, Origin, Value};
 use super::{Bindings, Failure, Steps};
+use crate::rules::JsonRef;
 use crate::rules::pattern::same_field;
 
 type Evaluated<'a> = Result<Value<'a>, Failure>;
@@ -100,6 +101,9 @@ impl<'a, 'b> Interpreter<'a, 'b> {
         Ok(match (&node.operation, node.operands.as_slice()) {
             (Operation::Literal(LiteralValue::String(text)), _) => text.inner().into(),
             (Operation::Literal(LiteralValue::Int(number)), _) => Value::Int(**number),
+            (Operation::Literal(LiteralValue::Double(number)), _) => Value::Double(**number),
+            (Operation::Literal(LiteralValue::Boolean(flag)), _) => Value::Bool(**flag),
+            (Operation::Literal(LiteralValue::Null), _) => Value::Null,
             (Operation::Literal(it), _) => from_cel(it.to_val().into_owned(), Origin::Policy),
             (Operation::Type(name), _) => Value::Other(Rc::new(CelType::new(name))),
             (Operation::Variable(it), _) => self.bindings.get(*it).ok_or(Failure::Unbound)?,
@@ -130,7 +134,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
                 match operator.apply(&left, &right, &self.numerals) {
                     Some(result) => result?,
                     None if matches!(left, Value::Other(_)) => {
-                        self.call(function, vec![left, right])?
+                        self.call(function, [left, right].into())?
                     }
                     None => {
                         let (symbol, kinds) =
@@ -209,7 +213,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
         Ok(value)
     }
 
-    fn each(&mut self, nodes: &'a [Node]) -> Result<Vec<Value<'a>>, Failure> {
+    fn each(&mut self, nodes: &'a [Node]) -> Result<Operands<'a>, Failure> {
         nodes.iter().map(|node| self.whole(node)).collect()
     }
 
@@ -218,7 +222,7 @@ impl<'a, 'b> Interpreter<'a, 'b> {
         value.as_bool().ok_or_else(|| node.wrong_kind(&value, "true or false"))
     }
 
-    fn call(&mut self, function: &Function, operands: Vec<Value<'a>>) -> Evaluated<'a> {
+    fn call(&mut self, function: &Function, operands: Operands<'a>) -> Evaluated<'a> {
         let (bytes, steps) = function.cost(&operands);
         self.build(bytes)?;
         self.steps.spend(steps)?;
@@ -282,6 +286,9 @@ impl<'a, 'b> Interpreter<'a, 'b> {
         object: &Value<'a>,
         key: &Value<'a>,
     ) -> Result<Option<Value<'a>>, Failure> {
+        if let (Value::Json(object), Some(name)) = (object, key.as_str()) {
+            return self.find_in_request(node, *object, name);
+        }
         let (mut found, mut mismatch) = (None, None);
         for (other, value) in object.entries().into_iter().flatten() {
             self.steps.spend(1 + other.weight())?;
@@ -293,15 +300,32 @@ impl<'a, 'b> Interpreter<'a, 'b> {
                         .zip(other.as_str())
                         .is_some_and(|it| same_field(it.0, it.1)) =>
                 {
-                    return Err(Failure::Ambiguous(
-                        node.label() + " is given under another spelling",
-                    ));
+                    return Err(node.other_spelling());
                 }
                 Ok(false) => {}
                 Err(error) => mismatch = Some(error),
             }
         }
         mismatch.filter(|_| found.is_none()).map_or(Ok(found), |it| Err(node.mismatch()(it)))
+    }
+
+    /// Does as [`find`](Self::find) does, in the same steps, but converts only the value it gives.
+    fn find_in_request(
+        &self,
+        node: &Node,
+        object: JsonRef<'a>,
+        name: &str,
+    ) -> Result<Option<Value<'a>>, Failure> {
+        let mut found = None;
+        for (other, value) in object.entries() {
+            self.steps.spend(1 + other.len() / BYTES_A_STEP)?;
+            if other == name {
+                found = Some(value);
+            } else if same_field(name, other) {
+                return Err(node.other_spelling());
+            }
+        }
+        Ok(found.map(Value::from))
     }
 
     fn builtin(&mut self, node: &'a Node, builtin: Builtin) -> Evaluated<'a> {
@@ -464,7 +488,7 @@ fn items_of<'v, 'a>(
     list: &'v Value<'a>,
 ) -> Result<Box<dyn Iterator<Item = Value<'a>> + 'v>, Failure> {
     match list.items() {
-        Some(items) => Ok(items),
+        Some(items) => Ok(Box::new(items)),
         None if list.is_untyped() => Ok(Box::new(std::iter::once(list.clone()))),
         None => Err(node.wrong_kind(list, "a list")),
     }

@@ -13,6 +13,7 @@ use cel::common::types::{
 use cel::common::value::{CowVal, Val};
 use cel::{Context, Env, ExecutionError, IdedExpr};
 use chrono::DateTime;
+use smallvec::SmallVec;
 
 use super::steps::Failure;
 use super::value::{LIST, OBJECT, Origin, Value};
@@ -29,6 +30,8 @@ static ENV: LazyLock<Option<Arc<Env>>> = LazyLock::new(|| {
     let mut env = Env::stdlib();
     env.add_extension(cel::extensions::strings).ok().map(|()| env.into())
 });
+
+pub type Operands<'a> = SmallVec<[Value<'a>; 2]>;
 
 #[derive(Debug)]
 pub struct Function {
@@ -98,7 +101,7 @@ impl Function {
         Ok(())
     }
 
-    pub fn call<'a>(&self, mut operands: Vec<Value<'a>>) -> Result<Value<'a>, Failure> {
+    pub fn call<'a>(&self, mut operands: Operands<'a>) -> Result<Value<'a>, Failure> {
         // `string(x)` is how a policy says that a value is text, whatever it looks like.
         let origin = operands.iter().map(Value::origin).max().filter(|_| self.name != "string");
         match (self.name.as_str(), operands.as_mut_slice()) {

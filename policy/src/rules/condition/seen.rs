@@ -29,8 +29,8 @@ pub fn seen(
         steps.spend(1 + text.len() / BYTES_A_STEP + labels.entry_count(label))?;
         Ok(labels.seen(&text, label))
     };
-    let items = value.items().unwrap_or_else(|| Box::new(std::iter::once(value.clone())));
-    let mut results = items.map(one);
+    let alone = value.items().is_none().then(|| value.clone());
+    let mut results = value.items().into_iter().flatten().chain(alone).map(one);
     let first = results.next().unwrap_or(Ok(Some(true)))?;
     let agreed = results.try_fold(first, |all, next| next.map(|next| all.filter(|_| next == all)));
     agreed?.ok_or(Failure::Unbound)

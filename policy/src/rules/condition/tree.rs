@@ -109,6 +109,10 @@ impl Node {
         self.error(format!("is {}, not {wanted}", value.kind()))
     }
 
+    pub fn other_spelling(&self) -> Failure {
+        Failure::Ambiguous(self.label() + " is given under another spelling")
+    }
+
     pub fn mismatch(&self) -> impl Fn(Mismatch) -> Failure {
         |Mismatch(left, right)| self.error(format!("compares {left} with {right}"))
     }

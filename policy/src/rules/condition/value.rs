@@ -15,6 +15,9 @@ pub const BOOLEAN: &str = "a boolean";
 pub const LIST: &str = "a list";
 pub const OBJECT: &str = "an object";
 
+/// Copying or searching this many bytes counts as a step.
+pub const BYTES_A_STEP: usize = 64;
+
 /// Where a string came from, which decides whether it can also stand for something else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Origin {
@@ -48,7 +51,7 @@ pub enum Value<'a> {
     Other(Rc<dyn Val + 'a>),
 }
 
-type Items<'i, T> = Option<Box<dyn Iterator<Item = T> + 'i>>;
+type Entries<'i, T> = Option<Box<dyn Iterator<Item = (T, T)> + 'i>>;
 
 impl<'a> From<&'a str> for Value<'a> {
     fn from(text: &'a str) -> Self {
@@ -196,16 +199,17 @@ impl<'a> Value<'a> {
     }
 
     /// The items, if this is a list.
-    pub fn items(&self) -> Items<'_, Self> {
-        match self {
-            Self::List(items) => Some(Box::new(items.iter().cloned())),
-            Self::Json(json) if json.is_array() => Some(Box::new(json.items().map(Self::from))),
-            _ => None,
-        }
+    pub fn items(&self) -> Option<impl Iterator<Item = Self>> {
+        let (built, given) = match self {
+            Self::List(items) => (items.as_slice(), JsonRef::NULL),
+            Self::Json(json) if json.is_array() => (Default::default(), *json),
+            _ => return None,
+        };
+        Some(built.iter().cloned().chain(given.items().map(Self::from)))
     }
 
     /// The keys and values, if this is an object.
-    pub fn entries(&self) -> Items<'_, (Self, Self)> {
+    pub fn entries(&self) -> Entries<'_, Self> {
         let entry = |(key, value): (&'a str, JsonRef<'a>)| {
             (Self::String(key.into(), Origin::Json), value.into())
         };
@@ -238,16 +242,18 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Estimates the steps that it takes to copy or search this value. A step stands for 64 bytes.
+    /// Estimates the steps that it takes to copy or search this value.
     pub fn weight(&self) -> usize {
         match self {
             Self::Optional(Some(value)) => value.weight(),
-            Self::Other(value) => value.as_sizer().map_or(0, |it| *it.size() as usize / 64),
+            Self::Other(value) => {
+                value.as_sizer().map_or(0, |it| *it.size() as usize / BYTES_A_STEP)
+            }
             _ if let Some(items) = self.items() => items.map(|item| 1 + item.weight()).sum(),
             _ if let Some(all) = self.entries() => {
                 all.map(|it| 1 + it.0.weight() + it.1.weight()).sum()
             }
-            _ => self.as_str().map_or(0, str::len) / 64,
+            _ => self.as_str().map_or(0, str::len) / BYTES_A_STEP,
         }
     }
 }

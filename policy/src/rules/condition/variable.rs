@@ -79,15 +79,20 @@ pub struct Bindings<'a> {
 impl<'a> Bindings<'a> {
     /// `None` leaves the variable unbound.
     pub fn with(mut self, variable: Variable, value: Option<impl Into<Value<'a>>>) -> Self {
-        if let Some(slot) = self.values.get_mut(variable as usize) {
-            *slot = value.map(Into::into);
-        }
+        self.set(variable, value);
         self
     }
 
-    pub fn with_labels(self, labels: Option<&'a Labels>) -> Self {
+    pub fn set(&mut self, variable: Variable, value: Option<impl Into<Value<'a>>>) {
+        if let Some(slot) = self.values.get_mut(variable as usize) {
+            *slot = value.map(Into::into);
+        }
+    }
+
+    pub fn set_labels(&mut self, labels: Option<&'a Labels>) {
         let names = labels.map(|it| Value::from_iter(it.names().map(|name| Value::from(&**name))));
-        Self { labels, ..self.with(Variable::Labels, names) }
+        self.set(Variable::Labels, names);
+        self.labels = labels;
     }
 
     pub(super) fn get(&self, variable: Variable) -> Option<Value<'a>> {

@@ -10,6 +10,9 @@ use serde_json::Value;
 
 use super::{JsonRef, Repeats, Tag, Writer};
 
+/// Giving back fewer bytes than this is not worth a call of the allocator.
+const MAX_SPARE_BYTES: usize = 256;
+
 /// One reading of a body, a query or a tool's arguments.
 #[derive(Clone, Debug)]
 pub struct Document {
@@ -18,15 +21,17 @@ pub struct Document {
     payload: Range<usize>,
     repeats: Repeats,
     is_form: bool,
-    without_replacements: Arc<OnceLock<Option<Document>>>,
+    without_replacements: OnceLock<Option<Arc<Document>>>,
 }
 
 impl From<Writer> for Document {
     fn from(Writer(mut text): Writer) -> Self {
-        text.shrink_to_fit();
+        if text.capacity() - text.len() > MAX_SPARE_BYTES {
+            text.shrink_to_fit();
+        }
         let root = JsonRef::split(&text, Repeats::All).map(|(root, _)| (root.tag, root.size()));
         let (tag, size) = root.unwrap_or((Tag::Null, 0));
-        let (payload, without_replacements) = (text.len() - size..text.len(), Arc::default());
+        let (payload, without_replacements) = (text.len() - size..text.len(), OnceLock::new());
         Self {
             text: text.into(),
             tag,
@@ -72,7 +77,7 @@ impl Document {
     pub fn part(&self, value: JsonRef<'_>) -> Self {
         let start = value.payload.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
         let payload = start..start + value.size();
-        Self { tag: value.tag, payload, without_replacements: Arc::default(), ..self.clone() }
+        Self { tag: value.tag, payload, without_replacements: OnceLock::new(), ..self.clone() }
     }
 
     /// Marks it as a form, read by a server that treats repeated fields in this way.
@@ -92,10 +97,10 @@ impl Document {
             has_any.then(|| {
                 let mut writer = Writer::with_capacity(self.payload.len());
                 writer.copy_without(self.root(), REPLACEMENT_CHARACTER);
-                writer.into()
+                Arc::new(writer.into())
             })
         });
-        std::iter::once(self).chain(dropped)
+        std::iter::once(self).chain(dropped.as_deref())
     }
 }
 

@@ -1,11 +1,16 @@
 //! Writes the values of a document, in order.
 
+use std::io::{Cursor, Write as _};
+
 use serde_json::{Number, Value};
+use smallvec::SmallVec;
 
 use super::view::{JsonRef, MORE, Repeats, Tag};
 
 /// A container's length is not known until it ends, so it is given this many bytes.
 const LENGTH_BYTES: u32 = 6;
+/// Up to this many keys, comparing each pair is quicker than sorting.
+const FEW_KEYS: usize = 16;
 
 #[derive(Default)]
 pub struct Writer(pub(super) String);
@@ -41,9 +46,16 @@ impl Writer {
     pub fn number(&mut self, number: &Number) {
         match number.as_i128() {
             Some(whole) => self.integer(whole),
-            // The exponent keeps it short, and tells it from an integer.
-            None => self.scalar(Tag::Number, &format!("{:e}", number.as_f64().unwrap_or_default())),
+            None => self.double(number.as_f64().unwrap_or_default()),
         }
+    }
+
+    /// The exponent keeps it short, and tells it from an integer. No double takes over 24 bytes.
+    fn double(&mut self, number: f64) {
+        let mut text = Cursor::new([0; 32]);
+        let _ = write!(text, "{number:e}");
+        let written = text.get_ref().get(..text.position() as usize).unwrap_or_default();
+        self.scalar(Tag::Number, str::from_utf8(written).unwrap_or_default());
     }
 
     pub fn open(&mut self, tag: Tag) -> Open {
@@ -53,14 +65,26 @@ impl Writer {
     }
 
     pub fn close(&mut self, Open(start): Open) {
-        let length: String = digits(self.0.len() - start, LENGTH_BYTES).collect();
-        self.0.replace_range(start - length.len()..start, &length);
+        let mut length = [0; LENGTH_BYTES as usize];
+        for (byte, digit) in length.iter_mut().zip(digits(self.0.len() - start, LENGTH_BYTES)) {
+            *byte = digit as u8;
+        }
+        let length = str::from_utf8(&length).unwrap_or_default();
+        self.0.replace_range(start - length.len()..start, length);
     }
 
-    /// Whether the object that is being written has some key twice.
-    pub fn has_repeated_key(&self, Open(start): &Open) -> bool {
+    /// Whether the object that is being written has some key twice among its `count`.
+    pub fn has_repeated_key(&self, Open(start): &Open, count: usize) -> bool {
         let payload = self.0.get(*start..).unwrap_or_default();
         let object = JsonRef { tag: Tag::Object, payload, repeats: Repeats::All };
+        if count <= FEW_KEYS {
+            let mut earlier = SmallVec::<[&str; FEW_KEYS]>::new();
+            return object.entries().any(|(key, _)| {
+                let is_repeated = earlier.contains(&key);
+                earlier.push(key);
+                is_repeated
+            });
+        }
         let mut previous = None;
         object.sorted_entries().any(|(key, _)| previous.replace(key) == Some(key))
     }

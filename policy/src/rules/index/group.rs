@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 
+use super::tree::Positions;
 use crate::rules::condition::Variable;
 use crate::rules::pattern::{NamePattern, folded, loose_name};
 use crate::rules::reading::mcp::Message;
@@ -40,7 +41,8 @@ pub fn group_key(rule: &Rule) -> Option<String> {
 }
 
 fn keys(patterns: &[NamePattern]) -> Vec<Option<String>> {
-    let names = patterns.iter().map(|pattern| pattern.literal().map(|name| folded(&name)));
+    let names =
+        patterns.iter().map(|pattern| pattern.literal().map(|name| folded(&name).into_owned()));
     names.chain(patterns.is_empty().then_some(None)).collect()
 }
 
@@ -59,13 +61,13 @@ impl Group {
         }
     }
 
-    pub fn find(&self, first: &Rule, readings: &ReadingSet<'_>, found: &mut Vec<usize>) {
+    pub fn find(&self, first: &Rule, readings: &ReadingSet<'_>, found: &mut Positions) {
         for message in &readings.messages {
             // A handshake is granted by any rule for the server, and a tunnel could hold any call.
             let is_handshake =
                 matches!(message, Message::Housekeeping(_)) && first.selector.reads_tool();
             if is_handshake || readings.input.hidden() == Tristate::Maybe {
-                return found.extend(self.0.values().flat_map(HashMap::values).flatten());
+                return found.extend(self.0.values().flat_map(HashMap::values).flatten().copied());
             }
             let unqualified = readings.input.unqualified_tool();
             let unqualified =
@@ -74,9 +76,9 @@ impl Group {
                 for agent in &readings.agents {
                     match agent {
                         None if first.can_restrict() || !first.labels.is_empty() => {
-                            found.extend(by_agent.values().flatten())
+                            found.extend(by_agent.values().flatten().copied())
                         }
-                        _ => found.extend(entries_for(by_agent, *agent).flatten()),
+                        _ => found.extend(entries_for(by_agent, *agent).flatten().copied()),
                     }
                 }
             }

@@ -10,9 +10,13 @@ mod tree;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use self::group::{Group, group_key};
-use self::tree::PathTree;
+use self::tree::{Positions, Trees};
 use super::{Input, ReadingSet, Rule};
+
+pub type Rules<'r> = SmallVec<[&'r Rule; 8]>;
 
 /// The rules, sorted by name so that their order in the file means nothing. The other fields hold
 /// positions in that list, and of each group only its first.
@@ -20,10 +24,12 @@ use super::{Input, ReadingSet, Rule};
 pub struct Index {
     rules: Vec<Rule>,
     /// By exact name, by `.suffix`, and under "" those for every host.
-    by_host: HashMap<String, PathTree>,
+    by_host: Trees,
     hostless: Vec<usize>,
     /// By the name of the first member.
     groups: HashMap<Arc<str>, Group>,
+    /// Whether any rule looks for tool calls.
+    pub reads_tools: bool,
 }
 
 impl Index {
@@ -41,7 +47,7 @@ impl Index {
                 index.insert(rule, at);
             }
         }
-        Self { rules, ..index }
+        Self { reads_tools: rules.iter().any(|rule| rule.selector.reads_tool()), rules, ..index }
     }
 
     fn insert(&mut self, rule: &Rule, at: usize) {
@@ -60,21 +66,21 @@ impl Index {
         &self.rules
     }
 
-    fn at(&self, mut positions: Vec<usize>) -> impl Iterator<Item = &Rule> {
+    fn at(&self, mut positions: Positions) -> impl Iterator<Item = &Rule> {
         positions.sort_unstable();
         positions.dedup();
         positions.into_iter().filter_map(|at| self.rules.get(at))
     }
 
     /// The rules that could be about an authorize call.
-    pub fn hostless(&self) -> Vec<&Rule> {
-        self.at(self.hostless.clone()).collect()
+    pub fn hostless(&self) -> Rules<'_> {
+        self.at(Positions::from_slice(&self.hostless)).collect()
     }
 
     /// The rules for a host and port, less some that match none of `paths`, if those are known.
-    pub fn for_host(&self, host: &str, port: u16, paths: Option<&[String]>) -> Vec<&Rule> {
+    pub fn for_host(&self, host: &str, port: u16, paths: Option<&[&str]>) -> Rules<'_> {
         let suffixes = host.match_indices('.').filter_map(|(dot, _)| host.get(dot..));
-        let mut found = Vec::new();
+        let mut found = Positions::new();
         for tree in suffixes.chain([host, ""]).filter_map(|key| self.by_host.get(key)) {
             match paths {
                 Some(paths) => paths.iter().for_each(|path| tree.find(path, &mut found)),
@@ -89,24 +95,28 @@ impl Index {
     }
 
     /// The enforced rules and the shadow rules that could apply. Of a group, it gives the first.
-    pub fn candidates(&self, input: &Input<'_>) -> (Vec<&Rule>, Vec<&Rule>) {
-        let mut rules = match input.target() {
-            Some((host, port)) => self.for_host(host, port, input.paths().and_then(Result::ok)),
+    pub fn candidates(&self, input: &Input<'_>) -> (Rules<'_>, Rules<'_>) {
+        let rules = match input.target() {
+            Some((host, port)) => {
+                self.for_host(host, port, input.paths().and_then(Result::ok).as_deref())
+            }
             None => self.hostless(),
         };
-        let shadows = rules.extract_if(.., |rule| rule.shadow).collect();
-        (rules, shadows)
+        match rules.iter().any(|rule| rule.shadow) {
+            true => rules.into_iter().partition(|rule| !rule.shadow),
+            false => (rules, Rules::new()),
+        }
     }
 
     /// The candidates, and the members of their groups that could apply under `readings`.
-    pub fn expand_groups<'r>(&'r self, readings: &ReadingSet<'r>) -> Vec<&'r Rule> {
-        let mut members = Vec::new();
+    pub fn expand_groups<'r>(&'r self, readings: &ReadingSet<'r>) -> Rules<'r> {
+        let mut members = Positions::new();
         for first in readings.rules {
             if let Some(group) = self.groups.get(&first.about.name) {
                 group.find(first, readings, &mut members);
             }
         }
-        let mut all: Vec<_> = readings.rules.iter().copied().chain(self.at(members)).collect();
+        let mut all: Rules<'_> = readings.rules.iter().copied().chain(self.at(members)).collect();
         all.sort_by_key(|rule| &rule.about.name);
         all.dedup_by_key(|rule| &rule.about.name);
         all

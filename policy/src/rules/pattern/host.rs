@@ -18,8 +18,11 @@ pub struct HostPattern {
 /// The one spelling of a host. `None` if it is no name, or is an address in a form such as
 /// `0x7f.1`, which resolvers accept and a rule would not recognise.
 pub fn canonical_host(host: &str) -> Option<Cow<'_, str>> {
-    if let Ok(address) = host.parse::<IpAddr>() {
-        return Some(address.to_canonical().to_string().into());
+    match host.parse() {
+        // The parser takes only one spelling of these.
+        Ok(IpAddr::V4(_)) => return Some(host.into()),
+        Ok(IpAddr::V6(address)) => return Some(address.to_canonical().to_string().into()),
+        Err(_) => {}
     }
     let in_label = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_');
     let is_name = host.split('.').all(|label| !label.is_empty() && label.bytes().all(in_label));

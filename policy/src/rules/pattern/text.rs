@@ -1,5 +1,7 @@
 //! Compares text as lenient servers do, and matches wildcards.
 
+use std::borrow::Cow;
+
 /// A character as the most lenient server compares it, for which `ſ` is an `s` and `İ` an `i`.
 pub fn fold(character: char) -> char {
     if character.is_ascii() {
@@ -9,8 +11,9 @@ pub fn fold(character: char) -> char {
     upper.to_lowercase().next().unwrap_or(upper)
 }
 
-pub fn folded(text: &str) -> String {
-    text.chars().map(fold).collect()
+pub fn folded(text: &str) -> Cow<'_, str> {
+    let is_folded = text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+    if is_folded { text.into() } else { text.chars().map(fold).collect() }
 }
 
 /// The letters of a name for a server that ignores case, padding and lone surrogates.
@@ -21,7 +24,7 @@ pub fn loose_name(name: &str) -> impl Iterator<Item = char> + Clone {
 }
 
 pub fn same_but_for_case(left: &str, right: &str) -> bool {
-    left.chars().map(fold).eq(right.chars().map(fold))
+    left == right || left.chars().map(fold).eq(right.chars().map(fold))
 }
 
 /// Whether some server would take one field's name for the other's. Go ignores case, protobuf
@@ -35,7 +38,10 @@ pub fn same_field(left: &str, right: &str) -> bool {
             letters.filter(|(at, letter)| *at == 0 || !matches!(letter, '_' | '-' | '.' | ' '));
         kept.map(|(_, letter)| fold(letter))
     }
-    letters(left).eq(letters(right))
+    // A visible first letter always counts, and it tells most names apart.
+    let first = |name: &str| name.bytes().next().filter(u8::is_ascii_graphic);
+    first(left).zip(first(right)).is_none_or(|(left, right)| left.eq_ignore_ascii_case(&right))
+        && letters(left).eq(letters(right))
 }
 
 /// Matches `items` against `pattern`, in which `None` stands for any number of items. Only the

@@ -6,6 +6,7 @@
 use http::HeaderMap;
 use http::header::CONTENT_TYPE;
 use mime::Mime;
+use smallvec::{SmallVec, smallvec};
 
 use super::{encoding, form, multipart, parse_document};
 use crate::rules::document::{Document, JsonRef, Tag, Writer};
@@ -15,6 +16,9 @@ use crate::rules::{BodyLimits, Rejection, RejectionKind};
 /// decoded text and its document. The rest is for a form with several readings, and for the
 /// strings and lists that conditions build.
 pub const MEMORY_FACTOR: usize = 6;
+
+/// The readings of a body. Nearly every body has one.
+pub type Documents = SmallVec<[Document; 1]>;
 
 /// The most memory that judging `body` takes, beyond the body itself.
 pub fn parse_memory(headers: &HeaderMap, body: &[u8], limits: BodyLimits) -> usize {
@@ -51,7 +55,12 @@ pub fn may_be_form(headers: &HeaderMap) -> bool {
 fn media_type(headers: &HeaderMap) -> Result<Option<Mime>, Rejection> {
     let mut values = headers.get_all(CONTENT_TYPE).iter();
     let Some(first) = values.next() else { return Ok(None) };
-    let media = first.to_str().ok().and_then(|text| text.trim_end_matches([';', ' ']).parse().ok());
+    let media = match first.as_bytes() {
+        // Parsing allocates, and a body is read as UTF-8 unless its type says otherwise.
+        b"application/json" | b"application/json; charset=utf-8" => Some(mime::APPLICATION_JSON),
+        b"application/x-www-form-urlencoded" => Some(mime::APPLICATION_WWW_FORM_URLENCODED),
+        _ => first.to_str().ok().and_then(|it| it.trim_end_matches([';', ' ']).parse().ok()),
+    };
     match media {
         Some(media) if values.all(|other| other == first) => Ok(Some(media)),
         _ => Err(Rejection::ambiguous("Content-Type is malformed or given twice. Send one type.")),
@@ -68,7 +77,7 @@ pub fn readings(
     headers: &HeaderMap,
     body: &[u8],
     limits: BodyLimits,
-) -> Result<Vec<Document>, Rejection> {
+) -> Result<Documents, Rejection> {
     parse(headers, &encoding::decode(headers, body, limits.max_bytes)?, limits)
 }
 
@@ -100,13 +109,9 @@ fn may_be_rounded(json: JsonRef<'_>) -> bool {
         .is_some_and(|it| it.abs() >= EXACT)
 }
 
-fn parse(
-    headers: &HeaderMap,
-    bytes: &[u8],
-    limits: BodyLimits,
-) -> Result<Vec<Document>, Rejection> {
+fn parse(headers: &HeaderMap, bytes: &[u8], limits: BodyLimits) -> Result<Documents, Rejection> {
     if bytes.is_empty() {
-        return Ok(vec![Document::empty_object()]);
+        return Ok(smallvec![Document::empty_object()]);
     }
     let media = media_type(headers)?;
     if !media.as_ref().is_none_or(|media| encoding::is_utf8(media, bytes)) {
@@ -114,10 +119,10 @@ fn parse(
         return Err(Rejection::new(RejectionKind::UnsupportedEncoding, detail));
     }
     let essence = media.as_ref().map(Mime::essence_str);
-    let as_form = || form::urlencoded(bytes, limits);
+    let as_form = || form::urlencoded(bytes, limits).map(Documents::from);
 
     if looks_like_json(bytes) || essence.is_some_and(|essence| essence.ends_with("json")) {
-        let mut documents = vec![parse_document(bytes, limits.max_nesting)?];
+        let mut documents = Documents::from([parse_document(bytes, limits.max_nesting)?]);
         if essence.is_some_and(|essence| essence.starts_with("multipart/")) {
             let detail = "The body is JSON, but its Content-Type is multipart.";
             return Err(Rejection::ambiguous(detail));
@@ -137,7 +142,9 @@ fn parse(
             && str::from_utf8(bytes).is_ok_and(|text| !text.contains('\0'))
     };
     match (&media, essence) {
-        (Some(media), Some("multipart/form-data")) => multipart::readings(media, bytes, limits),
+        (Some(media), Some("multipart/form-data")) => {
+            multipart::readings(media, bytes, limits).map(Documents::from)
+        }
         (_, None | Some("application/x-www-form-urlencoded")) if is_form() => as_form(),
         _ => Err(Rejection::error("A rule must read this body, which is neither JSON nor a form.")),
     }

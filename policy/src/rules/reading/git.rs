@@ -14,17 +14,13 @@ const ID_DIGITS: [usize; 2] = [40, 64];
 const VALUES_A_PUSH: usize = 5;
 
 /// The value of `git`. A request that no server could take for a push has no pushes.
-pub fn read(
-    request: &Http<'_>,
-    paths: &[String],
-    limits: BodyLimits,
-) -> Result<Document, Rejection> {
+pub fn read(request: &Http<'_>, paths: &[&str], limits: BodyLimits) -> Result<Document, Rejection> {
     let body =
         request.body.ok_or_else(|| Rejection::error("A rule needs a body that was not read."))?;
     let types = request.headers.get_all(http::header::CONTENT_TYPE).iter().map(|it| it.as_bytes());
     let query =
         Vec::from_iter(percent_encoding::percent_decode_str(request.query.unwrap_or_default()));
-    let mut places = paths.iter().map(String::as_bytes).chain(types).chain([&query[..]]);
+    let mut places = paths.iter().map(|path| path.as_bytes()).chain(types).chain([&query[..]]);
     let names_service =
         |place: &[u8]| place.windows(SERVICE.len()).any(|part| part.eq_ignore_ascii_case(SERVICE));
     if body.is_empty() || !places.any(names_service) {

@@ -13,7 +13,7 @@ use crate::rules::document::{Document, Tag, Writer};
 /// Parses JSON, and refuses an object that has a key twice: parsers disagree on which counts.
 pub fn parse_document(bytes: &[u8], max_nesting: usize) -> Result<Document, Rejection> {
     let bytes = replace_lone_surrogates(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
-    let writer = Writer::with_capacity(bytes.len() + bytes.len() / 8 + 16);
+    let writer = Writer::with_capacity(bytes.len() + bytes.len() / 8 + 64);
     let mut reader = Reader { writer, max_nesting, depth: 0, values: 0, rejection: None };
     let mut parser = serde_json::Deserializer::from_slice(&bytes);
     match reader.deserialize(&mut parser).and_then(|()| parser.end()) {
@@ -150,7 +150,7 @@ impl<'de> Visitor<'de> for &mut Reader {
             entries.next_value_seed(&mut *self)?;
             keys += 1;
         }
-        if keys > 1 && self.writer.has_repeated_key(&object) {
+        if keys > 1 && self.writer.has_repeated_key(&object, keys) {
             let detail = "An object in the JSON body has the same key twice. Send each key once.";
             return self.refuse(Rejection::ambiguous(detail));
         }

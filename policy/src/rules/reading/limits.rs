@@ -9,12 +9,29 @@ use crate::rules::{Rejection, RejectionKind};
 /// The most values that a body may hold. Each costs a few bytes beyond its text, and time.
 pub const MAX_VALUES: usize = 1_000_000;
 
+/// Where a prefilter's first bytes come more often than this, its pattern is the quicker search.
+const MAX_FALSE_STARTS: usize = 64;
+
 /// A quick search for a word. If its pattern did not compile, it always finds the word.
-pub struct Prefilter(pub LazyLock<Result<Regex, regex::Error>>);
+pub struct Prefilter {
+    /// Every match has one of these in it, in either case. None begins with a letter.
+    pub pieces: [&'static [u8]; 3],
+    pub pattern: LazyLock<Result<Regex, regex::Error>>,
+}
 
 impl Prefilter {
     pub fn finds(&self, bytes: &[u8]) -> bool {
-        self.0.as_ref().map_or(true, |pattern| pattern.is_match(bytes))
+        self.may_find(bytes) && self.pattern.as_ref().map_or(true, |it| it.is_match(bytes))
+    }
+
+    fn may_find(&self, bytes: &[u8]) -> bool {
+        let [[one, ..], [two, ..], [three, ..]] = self.pieces else { return true };
+        let is_at = |at: usize, piece: &[u8]| {
+            bytes.get(at..at + piece.len()).is_some_and(|it| it.eq_ignore_ascii_case(piece))
+        };
+        memchr::memchr3_iter(*one, *two, *three, bytes).enumerate().any(|(count, at)| {
+            count >= MAX_FALSE_STARTS || self.pieces.iter().any(|piece| is_at(at, piece))
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use http::header::ACCEPT;
-use http::{HeaderMap, Method};
+use http::{HeaderMap, HeaderName, Method};
 use regex::bytes::Regex;
 use serde_json::Value;
 
@@ -20,11 +20,14 @@ use crate::rules::{BodyLimits, Document, Http, JsonRef, Rejection};
 const CALL: &str = "tools/call";
 
 /// The method's name, an escape that could hide or split its letters, or UTF-16 or UTF-32.
-static CALL_PREFILTER: Prefilter = Prefilter(LazyLock::new(|| {
-    Regex::new(
-        r"(?i)tools\\?/call|\\u00[2-7]|\\u017f|[tolsca/]\\ud[89a-f]|\x00|notifications\\?/cancelled",
-    )
-}));
+static CALL_PREFILTER: Prefilter = Prefilter {
+    pieces: [b"/ca", br"\u", b"\0"],
+    pattern: LazyLock::new(|| {
+        Regex::new(
+            r"(?i)tools\\?/call|\\u00[2-7]|\\u017f|[tolsca/]\\ud[89a-f]|\x00|notifications\\?/cancelled",
+        )
+    }),
+};
 
 const MAX_BATCH: usize = 100;
 /// A summary is kept while its request is held, so it takes only this much of a name or an id.
@@ -250,9 +253,8 @@ fn timeout(call: JsonRef<'_>) -> Result<Option<Duration>, Rejection> {
 
 /// Whether a request has a header that only MCP clients send.
 pub fn has_mcp_header(headers: &HeaderMap) -> bool {
-    ["mcp-protocol-version", "mcp-session-id", "mcp-method"]
-        .iter()
-        .any(|name| headers.contains_key(*name))
+    let mut names = headers.keys().map(HeaderName::as_str);
+    names.any(|name| matches!(name, "mcp-protocol-version" | "mcp-session-id" | "mcp-method"))
 }
 
 /// `None` if the body has no MCP request or notification. Other APIs use JSON-RPC too, and their

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use http::Method;
 use regex::bytes::Regex;
+use smallvec::{SmallVec, smallvec};
 
 use super::limits::Prefilter;
 use super::{body, encoding, form};
@@ -17,10 +18,15 @@ const MAX_LENGTH: usize = 100;
 const HEADERS: [&str; 3] = ["x-http-method-override", "x-http-method", "x-method-override"];
 
 /// The override as a key of JSON or the name of a part.
-static FIELD: Prefilter =
-    Prefilter(LazyLock::new(|| Regex::new(r#"(?i)(name=|")\s*[_.]method["\s;\[]"#)));
-static FIELD_OR_ESCAPE: Prefilter =
-    Prefilter(LazyLock::new(|| Regex::new(r#"(?i)["=]\s*[_.]method|\\u00[2-7]"#)));
+static FIELD: Prefilter = Prefilter {
+    pieces: PIECES,
+    pattern: LazyLock::new(|| Regex::new(r#"(?i)(name=|")\s*[_.]method["\s;\[]"#)),
+};
+static FIELD_OR_ESCAPE: Prefilter = Prefilter {
+    pieces: PIECES,
+    pattern: LazyLock::new(|| Regex::new(r#"(?i)["=]\s*[_.]method|\\u00[2-7]"#)),
+};
+const PIECES: [&[u8]; 3] = [b"_method", b".method", br"\u00"];
 
 /// The field by which Rails, Laravel, Spring and others let a request name its method.
 fn is_override(field: &str) -> bool {
@@ -29,7 +35,9 @@ fn is_override(field: &str) -> bool {
     ["_method", ".method"].iter().any(|name| field.eq_ignore_ascii_case(name))
 }
 
-struct Methods<'a>(Vec<Cow<'a, str>>);
+type Names<'a> = SmallVec<[Cow<'a, str>; 1]>;
+
+struct Methods<'a>(Names<'a>);
 
 impl Methods<'_> {
     /// Adds each method of a list that is separated by commas.
@@ -99,14 +107,16 @@ pub fn readings<'a, 'd>(
     request: &Http<'a>,
     limits: BodyLimits,
     parse_body: impl FnOnce() -> Parsed<'d>,
-) -> Result<Vec<Cow<'a, str>>, Rejection> {
-    let mut methods = Methods(vec![own(request)]);
+) -> Result<Names<'a>, Rejection> {
+    let mut methods = Methods(smallvec![own(request)]);
     methods.add_from_body(request, limits, parse_body)?;
-    methods.add_from_form(request.query.unwrap_or_default().as_bytes())?;
+    if let Some(query) = request.query {
+        methods.add_from_form(query.as_bytes())?;
+    }
     for (name, value) in request.headers {
         // CGI makes no difference between a hyphen and an underscore.
         let name = || name.as_str().bytes().map(|byte| if byte == b'_' { b'-' } else { byte });
-        if HEADERS.iter().any(|header| name().eq(header.bytes())) {
+        if HEADERS.iter().any(|it| it.len() == name().len() && name().eq(it.bytes())) {
             methods.add(&String::from_utf8_lossy(value.as_bytes()))?;
         }
     }

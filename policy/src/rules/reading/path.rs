@@ -3,15 +3,20 @@
 //! Servers and the proxies in front of them each apply some of a few clean-ups, in any order. So
 //! the readings are all that any sequence of those clean-ups leads to.
 
+use http::HeaderName;
 use percent_encoding::percent_decode_str;
+use smallvec::SmallVec;
 
 use crate::rules::pattern::canonical_path;
 use crate::rules::{Http, Rejection};
 
 const MAX_READINGS: usize = 64;
 
+pub type Paths<'a> = SmallVec<[&'a str; 2]>;
+
 /// Some frameworks route by these in place of the request's own path.
-const OVERRIDES: [&str; 2] = ["x-original-url", "x-rewrite-url"];
+static OVERRIDES: [HeaderName; 2] =
+    [HeaderName::from_static("x-original-url"), HeaderName::from_static("x-rewrite-url")];
 
 const CLEAN_UPS: [fn(&str) -> String; 9] = [
     |path| canonical_path(&percent_decode_str(path).decode_utf8_lossy()),
@@ -68,10 +73,14 @@ fn is_plain(path: &str) -> bool {
         && !path.ends_with('.')
 }
 
-/// The first reading is the path as it was written.
-pub fn readings(request: &Http<'_>) -> Result<Vec<String>, Rejection> {
+/// The first reading is the path as it was written. It is `None` if there is no other.
+pub fn readings(request: &Http<'_>) -> Result<Option<Vec<String>>, Rejection> {
+    let is_overridden = OVERRIDES.iter().any(|name| request.headers.contains_key(name));
+    if !is_overridden && !request.path.is_empty() && is_plain(request.path) {
+        return Ok(None);
+    }
     let mut paths = vec![canonical_path(if request.path.is_empty() { "/" } else { request.path })];
-    for value in OVERRIDES.iter().flat_map(|name| request.headers.get_all(*name)) {
+    for value in OVERRIDES.iter().flat_map(|name| request.headers.get_all(name)) {
         let target = value.to_str().ok().and_then(|text| text.parse::<http::Uri>().ok());
         let target = target.ok_or_else(|| {
             Rejection::ambiguous("A header that overrides the path holds no path. Leave it out.")
@@ -96,5 +105,5 @@ pub fn readings(request: &Http<'_>) -> Result<Vec<String>, Rejection> {
             ));
         }
     }
-    Ok(paths)
+    Ok(Some(paths))
 }

@@ -49,7 +49,7 @@ impl Outline {
         let input = Input::new(Action::Http(*request), Caller::default(), limits).ok()?;
         let methods = method::readings(request, limits, || input.body()).ok()?;
         let methods = methods.iter().map(|it| parse_method(it).ok()).collect::<Option<_>>()?;
-        let paths = input.paths()?.ok()?.to_vec();
+        let paths = input.paths()?.ok()?.into_iter().map(String::from).collect();
         let protocol = match *request.method {
             Method::POST => of_mcp(&input)
                 .or_else(|| of_push(&input))
