@@ -10,7 +10,7 @@ pub struct Hold {
     /// The rule whose timeout is the shortest.
     pub rule: Arc<str>,
     /// Guardrails, sorted, each once.
-    pub require: Vec<Arc<str>>,
+    pub require: Arc<[Arc<str>]>,
     /// For a service in `require`, the guardrail that is used if it gives no verdict.
     pub fallbacks: BTreeMap<Arc<str>, Arc<str>>,
     pub timeout: Duration,
@@ -58,7 +58,7 @@ impl Hold {
         let sooner = if other.timeout < self.timeout { other } else { self };
         Self {
             rule: sooner.rule.clone(),
-            require: union(&self.require, &other.require),
+            require: union(&self.require, &other.require).into(),
             fallbacks,
             timeout: sooner.timeout,
             timeout_given: self.timeout_given && other.timeout_given,

@@ -44,20 +44,20 @@ fn allocations(request: &Request, policy: &Policy) -> u64 {
 #[test]
 fn a_judged_body_takes_the_same_few_allocations_under_any_number_of_rules() {
     let counts = [10, 200].map(|rules| allocations(&broadcast(""), &guarded(LIMIT, rules)));
-    assert_eq!(counts, [3, 3]);
+    assert_eq!(counts, [2, 2]);
 }
 
 #[test]
 fn common_conditions_add_few_allocations() {
     let request = broadcast(r#", "price": 1.5, "to": [{"name": "a"}, {"name": "b"}]"#);
     let cases = [
-        ("body.price > 2.5 || body.external == false", 3),
-        ("has(body.cc) || size(body.to) > 5 || body.to[0].name == 'c'", 3),
-        ("body.text.startsWith('y') || body.text.matches('^y')", 3),
-        ("path.endsWith('/all') || method != 'POST'", 1),
-        ("body.text in ['a', 'b']", 5),
-        ("body.to.exists(it, it.name == 'c')", 5),
-        ("headers['content-type'] == 'text/plain'", 3),
+        ("body.price > 2.5 || body.external == false", 2),
+        ("has(body.cc) || size(body.to) > 5 || body.to[0].name == 'c'", 2),
+        ("body.text.startsWith('y') || body.text.matches('^y')", 2),
+        ("path.endsWith('/all') || method != 'POST'", 0),
+        ("body.text in ['a', 'b']", 4),
+        ("body.to.exists(it, it.name == 'c')", 4),
+        ("headers['content-type'] == 'text/plain'", 2),
     ];
     assert_eq!(cases.map(|(when, _)| (when, allocations(&request, &guarded(when, 2)))), cases);
 }

@@ -25,9 +25,9 @@ fn holds_add_up_at_each_stage() {
     let terms = request("GET", "/").terms(&policy);
     let (first, second) = (terms.request.unwrap(), terms.response.unwrap());
 
-    assert_eq!(first.require, ["filter".into(), "input".into(), "person".into()]);
+    assert_eq!(*first.require, ["filter".into(), "input".into(), "person".into()]);
     assert_eq!((&*first.rule, first.timeout.as_secs(), first.timeout_given), ("r2", 30, false));
-    assert_eq!(second.require, ["second".into()]);
+    assert_eq!(*second.require, ["second".into()]);
     assert_eq!((second.timeout.as_secs(), second.timeout_given), (120, true));
 }
 

@@ -20,7 +20,7 @@ pub(super) fn is_asked(policy: &Policy, guardrail: &str) -> bool {
 /// The guardrails that must clear this stage, with fallbacks in place of services that failed.
 pub(super) fn required(ctx: &RequestContext) -> Arc<[Arc<str>]> {
     let Some(hold) = &ctx.hold else { return Arc::default() };
-    let Some(asking) = &ctx.asking else { return hold.require.as_slice().into() };
+    let Some(asking) = &ctx.asking else { return hold.require.clone() };
     let fallback = |name| hold.fallbacks.get(name).filter(|_| asking.replaced.contains(name));
     let mut names: Vec<_> =
         hold.require.iter().map(|it| fallback(it).unwrap_or(it).clone()).collect();
@@ -57,7 +57,7 @@ pub(super) fn ask_missing(ctx: &mut RequestContext) -> Result<Option<Arc<str>>, 
 /// Asks the services that must clear the answer, so that they work while the upstream does.
 pub(super) fn ask_about_answer(ctx: &mut RequestContext) {
     let has_cleared = |name| ctx.hold.as_ref().is_some_and(|hold| hold.require.contains(name));
-    let required = ctx.terms.response.iter().flat_map(|hold| &hold.require);
+    let required = ctx.terms.response.iter().flat_map(|hold| &*hold.require);
     for service in required.filter(|name| !has_cleared(name)).cloned().collect::<Vec<_>>() {
         ask_service(ctx, &service, Stage::Response);
     }

@@ -118,9 +118,10 @@ fn accept(ctx: &mut RequestContext, mut terms: Terms) -> Result<(), Refusal> {
             paid.any(|paid| (&paid.budget, &paid.subject) == (&due.budget, &due.subject))
         };
         terms.charges.retain(|due| !is_paid(due));
-        ctx.hold
-            .iter_mut()
-            .for_each(|it| it.require.retain(|it| !delivered.cleared_by.contains(it)));
+        if let Some(hold) = &mut ctx.hold {
+            let due = hold.require.iter().filter(|it| !delivered.cleared_by.contains(*it));
+            hold.require = due.cloned().collect();
+        }
         ctx.hold.take_if(|hold| hold.require.is_empty());
     }
     if is_request {

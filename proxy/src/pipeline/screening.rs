@@ -24,6 +24,7 @@ pub(super) async fn screen(
     answer: Response<Body>,
 ) -> Result<Response<Body>, Refusal> {
     let Screen { rule, require, timeout, judges_tool_calls, .. } = screen.clone();
+    let require = require.into();
     let hold =
         Hold { rule, require, timeout, fallbacks: [].into(), timeout_given: true, longest: None };
     ctx.hold = (!hold.require.is_empty()).then_some(hold);

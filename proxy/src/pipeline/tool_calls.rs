@@ -77,7 +77,7 @@ async fn pass_gate(call: &mut RequestContext) -> Result<(), Refusal> {
 }
 
 fn delivered_call(call: &RequestContext) -> DeliveredCall {
-    let required = call.hold.iter().flat_map(|hold| &hold.require);
+    let required = call.hold.iter().flat_map(|hold| &*hold.require);
     let asked = required.filter(|name| ask::is_asked(&call.snapshot.policy, name));
     DeliveredCall {
         receipt: call.fields.receipt.clone(),

@@ -169,7 +169,8 @@ impl PolicyOutcome {
             Decision::Pass(terms) => terms,
             Decision::Refuse(rejection) => return Self::refused(rejection),
         };
-        let require = |hold: &Option<Hold>| hold.iter().flat_map(|it| it.require.clone()).collect();
+        let require =
+            |hold: &Option<Hold>| hold.iter().flat_map(|it| it.require.to_vec()).collect();
         let is_held = terms.request.is_some() || terms.response.is_some();
         Self {
             outcome: if is_held { "hold" } else { "allow" }.into(),

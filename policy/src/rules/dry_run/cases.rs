@@ -130,7 +130,7 @@ impl TestCase {
             Some(Stage::Response) => "a held answer".into(),
             None => "no hold".into(),
         };
-        let required = terms.request.iter().chain(&terms.response).flat_map(|hold| &hold.require);
+        let required = terms.request.iter().chain(&terms.response).flat_map(|hold| &*hold.require);
         let screens = terms.screen.iter().flat_map(|screen| &screen.require);
         let charges = terms.charges.iter().map(|charge| (&charge.budget, charge.amount));
         let shadows = shadow.iter().map(|shadow| (&shadow.rule, shadow.would));

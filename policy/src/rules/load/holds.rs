@@ -28,7 +28,7 @@ impl Loader<'_, '_> {
             longest: given.timeout.is_some().then(|| (timeout, Arc::clone(&rule))),
             rule,
             fallbacks: self.fallbacks(given, &require),
-            require,
+            require: require.into(),
             timeout,
             timeout_given: given.timeout.is_some(),
         }
