@@ -31,7 +31,7 @@ mod store;
 mod subjects;
 mod writer;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -83,7 +83,18 @@ impl Ledger {
         head_file: &Path,
         on_commit: OnCommit,
     ) -> Result<Self> {
-        let head = Head::read(head_file, signer.public());
+        let is_shared = matches!(location, Location::Postgres(_));
+        let started = Self::start(location, signer, head_file.into(), on_commit);
+        if is_shared { postgres::runtime()?.spawn(started).await? } else { started.await }
+    }
+
+    async fn start(
+        location: Location,
+        signer: LedgerSigner,
+        head_file: PathBuf,
+        on_commit: OnCommit,
+    ) -> Result<Self> {
+        let head = Head::read(&head_file, signer.public());
         let Resumed { store, tree, last_record } =
             resume(&location, signer.public(), head.as_ref()).await?;
         let (log, size) = (store.log(), tree.size());
@@ -115,7 +126,7 @@ impl Ledger {
             checkpoint: Mutex::new(signer.sign((&tree).into())),
         });
         let (ledger, head, holds) =
-            (Self(shared.clone()), HeadWriter::open(head_file, had_head)?, OpenHolds::default());
+            (Self(shared.clone()), HeadWriter::open(&head_file, had_head)?, OpenHolds::default());
         tokio::spawn(
             Writer { shared, store, signer, tree, on_commit, notifications, head, holds }.run(),
         );

@@ -54,7 +54,9 @@ impl SubjectLoader {
         };
         match self.reader.load_all(&subjects, SystemTime::now().into()).await {
             Ok(found) => senders.into_iter().zip(found).for_each(|(to, it)| drop(to.send(it))),
-            Err(error) => senders.into_iter().for_each(|to| drop(to.send(Err(anyhow!("{error:#}"))))),
+            Err(error) => {
+                senders.into_iter().for_each(|to| drop(to.send(Err(anyhow!("{error:#}")))))
+            }
         }
     }
 }

@@ -15,6 +15,8 @@ use super::record::{Event, Record};
 
 /// How long a record that nobody waits for may wait for others to join it. It is on disk within 50 ms.
 const BATCH_DELAY: Duration = Duration::from_millis(25);
+/// How often the writer lets other tasks run before a commit, while they keep adding records.
+const MAX_YIELDS: usize = 3;
 /// A group that has this many records takes no further batch.
 const FULL_GROUP: usize = 4096;
 /// With this many groups waiting, new work is refused, so a stuck disk cannot exhaust memory.
@@ -115,6 +117,18 @@ impl Queue {
                 Some(due) if timeout_at(due, self.wake.notified()).await.is_err() => return,
                 Some(_) => {}
                 None => self.wake.notified().await,
+            }
+        }
+    }
+
+    /// Lets the requests that are ready to run join the next commit. It waits for nothing else.
+    pub async fn gather(&self) {
+        let count = || self.waiting.lock().groups.iter().map(|it| it.records.len()).sum::<usize>();
+        for _ in 0..MAX_YIELDS {
+            let before = count();
+            tokio::task::yield_now().await;
+            if count() == before {
+                return;
             }
         }
     }

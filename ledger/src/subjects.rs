@@ -95,7 +95,8 @@ impl Reader {
             padded.fold(query, |query, name| query.bind(name)).fetch_all(connection).await?
         })?;
         let read = |name: &String| {
-            let (mut found, mut rows) = (Found::default(), rows.iter().filter(|it| it.subject == *name));
+            let (mut found, mut rows) =
+                (Found::default(), rows.iter().filter(|it| it.subject == *name));
             rows.try_for_each(|row| found.add(row.clone(), self.log)).map(|()| found)
         };
         Ok(names.iter().map(read).collect())

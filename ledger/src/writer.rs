@@ -154,8 +154,7 @@ impl Writer {
         let queue = &self.shared.queue;
         if self.notifications.is_none() {
             queue.until_due().await;
-            // Requests that are ready to run now join this commit. It waits for nothing else.
-            tokio::task::yield_now().await;
+            queue.gather().await;
             return Round { groups: queue.take_all().into(), ..Round::default() };
         }
         tokio::select! {

@@ -21,6 +21,10 @@ mod sandbox;
 mod traffic;
 mod upstream;
 
+/// A request allocates several buffers that are too large for the C library's fast path.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     // A panic must not leave a sidecar running with half of its gate updated. The release profile
     // aborts too, but a crate that is installed from a registry comes without our profiles.

@@ -12,7 +12,7 @@ def allocations(field):
         log = field.folder / "valgrind.log"
         valgrind = ["valgrind", "--undef-value-errors=no", "--num-callers=1", f"--log-file={log}"]
         gate = field.holdshort("Holdshort", wrapper=valgrind)
-        load.plain(field, gate, 64, seconds)
+        load.plain(field, gate, 64, seconds, load.distinct_requests(field, gate, 5000 * seconds))
         gate.sidecars[0].stop()
         # wrk does not count the requests that were in flight when it stopped.
         requests = gate.sidecars[0].export().count('"event":"outcome"')

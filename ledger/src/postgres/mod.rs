@@ -6,11 +6,13 @@
 
 mod pooler;
 mod session;
+mod thread;
 mod tls;
 mod tunnel;
 mod url;
 mod wire;
 
 pub use self::session::{IS_DIRECT, set_statements};
+pub use self::thread::runtime;
 pub use self::tunnel::start;
 pub use self::url::client_key_file;

@@ -13,6 +13,7 @@ use tokio::net::{UnixListener, UnixStream};
 
 use super::pooler;
 use super::session::{Login, Session};
+use super::thread;
 use super::url::DatabaseUrl;
 use super::wire::{self, LOGIN_LIMIT};
 
@@ -34,6 +35,7 @@ pub fn start(url: &str) -> Result<PgConnectOptions> {
         None => format!("\0holdshort-{:x}", rand::random::<u128>()),
     };
     let options = url.login()?.socket(&name).ssl_mode(PgSslMode::Disable);
+    let _entered = thread::runtime()?.enter();
     let listener = UnixListener::bind(format!("{name}/.s.PGSQL.{}", options.get_port()));
     let listener = listener.context("cannot open a local socket for the database's connections")?;
     let user = options.get_username().into();

@@ -7,7 +7,9 @@ use anyhow::{Context as _, Result, bail, ensure};
 use holdshort_policy::gate::{Change, Lock, LockSet, Subject};
 use holdshort_policy::time::Timestamp;
 use sqlx::postgres::PgConnectOptions;
-use sqlx::{AssertSqlSafe, ConnectOptions as _, Connection as _, PgConnection, query, raw_sql};
+use sqlx::{
+    AssertSqlSafe, ConnectOptions as _, Connection as _, FromRow as _, PgConnection, query, raw_sql,
+};
 
 use crate::checkpoint::{LedgerKey, stated_size};
 use crate::database::{self, bigint, statement, with_timeout};
@@ -117,15 +119,18 @@ impl Replica {
 
     /// The lock on the log's row makes this wait for a transaction that an earlier connection left.
     pub async fn begin(&mut self, size: u64) -> Result<()> {
-        let sql = "UPDATE logs SET heartbeat = now() WHERE id = $1 AND writer = $2 RETURNING size,
-                   (SELECT checkpoint FROM record_groups WHERE log = $1 ORDER BY first_seq DESC LIMIT 1)";
-        let beat = statement!(query_as, sql, self.log, self.writer);
-        let connection = self.connection().await?;
-        raw_sql(begin_statement()).execute(&mut *connection).await?;
-        let (counted, note): (i64, Option<String>) = beat.fetch_optional(connection).await?.context(
+        // One round trip does both. Such a query takes no parameters, but these are only numbers.
+        let Self { log, writer, .. } = *self;
+        let sql = format!(
+            "{} UPDATE logs SET heartbeat = now() WHERE id = {log} AND writer = {writer} RETURNING size,
+             (SELECT checkpoint FROM record_groups WHERE log = {log} ORDER BY first_seq DESC LIMIT 1)",
+            begin_statement().0
+        );
+        let mut rows = raw_sql(AssertSqlSafe(sql)).fetch_all(self.connection().await?).await?;
+        let (counted, note) = <(i64, Option<String>)>::from_row(&rows.pop().context(
             "another sidecar with the same ledger.key has taken over this log; give each replica a \
              state folder of its own",
-        )?;
+        )?)?;
         let size = size.max(counted.cast_unsigned());
         let stored_size = note.as_deref().and_then(stated_size).unwrap_or_default();
         ensure!(

@@ -26,6 +26,7 @@ const MIGRATIONS: &[&str] = &[
 /// This view lasts only as long as the connection, so it is not part of the file's format.
 const ROUNDS: &str = "
     PRAGMA temp_store = MEMORY;
+    PRAGMA cache_size = -8192;
     CREATE TEMP VIEW rounds (first_seq, records, compressed, checkpoint, terms, nodes, clearances) AS
         SELECT 0, 0, 0, 0, 0, 0, 0;
     CREATE TEMP TRIGGER write_round INSTEAD OF INSERT ON rounds BEGIN

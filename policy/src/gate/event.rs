@@ -1,5 +1,6 @@
 //! What goes into the gate, and what comes out.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,6 +14,9 @@ use crate::time::Timestamp;
 /// Names one request for as long as the gate knows of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct RequestId(pub u64);
+
+/// Ids are counted by the sidecar, so nobody can choose ones that collide, and a fast hash is safe.
+pub type ByRequest<T> = HashMap<RequestId, T, foldhash::fast::FixedState>;
 
 /// What the rules knew when they judged a request. Once it is out of date they must judge again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

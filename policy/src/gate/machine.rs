@@ -12,8 +12,8 @@ use super::labels;
 use super::locks::LockQueue;
 use super::tracked::{Environment, NextStep, Phase, TrackedRequest};
 use super::{
-    Change, DigestFilter, Effect, Event, Limits, LockSet, Outcome, Reason, Request, RequestId,
-    Spend, StoredState, Subject,
+    ByRequest, Change, DigestFilter, Effect, Event, Limits, LockSet, Outcome, Reason, Request,
+    RequestId, Spend, StoredState, Subject,
 };
 use crate::time::Now;
 
@@ -26,7 +26,7 @@ pub struct Gate {
     pub(super) environment: Environment,
     pub(super) holds: HoldCounts,
     pub(super) cache: SubjectCache,
-    pub(super) requests: HashMap<RequestId, TrackedRequest>,
+    pub(super) requests: ByRequest<Box<TrackedRequest>>,
     /// This is present if other gates share the store.
     pub(super) locks: Option<LockQueue>,
 }
@@ -38,7 +38,7 @@ impl Gate {
             environment: Environment::default(),
             holds: HoldCounts::default(),
             cache: SubjectCache::new((!is_shared).then(DigestFilter::default)),
-            requests: HashMap::new(),
+            requests: ByRequest::default(),
             locks: is_shared.then(LockQueue::default),
         }
     }

@@ -29,7 +29,7 @@ pub use self::admit::{Conflict, NotAdmitted};
 pub use self::cache::MAX_DEPTH;
 pub use self::digests::DigestFilter;
 pub use self::event::{
-    Basis, Change, Effect, Event, Grant, Limit, Load, Reason, Request, RequestId,
+    Basis, ByRequest, Change, Effect, Event, Grant, Limit, Load, Reason, Request, RequestId,
 };
 pub use self::halt::Halt;
 pub use self::holds::Limits;

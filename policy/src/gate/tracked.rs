@@ -83,11 +83,7 @@ fn halt_covers(halt: &Halt, chain: &[RunLink]) -> bool {
 impl TrackedRequest {
     /// Starts to watch every subject that bears on the request. Returns its chain of runs, and a
     /// subject that must still be loaded, if there is one.
-    fn watch_all(
-        &mut self,
-        id: RequestId,
-        cache: &mut SubjectCache,
-    ) -> (Chain, Option<Load>) {
+    fn watch_all(&mut self, id: RequestId, cache: &mut SubjectCache) -> (Chain, Option<Load>) {
         let Request { scope, charges, labels, .. } = &self.request;
         let (chain, mut load) = cache.cached_chain(scope.run.as_ref());
         let runs = chain.iter().map(|link| Subject::Run(link.run.clone()));

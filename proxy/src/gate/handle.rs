@@ -5,7 +5,8 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use holdshort_ledger::{
-    Batch, Commit, Event, Found, Ledger, OutcomeKind, Reader, RequestFields, SubjectLoader, Unavailable,
+    Batch, Commit, Event, Found, Ledger, OutcomeKind, Reader, RequestFields, SubjectLoader,
+    Unavailable,
 };
 use holdshort_policy::clearance::Profile;
 use holdshort_policy::digest::Digest;
@@ -78,8 +79,14 @@ impl GateHandle {
         let halts = loader.load(Subject::Halts).await?.stored;
         gate.refresh([(Subject::Halts, halts)], 0, LockSet::default(), Now::default());
         let (requests, stale, effects) = Default::default();
-        let state =
-            GateState { gate, policy: policy.clone(), requests, stale, metrics: metrics.clone(), effects };
+        let state = GateState {
+            gate,
+            policy: policy.clone(),
+            requests,
+            stale,
+            metrics: metrics.clone(),
+            effects,
+        };
         let (state, saved_before, started) = (state.into(), ledger.saved_changes(), Instant::now());
         let handle = Arc::new(Self {
             state,

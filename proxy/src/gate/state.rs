@@ -1,11 +1,11 @@
 //! What is behind the gate's lock, and how each of the gate's effects is carried out.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use holdshort_ledger::{Attribution, Batch, Event, Found};
 use holdshort_policy::clearance::{Clearance, Stage};
-use holdshort_policy::gate::{self, Effect, Gate, RequestId, StoredState, Subject};
+use holdshort_policy::gate::{self, ByRequest, Effect, Gate, StoredState, Subject};
 use holdshort_policy::time::Now;
 
 use super::records::{SharedState, Signal};
@@ -15,7 +15,7 @@ use crate::metrics::Metrics;
 pub(super) struct GateState {
     pub gate: Gate,
     pub policy: Arc<LoadedPolicy>,
-    pub requests: HashMap<RequestId, Arc<SharedState>>,
+    pub requests: ByRequest<Arc<SharedState>>,
     /// The subjects that other replicas have changed since they were last read.
     pub stale: HashSet<Subject>,
     pub metrics: Arc<Metrics>,

@@ -5,9 +5,11 @@ use http::StatusCode;
 use http::header::UPGRADE;
 use http::request::Parts;
 
+use super::headers;
+
 /// The status to send in place of a 403, if this is Codex's call to its model.
 pub fn final_status(head: &Parts) -> Option<StatusCode> {
-    let originator = head.headers.get("originator")?.as_bytes();
+    let originator = headers::first(&head.headers, "originator")?.as_bytes();
     let is_codex = originator.get(..5)?.eq_ignore_ascii_case(b"codex");
     (is_codex && head.uri.path().contains("/responses")).then(|| {
         match head.headers.contains_key(UPGRADE) {

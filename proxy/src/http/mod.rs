@@ -3,6 +3,7 @@
 pub mod body;
 pub mod codex;
 pub mod credentials;
+pub mod headers;
 pub mod hop;
 pub mod refusal;
 pub mod target;

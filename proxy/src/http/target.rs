@@ -153,14 +153,20 @@ impl Target {
     }
 
     fn bracketed(&self) -> Cow<'_, str> {
-        if self.host.contains(':') { format!("[{}]", self.host).into() } else { Cow::from(&*self.host) }
+        if self.host.contains(':') {
+            format!("[{}]", self.host).into()
+        } else {
+            Cow::from(&*self.host)
+        }
     }
 
     /// The scheme, host and port in one spelling.
     pub fn origin(&self) -> impl fmt::Display {
         let scheme = if self.secure { "https" } else { "http" };
         fmt::from_fn(move |out| match self.port {
-            port if port == default_port(self.secure) => write!(out, "{scheme}://{}", self.bracketed()),
+            port if port == default_port(self.secure) => {
+                write!(out, "{scheme}://{}", self.bracketed())
+            }
             port => write!(out, "{scheme}://{}:{port}", self.bracketed()),
         })
     }
@@ -188,7 +194,9 @@ fn host_header(head: &Parts, expected: Option<&Authority>) -> Result<Option<Auth
     let mut values = head.headers.get_all(HOST).iter();
     match (values.next(), values.next()) {
         (None, _) if head.version != Version::HTTP_11 => Ok(None),
-        (Some(value), None) if expected.is_some_and(|it| value == it.as_str()) => Ok(expected.cloned()),
+        (Some(value), None) if expected.is_some_and(|it| value == it.as_str()) => {
+            Ok(expected.cloned())
+        }
         (Some(value), None) => Authority::try_from(value.as_bytes())
             .map(Some)
             .map_err(|_| Refusal::bad_request("The Host header is not a host and port.")),

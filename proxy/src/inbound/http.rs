@@ -40,6 +40,10 @@ async fn accept_any(listeners: &[TcpListener]) -> io::Result<(TcpStream, SocketA
     .await
 }
 
+async fn close(peer: Peer, tasks: Tasks) {
+    tokio::select! { biased; () = peer.close() => {}, () = tasks.draining() => {} }
+}
+
 #[derive(Clone)]
 pub struct Server {
     pub tasks: Tasks,
@@ -75,7 +79,7 @@ impl Server {
             let (served, tasks) = (Box::pin(serve(socket, peer.clone())), self.tasks.clone());
             self.tasks.spawn(async move {
                 if served.await {
-                    tokio::select! { biased; () = peer.close() => {}, () = tasks.draining() => {} }
+                    Box::pin(close(peer, tasks)).await;
                 }
             });
         }

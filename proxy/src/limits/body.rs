@@ -39,7 +39,11 @@ impl<B: Body<Data = Bytes> + Unpin> BodyReader<B> {
     /// The body's length, if the caller has stated it.
     pub fn stated_length(&self) -> Option<usize> {
         let unread = self.rest.as_ref().map_or(Some(0), |rest| rest.size_hint().exact())?;
-        Some(usize::try_from(unread).unwrap_or(usize::MAX).saturating_add(self.bytes.len() + self.whole.len()))
+        Some(
+            usize::try_from(unread)
+                .unwrap_or(usize::MAX)
+                .saturating_add(self.bytes.len() + self.whole.len()),
+        )
     }
 
     /// Whether the body is known to be longer than `limit`.

@@ -111,9 +111,13 @@ impl Reservation {
         let Reserved { total, by_request } = &mut *shared.reserved.lock();
         let own = by_request.get(request).copied().unwrap_or_default();
         let may_grow = bytes < self.bytes || *total - own <= shared.limit;
-        *total = (*total - self.bytes).checked_add(bytes).filter(|_| may_grow).ok_or_else(|| {
-            Refusal::new(Code::Overloaded, "Too many large bodies are in memory (--max-held-bytes).")
-        })?;
+        *total =
+            (*total - self.bytes).checked_add(bytes).filter(|_| may_grow).ok_or_else(|| {
+                Refusal::new(
+                    Code::Overloaded,
+                    "Too many large bodies are in memory (--max-held-bytes).",
+                )
+            })?;
         match own - self.bytes + bytes {
             0 => by_request.remove(request),
             own => by_request.insert(*request, own),

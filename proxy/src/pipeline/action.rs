@@ -86,7 +86,7 @@ fn stable_digest(
     if matches!(extent, Extent::Run(_))
         && stable_body.is_none()
         && signer.is_none()
-        && !PER_TRY_HEADERS.iter().any(|it| headers.contains_key(*it))
+        && !headers.keys().any(|name| PER_TRY_HEADERS.contains(&name.as_str()))
     {
         return None;
     }

@@ -39,7 +39,7 @@ pub(super) fn ask_missing(ctx: &mut RequestContext) -> Result<Option<Arc<str>>, 
         let fallback = ctx.hold.as_ref().and_then(|hold| hold.fallbacks.get(service));
         let fallback = fallback.filter(|_| !asking.replaced.contains(service));
         ctx.pipeline.ledger.batch().record(Event::AskFailed {
-            fields: ctx.fields.clone().into(),
+            fields: ctx.fields.share(),
             guardrail: service.clone(),
             failure: failure.name(),
             fallback: fallback.cloned(),
@@ -77,7 +77,7 @@ pub(super) fn redacted(ctx: &mut RequestContext, stage: Stage) -> RedactedReques
     };
     let asking = ctx.asking.get_or_insert_default();
     let content = asking.content.get_or_insert_with(|| content().into()).clone();
-    let (fields, user) = (ctx.fields.clone().into(), ctx.caller().user().map(Arc::from));
+    let (fields, user) = (ctx.fields.share(), ctx.caller().user().map(Arc::from));
     let label_sources = ctx.labels.as_ref().and_then(|labels| labels.sources.clone());
     RedactedRequest { fields, user, stage, content, label_sources, size: ctx.size() }
 }

@@ -47,7 +47,7 @@ pub(super) fn count(ctx: &RequestContext, counts: Counts) {
         let trip = Trip { after: breaker.after, window: breaker.window, pause: breaker.pause };
         if circuit(breaker, ctx).is_some_and(|circuit| pipeline.breakers.count(circuit, trip)) {
             tracing::warn!(breaker = &*breaker.name, "a breaker has opened");
-            let fields = ctx.fields.clone().into();
+            let fields = ctx.fields.share();
             pipeline.ledger.batch().record(Event::breaker(fields, &breaker.name, trip.pause));
         }
     }

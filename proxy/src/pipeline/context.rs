@@ -17,6 +17,7 @@ use parking_lot::Mutex;
 use tokio::time::Instant;
 
 use super::FixedAgent;
+use super::fields::SharedFields;
 use super::mcp_state::{Cancellable, McpState};
 use super::redirect::Hop;
 use super::request::HttpRequest;
@@ -110,7 +111,7 @@ pub(super) struct RequestContext {
     // These are set by `identify` and `inspect`.
     pub payload: Payload,
     /// What its records say about it.
-    pub fields: RequestFields,
+    pub fields: SharedFields,
     pub snapshot: Snapshot,
     /// Whether it names its run itself, and not only through its proxy user name.
     pub names_its_run: bool,
@@ -158,7 +159,7 @@ impl RequestContext {
             peer,
             stage: Stage::Request,
             payload: Payload::Unidentified,
-            fields: RequestFields { receipt, ..RequestFields::default() },
+            fields: RequestFields { receipt, ..RequestFields::default() }.into(),
             names_its_run: false,
             timeout: None,
             clearance_commits: Vec::new(),
@@ -186,11 +187,11 @@ impl RequestContext {
             action: None,
             content: None,
             session_action: None,
-            ..self.fields.clone()
+            ..RequestFields::clone(&self.fields)
         };
         let (budget, hold) = (self.budget.clone(), self.hold.clone());
         let new = Self::new(self.pipeline.clone(), self.peer.clone());
-        Self { stage: Stage::Response, fields, budget, hold, ..new }
+        Self { stage: Stage::Response, fields: fields.into(), budget, hold, ..new }
     }
 
     pub fn caller(&self) -> Caller<'_> {

@@ -42,7 +42,8 @@ fn is_covered(name: &str) -> bool {
 
 /// Names and values in turn, by name. Lines of one name keep their order.
 fn fields(headers: &HeaderMap, wanted: fn(&str) -> bool) -> impl Iterator<Item = &[u8]> {
-    let mut lines: SmallVec<[_; 16]> = headers.iter().filter(|(name, _)| wanted(name.as_str())).collect();
+    let mut lines: SmallVec<[_; 16]> =
+        headers.iter().filter(|(name, _)| wanted(name.as_str())).collect();
     lines.sort_by_key(|(name, _)| name.as_str());
     lines.into_iter().flat_map(|(name, value)| [name.as_str().as_bytes(), value.as_bytes()])
 }
@@ -64,7 +65,8 @@ pub(super) fn of_request(
     trailers: Option<&HeaderMap>,
 ) -> Digest {
     let (run, url, body) = (run.unwrap_or_default(), url(head, target), body.hex());
-    let start = [b"holdshort-request-v1", run.as_bytes(), head.method.as_str().as_bytes(), &url, &body];
+    let start =
+        [b"holdshort-request-v1", run.as_bytes(), head.method.as_str().as_bytes(), &url, &body];
     // No header has an empty name, so an empty field marks where the trailers begin.
     let trailers = trailers.into_iter().filter(|trailers| !trailers.is_empty());
     let trailers =

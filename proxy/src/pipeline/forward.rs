@@ -65,7 +65,9 @@ pub(super) async fn forward(
         *ctx.guard.origin_slot.lock() = Some(slot);
     }
     match &ctx.payload {
-        Payload::Tunnel(target, caller) => Box::pin(tunnel::open(ctx, permit, target, caller.clone())).await,
+        Payload::Tunnel(target, caller) => {
+            Box::pin(tunnel::open(ctx, permit, target, caller.clone())).await
+        }
         Payload::Tool { .. } => {
             let answer =
                 json!({ "decision": ctx.decision.as_str(), "receipt": ctx.fields.receipt });

@@ -164,6 +164,6 @@ fn arrive(
         labels: labels::terms(ctx),
         basis: ctx.snapshot.basis,
     };
-    ctx.guard.arrive(request, ctx.fields.clone().into(), ctx.rejection.clone(), if_missing);
+    ctx.guard.arrive(request, ctx.fields.share(), ctx.rejection.clone(), if_missing);
     Ok(())
 }

@@ -18,12 +18,14 @@ use hyper::upgrade::OnUpgrade;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
+use smallvec::SmallVec;
 
 use super::context::{Payload, Pipeline, RequestContext};
 use super::digest;
 use super::request::{HttpRequest, head_size};
 use crate::gate::Source;
 use crate::http::codex;
+use crate::http::headers::{first, lines};
 use crate::http::refusal::{Code, Refusal};
 use crate::http::target::{Intercepted, Target};
 use crate::limits::body::BodyReader;
@@ -196,16 +198,16 @@ async fn read_headers(
         let detail = format!("The URL and headers may have {limit} bytes (--max-header-bytes).");
         return Err(Refusal::new(Code::HeadersTooLarge, detail));
     }
-    let (run, fields) = (named_run(headers)?, &mut ctx.fields);
+    let (run, fields) = (named_run(headers)?, &mut *ctx.fields);
     ctx.names_its_run = run.is_some();
     fields.scope.run = run.or(default_run);
     fields.scope.key = one_name(headers, &["idempotency-key"], "idempotency key", unquote)?;
-    let text = |name| headers.get(name).and_then(|value| str::from_utf8(value.as_bytes()).ok());
+    let text = |name| first(headers, name).and_then(|value| str::from_utf8(value.as_bytes()).ok());
     fields.tool = text("holdshort-tool").map(|tool| clip(tool, MAX_NAME));
     if let Some(parent) = text("traceparent") {
         (fields.trace_id, fields.span_id) = (trace_part(parent, 1, 32), trace_part(parent, 2, 16));
     }
-    for value in headers.get_all("holdshort-timeout") {
+    for value in lines(headers, "holdshort-timeout") {
         let seconds =
             value.to_str().ok().and_then(|it| it.parse().ok()).filter(|it: &f64| *it >= 0.0);
         let seconds = seconds.ok_or_else(|| {
@@ -217,9 +219,10 @@ async fn read_headers(
 
     // Each is admitted even if one before it is refused, so that no deny is skipped.
     let mut result = Ok(());
-    let values = headers.get_all("holdshort-clearance").iter();
+    let values = lines(headers, "holdshort-clearance");
     let tokens = values.flat_map(|value| value.as_bytes().split(|byte| *byte == b','));
-    for (count, token) in tokens.enumerate() {
+    let tokens: SmallVec<[_; 2]> = tokens.take(MAX_CLEARANCES + 1).collect();
+    for (count, token) in tokens.into_iter().enumerate() {
         if count == MAX_CLEARANCES {
             let detail = format!("A request may carry {count} clearances. Post the others.");
             return Err(Refusal::new(Code::ClearanceRefused, detail));
@@ -273,7 +276,7 @@ fn one_name(
     read: fn(&str) -> Cow<'_, str>,
 ) -> Result<Option<Arc<str>>, Refusal> {
     let mut found = None;
-    for value in names.iter().flat_map(|name| headers.get_all(*name)) {
+    for value in names.iter().flat_map(|name| lines(headers, name)) {
         let name = checked_name(&read(&String::from_utf8_lossy(value.as_bytes())), what)?;
         if found.replace(name.clone()).is_some_and(|earlier| earlier != name) {
             return Err(two_names(what));

@@ -4,6 +4,7 @@
 
 use std::time::Duration;
 
+use holdshort_ledger::RequestFields;
 use holdshort_policy::clearance::MAX_NAME;
 use holdshort_policy::digest::Digest;
 use holdshort_policy::rules::{McpRequest, decodes_within, has_mcp_header, parse_memory};
@@ -70,10 +71,11 @@ fn note_mcp(ctx: &mut RequestContext, mcp: McpRequest) -> Result<bool, Refusal> 
 
 fn take_digests(ctx: &mut RequestContext, body: Digest) {
     let Payload::Http(request) = &ctx.payload else { return };
-    let (head, target, scope) = (&request.head, &request.target, &mut ctx.fields.scope);
+    let (head, target) = (&request.head, &request.target);
+    let RequestFields { scope, action, .. } = &mut *ctx.fields;
     let (run, trailers) = (scope.run.as_deref(), request.body.trailers.as_ref());
     scope.request = Some(digest::of_request(run, head, target, body, trailers));
-    ctx.fields.action = action::digest(run, request, body, ctx.mcp.as_deref());
+    *action = action::digest(run, request, body, ctx.mcp.as_deref());
     if scope.key.is_some() {
         ctx.idempotency = Some((target.service(), digest::fingerprint(head, target, body)));
         ctx.hop = Hop::of(request, body).map(Box::new);

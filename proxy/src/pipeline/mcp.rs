@@ -12,6 +12,7 @@ use super::action::mcp_digest;
 use super::context::{Decision, Payload, RequestContext};
 use super::request::HttpRequest;
 use crate::http::body::Body;
+use crate::http::headers;
 use crate::limits::bytes::SMALL_BUFFER;
 
 /// The parameters that a call gains when it is sent again with the input that its server asked for.
@@ -32,7 +33,7 @@ fn session(request: &HttpRequest) -> Digest {
 /// does not wait for the rules: a caller may always take back its own call.
 pub(super) fn track_cancellation(ctx: &mut RequestContext) {
     let (Payload::Http(request), state) = (&ctx.payload, &ctx.pipeline.mcp) else { return };
-    let has_session = request.head.headers.contains_key("mcp-session-id");
+    let has_session = headers::first(&request.head.headers, "mcp-session-id").is_some();
     if has_session && request.head.method == Method::DELETE {
         state.cancel(session(request), None, true);
     }

@@ -10,6 +10,7 @@ mod context;
 mod decide;
 mod deduplicate;
 mod digest;
+mod fields;
 mod fixed_agent;
 mod forward;
 mod hold;

@@ -17,7 +17,9 @@ pub(super) async fn record(
     ctx.cancellable = None;
     // The commit took time, and a deny, a timeout or a hang-up during it still counts.
     ctx.guard.confirm(release.was_held && ctx.peer.has_left())?;
-    ctx.fields.charges.clear();
+    if !ctx.fields.charges.is_empty() {
+        ctx.fields.charges.clear();
+    }
     ctx.clearance_commits.clear();
     ctx.decision = match (release.replay, &ctx.hold, ctx.stage) {
         // A stored answer that has also been held is still a replay.

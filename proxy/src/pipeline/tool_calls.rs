@@ -42,7 +42,7 @@ pub(super) async fn release(answer: &RequestContext, window: &Window) -> Result<
         if let Err(refusal) = pass_gate(&mut call).await {
             let refusal = call.guard.refuse(refusal, &call.fields, call.stage);
             call.guard.settle();
-            return Err(Refusal { rule: refusal.rule.or(call.fields.rule), ..refusal });
+            return Err(Refusal { rule: refusal.rule.or(call.fields.rule.clone()), ..refusal });
         }
         released.0.push(call);
     }
@@ -66,7 +66,8 @@ pub(super) async fn release(answer: &RequestContext, window: &Window) -> Result<
 fn new_context(answer: &RequestContext) -> RequestContext {
     let mut call = RequestContext::new(answer.pipeline.clone(), answer.peer.clone());
     let RequestFields { receipt, scope, trace_id, span_id, .. } = answer.fields.clone();
-    call.fields = RequestFields { parent_receipt: Some(receipt), trace_id, span_id, ..call.fields };
+    let fields = &mut *call.fields;
+    (fields.parent_receipt, fields.trace_id, fields.span_id) = (Some(receipt), trace_id, span_id);
     call.fields.scope.run = scope.run;
     RequestContext { budget: answer.budget.clone(), timeout: answer.timeout, ..call }
 }

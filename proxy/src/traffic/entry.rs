@@ -218,7 +218,13 @@ impl<'a> Address<'a> {
         let authority: Authority = authority.parse().ok()?;
         let (path, query) = target.split_once('?').map_or((target, None), |it| (it.0, Some(it.1)));
         let port = authority.port_u16().unwrap_or(if secure { 443 } else { 80 });
-        Some(Self { secure, host: canonical_host(authority.host())?.into_owned(), port, path, query })
+        Some(Self {
+            secure,
+            host: canonical_host(authority.host())?.into_owned(),
+            port,
+            path,
+            query,
+        })
     }
 
     /// The host as a rule names it, with its port unless that is the usual one.
