@@ -45,6 +45,9 @@ def as_first_callbacks(
     config: RunnableConfig, *first: BaseCallbackHandler
 ) -> Iterator[RunnableConfig]:
     callbacks = get_callback_manager_for_config(config)
+    # LangChain may have added one already, and it would then be called twice.
+    for handler in first:
+        callbacks.remove_handler(handler)
     callbacks.handlers = [*first, *callbacks.handlers]
     callbacks.inheritable_handlers = [*first, *callbacks.inheritable_handlers]
     config = {**config, "callbacks": callbacks}
