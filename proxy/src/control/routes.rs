@@ -9,6 +9,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use holdshort_ledger::Unavailable;
+use holdshort_policy::clearance::{Clearance, Verdict};
 use holdshort_policy::gate::Reason;
 use http::StatusCode;
 use http::header::CONTENT_TYPE;
@@ -64,13 +65,13 @@ fn with_open_routes(
     proxy: SocketAddr,
 ) -> Router {
     Router::new()
-        .route("/v1/clearances", post(clearances))
+        .route("/v1/clearances", post(move |state, request| clearances(state, request, proxy)))
         .route("/v1/authorize", post(authorize))
         .route("/v1/questions/{id}", get(questions::status))
         .route("/v1/budgets", get(budgets::of_run))
         .route("/v1/checkpoint", get(checkpoint))
         .route("/v1/receipts/{id}", get(evidence::receipt).with_state(ledger_api))
-        .route("/v1/info", get(move |state| info(state, proxy)))
+        .route("/v1/info", get(async move |state| Json(info(&state, proxy))))
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(ready))
         .route("/metrics", get(metrics))
@@ -82,17 +83,20 @@ fn with_open_routes(
 async fn clearances(
     pipeline: State<Arc<Pipeline>>,
     request: Request,
+    proxy: SocketAddr,
 ) -> Result<Json<Value>, Refusal> {
     let (limits, budget) = (pipeline.limits, pipeline.budget.for_request());
     let body = BodyReader::new(request.into_body(), limits.client_timeout, &budget);
     let token = body.read_whole(limits.max_token_bytes, "--max-token-bytes").await;
     let token = token.inspect_err(|why| pipeline.metrics.refused_clearance(why.code.name()))?;
     let admitted = pipeline.gate.accept(&token.bytes, &Source::default()).await?;
-    Ok(Json(json!({
-        "id": admitted.clearance.id,
-        "verdict": admitted.clearance.verdict,
-        "duplicate": admitted.duplicate,
-    })))
+    let Clearance { id, verdict, .. } = admitted.clearance;
+    let mut answer = json!({ "id": id, "verdict": verdict, "duplicate": admitted.duplicate });
+    // It saves each run a call to `/v1/info`.
+    if let Some(answer) = answer.as_object_mut().filter(|_| verdict == Verdict::Start) {
+        answer.insert("info".into(), info(&pipeline, proxy));
+    }
+    Ok(Json(answer))
 }
 
 async fn authorize(
@@ -107,7 +111,7 @@ async fn checkpoint(pipeline: State<Arc<Pipeline>>) -> String {
     pipeline.ledger.checkpoint()
 }
 
-async fn info(pipeline: State<Arc<Pipeline>>, proxy: SocketAddr) -> Json<Value> {
+fn info(pipeline: &State<Arc<Pipeline>>, proxy: SocketAddr) -> Value {
     let policy = pipeline.gate.policy();
     let mut info = json!({
         "version": env!("CARGO_PKG_VERSION"),
@@ -127,7 +131,7 @@ async fn info(pipeline: State<Arc<Pipeline>>, proxy: SocketAddr) -> Json<Value> 
     if let Some(info) = info.as_object_mut().filter(|_| policy.keyring().roster.openid.is_some()) {
         info.insert("openid".into(), true.into());
     }
-    Json(info)
+    info
 }
 
 async fn ready(pipeline: State<Arc<Pipeline>>) -> Result<&'static str, Refusal> {

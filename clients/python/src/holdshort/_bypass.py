@@ -42,6 +42,10 @@ def _gaps(sidecar: Sidecar) -> Iterator[str]:
         yield f"NO_PROXY exempts {', '.join(skipped)}"
 
 
+def would_refuse(sidecar: Sidecar) -> bool:
+    return sidecar._strict and any(_gaps(sidecar))
+
+
 def check_environment(sidecar: Sidecar) -> None:
     """Warns, or under `strict` raises, unless the proxy variables send all HTTP to the sidecar."""
     gaps = list(_gaps(sidecar))

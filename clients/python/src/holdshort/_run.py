@@ -14,7 +14,7 @@ from typing import Any
 from urllib.parse import quote
 from uuid import UUID
 
-from . import _background, _bypass, _clients, _scope
+from . import _background, _bypass, _clients, _control, _scope
 from ._budgets import Budget, read_budgets
 from ._errors import HoldshortError, Refused, logger
 from ._renewal import renewals
@@ -28,6 +28,8 @@ Name = str | int | UUID
 _NAME = re.compile(r"[!-~]([ -~]{0,253}[!-~])?")
 # A deny must never be too large for the sidecar to accept.
 _MAX_REASON_CHARS = 500
+# How long a deny or an end waits for a start that is under way, so that the ledger has it first.
+_START_SECONDS = 1
 
 
 def current_run() -> Run | None:
@@ -87,6 +89,8 @@ class Run:
         self._starting = threading.Lock()
         self._ready = self._open = self._cleared = self._denied = self._ended = False
         self._start_refusal: Refused | None = None
+        self._early_start: _control.EarlyCall | None = None
+        self._early_end: _control.EarlyCall | None = None
         self._token: Token[Scope | None] | None = None
         # A task keeps the turns in which it was made, although it may go on to serve other users.
         turns = (turn for turn in open_turns.get() if not turn._is_over)
@@ -117,6 +121,7 @@ class Run:
         """Stops the run permanently, or only its requests with the idempotency key `key`."""
         if key is None:
             renewals().forget(self)
+        self._await_early_start()
         self._post("deny", key=key, reason=reason)
         self._denied |= key is None
 
@@ -211,7 +216,44 @@ class Run:
 
     def _post(self, verdict: str, reason: str | None = None, **claims: object) -> None:
         reason = reason and reason[:_MAX_REASON_CHARS]
-        self._sidecar._post(verdict, self._id, None, reason=reason, **claims)
+        self._sidecar._post(verdict, self._id, None, None, reason=reason, **claims)
+
+    def _profile(self, info: Mapping[str, Any]) -> dict[str, Any]:
+        """The claims of the run's `start`."""
+        if self._parent is None and self._is_new:
+            # Under `holdshort run --agent`, the sidecar refuses any other name.
+            self._agent = info.get("agent", self._agent)
+        claims = {
+            "agent": self._agent,
+            "user": self._user,
+            "session": self._session,
+            "parent": self._parent and self._parent.id,
+            # Sent only if needed, because the ledger stores the token and limits its size.
+            "args": self._args if info.get("handoff_args", True) else None,
+        }
+        return {name: claim for name, claim in claims.items() if claim is not None}
+
+    def _start_early(self) -> None:
+        """Sends the `start` of a run that has no parent, so that its commit overlaps other work."""
+        info = self._sidecar._cached_info
+        if info is None or _bypass.would_refuse(self._sidecar):
+            return
+        if profile := self._profile(info):
+            self._early_start = self._sidecar._post_early("start", self._id, **profile)
+
+    def _is_starting(self) -> bool:
+        """Whether an early `start` is under way, and has not failed so far."""
+        return self._early_start is not None and self._early_start.succeeded() is not False
+
+    def _await_early_start(self) -> None:
+        if self._early_start is not None:
+            with contextlib.suppress(*_control.ERRORS):
+                self._early_start.read(_START_SECONDS)
+
+    def _needs_fresh_info(self) -> bool:
+        """The answer to a `start` brings it, which is soon enough for most runs that have one."""
+        has_start = self._agent or self._user or self._session or self._parent
+        return not has_start or self._args is not None or _bypass.would_refuse(self._sidecar)
 
     def _start(self) -> None:
         """Posts the run's `start` once, unless it would have no claims."""
@@ -222,24 +264,12 @@ class Run:
                 raise self._start_refusal
             if self._parent is not None:
                 self._parent._prepare()
-            # A reload can change what the sidecar tunnels or reads, so each run asks again.
-            info = self._sidecar._info(fresh=True)
+            info = self._sidecar._info(fresh=self._needs_fresh_info())
             if self._open:
                 _bypass.check_environment(self._sidecar)
-            if self._parent is None and self._is_new:
-                # Under `holdshort run --agent`, the sidecar refuses any other name.
-                self._agent = info.get("agent", self._agent)
-            profile = {
-                "agent": self._agent,
-                "user": self._user,
-                "session": self._session,
-                "parent": self._parent and self._parent.id,
-                # Sent only if needed, because the ledger stores the token and limits its size.
-                "args": self._args if info.get("handoff_args", True) else None,
-            }
-            if any(claim is not None for claim in profile.values()):
+            if profile := self._profile(info):
                 try:
-                    self._post("start", None, **profile)
+                    self._sidecar._post("start", self._id, None, self._early_start, **profile)
                 except Refused as refusal:
                     # Other tasks that wait for this start get the same refusal.
                     self._start_refusal = refusal
@@ -255,7 +285,11 @@ class Run:
         self._start()
 
     async def _aprepare(self) -> None:
-        if not self._prepared():
+        if self._prepared():
+            return
+        if self._early_start is not None and self._early_start.succeeded():
+            self._prepare()
+        else:
             await _background.call(self._prepare)
 
     def _renew(self) -> None:
@@ -269,10 +303,18 @@ class Run:
         self._open = False
         renewals().forget(self)
 
+    def _end_early(self) -> bool:
+        """Says whether the `end` could be sent without waiting. `_close` must still follow."""
+        self._stop_renewing()
+        if not self._ended:
+            self._early_end = self._sidecar._post_early("end", self._id)
+        return self._early_end is not None
+
     def _end(self, sent: Callable[[], None] | None) -> None:
         self._stop_renewing()
         if not self._ended:
-            self._sidecar._post("end", self._id, sent)
+            self._await_early_start()
+            self._sidecar._post("end", self._id, sent, self._early_end)
             self._ended = True
 
     def _close(self, error: BaseException | None, sent: Callable[[], None] | None = None) -> None:

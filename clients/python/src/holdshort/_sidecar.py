@@ -17,6 +17,7 @@ from urllib.parse import SplitResult, urlsplit
 
 from . import _background, _control, _outage, _signer
 from ._approvals import Approval, polls, question_path, read_approval
+from ._control import EarlyCall
 from ._errors import HoldshortError, Refused, read_refusal
 
 _VARIABLES = (
@@ -180,16 +181,27 @@ class Sidecar:
         )
 
     def _call(
-        self, path: str, token: str | None = None, sent: Callable[[], None] | None = None
+        self,
+        path: str,
+        token: str | None = None,
+        sent: Callable[[], None] | None = None,
+        early: EarlyCall | None = None,
     ) -> Mapping[str, Any]:
-        return self._read(self._send(path, token, sent))
+        return self._read(self._send(path, token, sent, early))
 
     def _send(
-        self, path: str, token: str | None = None, sent: Callable[[], None] | None = None
+        self,
+        path: str,
+        token: str | None = None,
+        sent: Callable[[], None] | None = None,
+        early: EarlyCall | None = None,
     ) -> _control.Response:
+        """`early` is the same call, if it has been sent already. It counts as the first try."""
+
         def attempt(timeout: float) -> _control.Response:
             try:
-                return _control.call(self._url, path, token, sent, timeout)
+                response = early.read(timeout) if early else None
+                return response or _control.call(self._url, path, token, sent, timeout)
             finally:
                 # A caller that does not wait for the commit does not wait out an outage either.
                 if sent is not None:
@@ -204,10 +216,10 @@ class Sidecar:
         if response.status != HTTPStatus.OK:
             raise read_refusal(*response) or self._wrong_server()
 
-    def _info(self, *, fresh: bool = False) -> Mapping[str, Any]:
+    def _info(self, *, fresh: bool = False, early: EarlyCall | None = None) -> Mapping[str, Any]:
         if fresh or self._cached_info is None:
             try:
-                info = self._call("/v1/info")
+                info = self._call("/v1/info", early=early)
             except Refused as error:
                 raise self._wrong_server() from error
             if not {"audience", "authorize"} <= info.keys():
@@ -215,9 +227,17 @@ class Sidecar:
             self._cached_info = info
         return self._cached_info
 
-    def _judges_tools(self) -> bool:
+    def _judges_tools(self, early: EarlyCall | None = None) -> bool:
         """Asks each time, because a reload can add the first rule for tools."""
-        return bool(self._info(fresh=True)["authorize"])
+        return bool(self._info(fresh=True, early=early)["authorize"])
+
+    async def _ajudges_tools(self) -> bool:
+        """Waking a thread takes longer than the call, so only a slow or failed call gets one."""
+        if early := EarlyCall.send(self._url, "/v1/info"):
+            await early.arrival()
+            if early.succeeded():
+                return self._judges_tools(early)
+        return await _background.call(lambda: self._judges_tools(early))
 
     def _proxy_address(self) -> Address | None:
         if self._proxy is not None:
@@ -232,26 +252,45 @@ class Sidecar:
         """Whether this sidecar would pass on a request's headers without seeing them."""
         return any(_covers(each, url) for each in self._info().get("tunnels", ()))
 
-    def _post(
-        self, verdict: str, run: str, sent: Callable[[], None] | None = None, **claims: object
-    ) -> None:
-        """Signs and posts a clearance. Calls `sent` once it is sent, and waits for the commit."""
+    def _sign(self, verdict: str, run: str, claims: Mapping[str, object]) -> str:
         if self._key_file is None:
             raise HoldshortError(
                 "There is no key to sign with. Set HOLDSHORT_KEY_FILE, or start the program with "
                 "`holdshort run --key FILE`."
             )
-        claims |= {"iss": self._guardrail, "verdict": verdict, "run": run}
-        for fresh in (False, True):
-            claims["aud"] = self._info(fresh=fresh)["audience"]
-            token = _signer.sign(self._key_file, self._ttl, claims)
-            try:
-                self._call("/v1/clearances", token, sent)
-            except Refused as refusal:
-                if refusal.code != "wrong_audience" or fresh:
-                    raise
-            else:
-                return
+        own = {"iss": self._guardrail, "aud": self._info()["audience"]}
+        return _signer.sign(
+            self._key_file, self._ttl, {**claims, **own, "verdict": verdict, "run": run}
+        )
+
+    def _post_early(self, verdict: str, run: str, **claims: object) -> EarlyCall | None:
+        """Sends a clearance if that needs no waiting. `_post` finishes it, or reports the fault."""
+        if self._cached_info is not None:
+            with contextlib.suppress(HoldshortError):
+                token = self._sign(verdict, run, claims)
+                return EarlyCall.send(self._url, "/v1/clearances", token)
+        return None
+
+    def _post(
+        self,
+        verdict: str,
+        run: str,
+        sent: Callable[[], None] | None = None,
+        early: EarlyCall | None = None,
+        **claims: object,
+    ) -> None:
+        """Signs and posts a clearance. Calls `sent` once it is sent, and waits for the commit."""
+        token = early.token if early else self._sign(verdict, run, claims)
+        try:
+            answer = self._call("/v1/clearances", token, sent, early)
+        except Refused as refusal:
+            if refusal.code != "wrong_audience":
+                raise
+            self._info(fresh=True)
+            answer = self._call("/v1/clearances", self._sign(verdict, run, claims), sent)
+        if verdict == "start":
+            # A reload can change what the sidecar tunnels, so each run learns that anew.
+            self._cached_info = answer.get("info") or self._info(fresh=True)
 
     def _authorize(
         self, run: str, tool: str, args: Mapping[str, Any], timeout: float | None

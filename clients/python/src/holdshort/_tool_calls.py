@@ -7,7 +7,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from . import _background, _scope
+from . import _scope
 from ._errors import GuardrailTripped, Refused
 from ._scope import Scope
 
@@ -26,7 +26,7 @@ def authorize(call: Scope) -> None:
 
 
 async def aauthorize(call: Scope) -> None:
-    if await _background.call(call.run._sidecar._judges_tools):
+    if await call.run._sidecar._ajudges_tools():
         await call.run.aauthorize(str(call.tool), _json_arguments(call))
 
 

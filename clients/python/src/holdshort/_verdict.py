@@ -220,6 +220,8 @@ class Verdict:
                 return self._closing
             closing: Future[None] = _background.promise()
             self._closing = closing
+        if self.failure is None and self.run._end_early():
+            closing.set_result(None)
         _background.submit(lambda: self._end(closing))
         return closing
 

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import wrapt
 
 from .. import _scope
-from .tagging import Outgoing, Wrapped, hold_timeout
+from .tagging import Outgoing, Wrapped, finish_early_start, hold_timeout
 
 _timeout: ContextVar[Any] = ContextVar("holdshort_aiohttp_timeout", default=None)
 _awaited: WeakKeyDictionary[Any, Outgoing] = WeakKeyDictionary()
@@ -27,6 +27,7 @@ async def _request(wrapped: Wrapped, session: Any, args: Any, kwargs: Any) -> An
 
 
 async def _send(wrapped: Wrapped, request: Any, args: Any, kwargs: Any) -> Any:
+    await finish_early_start()
     proxy = request.proxy and str(request.proxy)
     outgoing = Outgoing.of(_scope.current.get(), proxy, request.method, str(request.url))
     if outgoing is None:

@@ -11,7 +11,7 @@ from .. import _background, _scope
 from .._errors import HoldshortError
 from .._scope import Scope
 from . import mcp
-from .tagging import Outgoing, Wrapped, hold_timeout
+from .tagging import Outgoing, Wrapped, finish_early_start, hold_timeout
 
 
 def _proxy(transport: Any) -> str | None:
@@ -92,6 +92,7 @@ def install(httpx: ModuleType) -> None:
         return response
 
     async def asend(wrapped: Wrapped, transport: Any, args: Any, kwargs: Any) -> Any:
+        await finish_early_start()
         outgoing, request = tag(transport, *args, **kwargs)
         if outgoing is None:
             return await wrapped(request)

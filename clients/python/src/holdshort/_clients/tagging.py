@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from .. import _bypass
-from .._errors import Refused, read_refusal
+from .. import _bypass, _scope
+from .._errors import HoldshortError, Refused, read_refusal
 from .._scope import Scope
 
 Wrapped = Callable[..., Any]
@@ -22,6 +22,19 @@ _SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 def hold_timeout(*timeouts: object) -> float | None:
     seconds = [each for each in timeouts if isinstance(each, int | float) and 0 < each < 1e9]
     return round(min(seconds) * _HOLD_FRACTION, 3) if seconds else None
+
+
+async def finish_early_start() -> None:
+    """It comes before a request is tagged, because its answer says which hosts are tunnelled."""
+    scope = _scope.current.get()
+    if scope is not None and scope.run._early_start is not None and not scope.run._prepared():
+        try:
+            await scope.run._aprepare()
+        except HoldshortError as error:
+            # A model's client would report it as a failure to connect.
+            scope.outage = error
+            raise
+        scope.outage = None
 
 
 @dataclass(frozen=True)

@@ -63,6 +63,8 @@ class _Call:
         saved = _resume.saved_caller(input)
         user, session = saved.get("user") if user is None else user, session or saved.get("session")
         run, parent = new_run(agent.name, user=user, session=session, sidecar=sidecar)
+        if self._outer is None and not isinstance(input, RunState):
+            run._start_early()
         self.execution = Execution(run, parent, guardrails, interrupt=interrupt)
         if isinstance(input, RunState):
             _resume.prepare(self.execution, agent, input, config)

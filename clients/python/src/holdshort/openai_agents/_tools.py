@@ -11,7 +11,7 @@ from agents import ItemHelpers, RunHooks, ToolCallOutputItem
 from agents.run_internal import items, tool_actions, tool_execution
 from agents.tool import _FunctionToolInvocationResult as ToolResult
 
-from .. import _background, _scope
+from .. import _scope
 from .._clients.tagging import Wrapped
 from .._errors import Refused
 from .._run import Run
@@ -28,7 +28,7 @@ _BLANK_SCREEN = (
 
 
 async def _authorize(run: Run, tool: str, actions: Callable[[], Arguments]) -> None:
-    if await _background.call(run._sidecar._judges_tools):
+    if await run._sidecar._ajudges_tools():
         for args in actions():
             await run.aauthorize(tool, args)
 

@@ -7,7 +7,8 @@ import copy
 from collections.abc import AsyncIterator
 from typing import Any
 
-from agents import Agent, ItemHelpers, ToolCallOutputItem
+import agents
+from agents import Agent, ItemHelpers, RunConfig, ToolCallOutputItem
 from agents.run_internal.run_steps import NextStepHandoff, NextStepRunAgain, SingleStepResult
 
 from .._clients.tagging import Wrapped
@@ -21,8 +22,19 @@ async def run_guardrail(execution: Execution, wrapped: Wrapped, *args: Any) -> A
     return await execution.judge(guardrail, lambda: wrapped(*args))
 
 
+def _uses_hooked_client(agent: Agent[Any], config: RunConfig) -> bool:
+    """Any other model could send the run's id by some means that does not wait for its start."""
+    model = config.model or agent.model or ""
+    if isinstance(model, str):
+        return "/" not in model and type(config.model_provider) is agents.MultiProvider
+    return type(model) in (agents.OpenAIResponsesModel, agents.OpenAIChatCompletionsModel)
+
+
 async def prepare_input(execution: Execution, wrapped: Wrapped, **turn: Any) -> Any:
-    await execution.started()
+    run = execution.verdict.run
+    # The client's hook waits for the start, which is committed while the request is being built.
+    if not (run._is_starting() and _uses_hooked_client(turn["agent"], turn["run_config"])):
+        await execution.started()
     prepared = await wrapped(**turn)
     prepared.input = execution.history.for_model(prepared.input)
     await execution.check_skipped(turn["agent"], prepared.input, turn["context_wrapper"])
