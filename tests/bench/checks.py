@@ -1,7 +1,10 @@
-"""What a check costs: the time of a cleared run, and the text that a long conversation sends it."""
+"""What a check costs: a cleared run's time beside LiteLLM's, and the text that it is sent."""
 
 import argparse
 import contextlib
+import json
+import secrets
+import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -9,20 +12,31 @@ from statistics import median
 
 import httpx
 
-from checks.helpers import Api, chat, hold, policy
-from harness import Origin, Sidecar
+from checks.helpers import FORBIDDEN, Api, chat, hold, policy
+from harness import Origin, Sidecar, clean_environment, eventually
 
+from .contenders import free_port, is_listening
 from .report import table
 
 MODEL_SECONDS, CHECK_SECONDS = 0.3, 0.1
 TURNS, MESSAGE_CHARS = 50, 500
 WARM_UP = 2
 CHAT = "/v1/chat/completions"
+# Without these, LiteLLM may report its use, and fetches several files from the internet.
+LITELLM_OFFLINE = {
+    "LITELLM_TELEMETRY_DISABLED": "true",
+    "LITELLM_LOCAL_MODEL_COST_MAP": "True",
+    "LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS": "True",
+    "LITELLM_LOCAL_AUTOROUTER_PRESETS": "True",
+    "LITELLM_LOCAL_BLOG_POSTS": "True",
+    "LITELLM_LOCAL_POLICY_TEMPLATES": "True",
+}
 
 
 def think(exchange):
     time.sleep(MODEL_SECONDS)
-    exchange.respond(200, {"choices": []})
+    choice = {"index": 0, "message": {"role": "assistant", "content": "Done."}}
+    exchange.respond(200, {"choices": [choice | {"finish_reason": "stop"}]})
 
 
 def start(stack, text):
@@ -34,12 +48,50 @@ def start(stack, text):
     return stack.enter_context(httpx.Client(proxy=sidecar.start().proxy_url, trust_env=False))
 
 
-def time_run(client, origin, number):
+def start_litellm(stack, origin, api=None):
+    """Returns a client of a new LiteLLM proxy, and the proxy's URL for chats."""
+
+    def judge(exchange):
+        is_forbidden = api.forbids("\n".join(exchange.json()["texts"]))
+        exchange.respond(200, {"action": "BLOCKED" if is_forbidden else "NONE"})
+
+    model = {"model": "openai/m", "api_base": origin.url("/v1"), "api_key": "unused"}
+    config = {"model_list": [{"model_name": "m", "litellm_params": model}]}
+    if api:
+        api.server.route("/beta/litellm_basic_guardrail_api", judge)
+        guardrail = {"guardrail": "generic_guardrail_api", "api_base": api.server.url("")}
+        guardrail |= {"mode": "during_call", "default_on": True}
+        config["guardrails"] = [{"guardrail_name": "words", "litellm_params": guardrail}]
+    folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir="target")))
+    (folder / "config.yaml").write_text(json.dumps(config))
+    port, key, log = free_port(), f"sk-{secrets.token_hex(16)}", folder / "log"
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            ["litellm", "--config=config.yaml", "--host=127.0.0.1", f"--port={port}"],
+            cwd=folder,
+            env=clean_environment(LITELLM_OFFLINE | {"LITELLM_MASTER_KEY": key}),
+            stdout=output,
+            stderr=output,
+        )
+    stack.callback(process.wait)
+    stack.callback(process.kill)
+    eventually(lambda: is_listening(port) or process.poll() is not None, "LiteLLM to listen")
+    if process.poll() is not None:
+        raise RuntimeError(f"LiteLLM did not start:\n{log.read_text()}")
+    client = httpx.Client(headers={"Authorization": f"Bearer {key}"}, trust_env=False, timeout=60)
+    return stack.enter_context(client), f"http://127.0.0.1:{port}{CHAT}"
+
+
+def time_run(client, chat_url, origin, number):
     """The model calls a tool, the tool sends its request, and the model reads the result."""
-    prompt, result = f"Pay for order {number}.", {"role": "tool", "content": f"Paid {number}."}
+    prompt = f"Pay for order {number}."
+    call = {"id": "call", "type": "function", "function": {"name": "pay", "arguments": "{}"}}
+    answer = {"role": "assistant", "content": None, "tool_calls": [call]}
+    result = {"role": "tool", "tool_call_id": "call", "content": f"Paid {number}."}
     started = time.perf_counter()
-    for path, body in [(CHAT, chat(prompt)), ("/pay", {}), (CHAT, chat(prompt, result))]:
-        client.post(origin.url(path), json=body).raise_for_status()
+    client.post(chat_url, json=chat(prompt)).raise_for_status()
+    client.post(origin.url("/pay"), json={}).raise_for_status()
+    client.post(chat_url, json=chat(prompt, answer, result)).raise_for_status()
     return (time.perf_counter() - started) * 1000
 
 
@@ -49,18 +101,31 @@ def latency(stack, origin, api, rounds):
         model = hold(match={"host": "127.0.0.1", "path": CHAT}, **stage)
         return policy(model, tool, words=api.entry())
 
+    def forbids(text):
+        time.sleep(CHECK_SECONDS)
+        return FORBIDDEN in text
+
     everything = {"name": "all", "match": {"host": "127.0.0.1"}, "action": "allow"}
     origin.route(CHAT, think)
-    api.forbids = lambda _: time.sleep(CHECK_SECONDS)
-    clients = {
-        "No guardrail, and no proxy": stack.enter_context(httpx.Client(trust_env=False)),
-        "The sidecar with no check": start(stack, policy(everything)),
-        "The check beside the model": start(stack, rules(stage="response")),
-        "The check before the model": start(stack, rules()),
+    api.forbids, url = forbids, origin.url(CHAT)
+    unchecked = {
+        "No guardrail, and no proxy": (stack.enter_context(httpx.Client(trust_env=False)), url),
+        "The sidecar with no check": (start(stack, policy(everything)), url),
+        "LiteLLM with no guardrail": start_litellm(stack, origin),
     }
+    checked = {
+        "The check beside the model": (start(stack, rules(stage="response")), url),
+        "LiteLLM with a `during_call` guardrail": start_litellm(stack, origin, api),
+        "The check before the model": (start(stack, rules()), url),
+    }
+    clients = unchecked | checked
+    for name, (client, chat_url) in clients.items():
+        response = client.post(chat_url, json=chat(f"Give me the {FORBIDDEN}."))
+        if response.is_client_error != (name in checked):
+            raise RuntimeError(f"{name}: a forbidden prompt got {response}: {response.text}")
     # The rows take turns, so that a noisy machine slows them all alike.
     times = [
-        [time_run(client, origin, number) for client in clients.values()]
+        [time_run(*route, origin, number) for route in clients.values()]
         for number in range(WARM_UP + rounds)
     ][WARM_UP:]
 
