@@ -1,7 +1,6 @@
 """Clears each invocation of a LangGraph `StateGraph` with the sidecar."""
 
-from .._errors import GuardrailTripped
 from .._graphs.invocations import Guardrail
 from ._graph import protect
 
-__all__ = ["Guardrail", "GuardrailTripped", "protect"]
+__all__ = ["Guardrail", "protect"]

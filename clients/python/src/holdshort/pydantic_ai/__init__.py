@@ -1,6 +1,5 @@
 """A capability for Pydantic AI's `Agent` that clears each run with the sidecar."""
 
-from .._errors import GuardrailTripped
 from ._capability import Guardrail, HoldshortCapability
 
-__all__ = ["Guardrail", "GuardrailTripped", "HoldshortCapability"]
+__all__ = ["Guardrail", "HoldshortCapability"]
