@@ -1,8 +1,6 @@
 """What a run waits for. After a process's first run, its start and its end are sent early."""
 
 import asyncio
-import http.client
-import threading
 
 import agents
 import httpx
@@ -10,7 +8,8 @@ import pytest
 
 from experiments.provider import call
 from harness import TIMEOUT
-from holdshort import HoldshortError, Refused, Run, Sidecar
+from holdshort import HoldshortError, Refused, Run, Sidecar, _control
+from holdshort._early_call import EarlyCall
 
 from .sdk import agent, each_way, guard, http_tool, local_tool, plain
 
@@ -30,24 +29,19 @@ def last_run(world):
 async def test_a_run_posts_three_clearances_and_asks_only_before_a_tool(
     world, sidecar, monkeypatch
 ):
-    calls, request = [], http.client.HTTPConnection.request
+    def counted(kind, send):
+        return lambda base, path, *args: calls.append((kind, path)) or send(base, path, *args)
 
-    def counted(connection, method, path, *args):
-        if path in ("/v1/info", "/v1/clearances"):
-            calls.append((path, threading.current_thread() is threading.main_thread()))
-        request(connection, method, path, *args)
-
-    monkeypatch.setattr(http.client.HTTPConnection, "request", counted)
+    calls = []
+    monkeypatch.setattr(_control, "call", counted("waiting", _control.call))
+    monkeypatch.setattr(EarlyCall, "send", counted("early", EarlyCall.send))
     tools, guards = [http_tool(world.pay)], [guard(after=world.held)]
     await plain(agent(world, "payer", call("pay"), tools=tools, guards=guards), sidecar=sidecar)
 
-    # Only the allow, which the caller does not wait for, is left to another thread.
-    start, allow, end = (("/v1/clearances", inline) for inline in (True, False, True))
-    assert calls == [start, allow, ("/v1/info", True), end]
-    assert (world.ended(last_run(world)), world.service.paths) == (
-        ["start", "allow", "end"],
-        ["/pay"],
-    )
+    assert world.ended(last_run(world)) == ["start", "allow", "end"]
+    assert world.service.paths == ["/pay"]
+    start, allow, end = ((kind, "/v1/clearances") for kind in ("early", "waiting", "early"))
+    assert calls == [start, allow, ("early", "/v1/info"), end]
 
 
 @each_way()

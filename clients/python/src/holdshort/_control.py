@@ -5,15 +5,12 @@ Every run waits for several calls, and `http.client` makes one in a third of htt
 
 from __future__ import annotations
 
-import asyncio
 import contextlib
 import functools
 import http.client
 import os
 import re
-import socket
 import ssl
-import threading
 from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import NamedTuple
@@ -24,9 +21,7 @@ import httpx
 ERRORS = (OSError, http.client.HTTPException, httpx.TransportError, httpx.InvalidURL)
 
 TIMEOUT = 10.0
-_BRIEFLY = 0.1
-_RECEIPT = "Holdshort-Receipt"
-_OK = b"HTTP/1.1 200"
+RECEIPT = "Holdshort-Receipt"
 
 
 class Response(NamedTuple):
@@ -49,6 +44,10 @@ def _idle(_base: str, _process: int) -> list[http.client.HTTPConnection]:
     return []
 
 
+def idle_connections(base: str) -> list[http.client.HTTPConnection]:
+    return _idle(base, os.getpid())
+
+
 def _connect(base: str, timeout: float = TIMEOUT) -> http.client.HTTPConnection:
     url = urlsplit(base)
     if url.scheme == "https":
@@ -60,125 +59,31 @@ def _connect(base: str, timeout: float = TIMEOUT) -> http.client.HTTPConnection:
 
 def _read_response(connection: http.client.HTTPConnection) -> Response:
     response = connection.getresponse()
-    return Response(response.status, response.read(), response.getheader(_RECEIPT))
-
-
-def _request(
-    connection: http.client.HTTPConnection, base: str, path: str, token: str | None
-) -> None:
-    method, headers = ("POST", {"Content-Type": "application/jwt"}) if token else ("GET", {})
-    connection.request(method, urlsplit(base).path + path, token, headers)
-
-
-def _peek(connection: http.client.HTTPConnection) -> bytes | None:
-    """The start of what has arrived, without waiting. It is empty if the connection has closed."""
-    try:
-        connection.sock.setblocking(False)
-        return bytes(connection.sock.recv(len(_OK), socket.MSG_PEEK))
-    except BlockingIOError:
-        return None
-    except OSError:
-        return b""
-
-
-class EarlyCall:
-    """A call that has been sent, and whose response any one thread can read later."""
-
-    def __init__(self, base: str, token: str | None, connection: http.client.HTTPConnection):
-        self.token = token
-        self._base = base
-        self._connection: http.client.HTTPConnection | None = connection
-        self._lock = threading.Lock()
-        self._is_read = False
-
-    def __del__(self) -> None:
-        if self._connection is not None:
-            self._connection.close()
-
-    @classmethod
-    def send(cls, base: str, path: str, token: str | None = None) -> EarlyCall | None:
-        """Never waits, so it returns None unless a plain connection is open and idle."""
-        if not base.startswith("http://"):
-            return None
-        with contextlib.suppress(IndexError):
-            connection = _idle(base, os.getpid()).pop()
-            with contextlib.suppress(*ERRORS):
-                if connection.sock is not None and _peek(connection) is None:
-                    _request(connection, base, path, token)
-                    return cls(base, token, connection)
-            connection.close()
-        return None
-
-    def succeeded(self) -> bool | None:
-        """Whether a response of 200 is ready to be read, or None if it is still awaited."""
-        with self._lock:
-            if self._connection is None:
-                return False if self._is_read else None
-            arrived = _peek(self._connection)
-        return None if arrived is None else arrived == _OK
-
-    async def arrival(self) -> None:
-        """Waits briefly for the response. No other thread may read it meanwhile."""
-        if self._connection is None:
-            return
-        loop, arrived, sock = asyncio.get_running_loop(), asyncio.Event(), self._connection.sock
-        # Windows's own event loop cannot watch a socket.
-        with contextlib.suppress(NotImplementedError):
-            loop.add_reader(sock.fileno(), arrived.set)
-            timer = loop.call_later(_BRIEFLY, arrived.set)
-            try:
-                await arrived.wait()
-            finally:
-                timer.cancel()
-                loop.remove_reader(sock.fileno())
-
-    def read(self, timeout: float) -> Response | None:
-        """Returns None if the connection was stale, or if the response has been read before."""
-        with self._lock:
-            connection, self._connection = self._connection, None
-        if connection is None:
-            return None
-        try:
-            return _finish(connection, self._base, timeout)
-        except ConnectionError:
-            return None
-        finally:
-            self._is_read = True
-
-
-def _finish(
-    connection: http.client.HTTPConnection,
-    base: str,
-    timeout: float,
-    send: Callable[[], None] = lambda: None,
-) -> Response:
-    """Reads the response, and keeps the connection for another call."""
-    try:
-        send()
-        connection.sock.settimeout(timeout)
-        response = _read_response(connection)
-    except BaseException:
-        connection.close()
-        raise
-    _idle(base, os.getpid()).append(connection)
-    return response
+    return Response(response.status, response.read(), response.getheader(RECEIPT))
 
 
 def call(
     base: str, path: str, token: str | None, sent: Callable[[], None] | None, timeout: float
 ) -> Response:
     """Makes a call, and repeats it if a pooled connection was stale. It must be idempotent."""
+    idle = idle_connections(base)
+    method, headers = ("POST", {"Content-Type": "application/jwt"}) if token else ("GET", {})
 
     def send_on(connection: http.client.HTTPConnection) -> Response:
-        def send() -> None:
-            _request(connection, base, path, token)
+        try:
+            connection.request(method, urlsplit(base).path + path, token, headers)
+            connection.sock.settimeout(timeout)
             if sent is not None:
                 sent()
-
-        return _finish(connection, base, timeout, send)
+            response = _read_response(connection)
+        except BaseException:
+            connection.close()
+            raise
+        idle.append(connection)
+        return response
 
     with contextlib.suppress(IndexError, ConnectionError, ssl.SSLError):
-        return send_on(_idle(base, os.getpid()).pop())
+        return send_on(idle.pop())
     return send_on(_connect(base, timeout))
 
 
@@ -209,9 +114,7 @@ async def _asend(request: httpx.Request, timeout: float | None) -> Response:
     request.extensions = {"timeout": httpx.Timeout(TIMEOUT, read=timeout).as_dict()}
     async with httpx.AsyncHTTPTransport(verify=_tls_context(request.url.scheme)) as transport:
         response = await transport.handle_async_request(request)
-        return Response(
-            response.status_code, await response.aread(), response.headers.get(_RECEIPT)
-        )
+        return Response(response.status_code, await response.aread(), response.headers.get(RECEIPT))
 
 
 def read_time(text: str | None) -> datetime | None:

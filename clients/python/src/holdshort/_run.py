@@ -16,6 +16,7 @@ from uuid import UUID
 
 from . import _background, _bypass, _clients, _control, _scope
 from ._budgets import Budget, read_budgets
+from ._early_call import EarlyCall
 from ._errors import HoldshortError, Refused, logger
 from ._renewal import renewals
 from ._scope import Scope
@@ -89,8 +90,8 @@ class Run:
         self._starting = threading.Lock()
         self._ready = self._open = self._cleared = self._denied = self._ended = False
         self._start_refusal: Refused | None = None
-        self._early_start: _control.EarlyCall | None = None
-        self._early_end: _control.EarlyCall | None = None
+        self._early_start: EarlyCall | None = None
+        self._early_end: EarlyCall | None = None
         self._token: Token[Scope | None] | None = None
         # A task keeps the turns in which it was made, although it may go on to serve other users.
         turns = (turn for turn in open_turns.get() if not turn._is_over)

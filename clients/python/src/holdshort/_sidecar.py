@@ -17,7 +17,7 @@ from urllib.parse import SplitResult, urlsplit
 
 from . import _background, _control, _outage, _signer
 from ._approvals import Approval, polls, question_path, read_approval
-from ._control import EarlyCall
+from ._early_call import EarlyCall
 from ._errors import HoldshortError, Refused, read_refusal
 
 _VARIABLES = (
