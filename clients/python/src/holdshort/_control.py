@@ -21,7 +21,7 @@ import httpx
 ERRORS = (OSError, http.client.HTTPException, httpx.TransportError, httpx.InvalidURL)
 
 TIMEOUT = 10.0
-_RECEIPT = "Holdshort-Receipt"
+RECEIPT = "Holdshort-Receipt"
 
 
 class Response(NamedTuple):
@@ -44,6 +44,10 @@ def _idle(_base: str, _process: int) -> list[http.client.HTTPConnection]:
     return []
 
 
+def idle_connections(base: str) -> list[http.client.HTTPConnection]:
+    return _idle(base, os.getpid())
+
+
 def _connect(base: str, timeout: float = TIMEOUT) -> http.client.HTTPConnection:
     url = urlsplit(base)
     if url.scheme == "https":
@@ -55,14 +59,14 @@ def _connect(base: str, timeout: float = TIMEOUT) -> http.client.HTTPConnection:
 
 def _read_response(connection: http.client.HTTPConnection) -> Response:
     response = connection.getresponse()
-    return Response(response.status, response.read(), response.getheader(_RECEIPT))
+    return Response(response.status, response.read(), response.getheader(RECEIPT))
 
 
 def call(
     base: str, path: str, token: str | None, sent: Callable[[], None] | None, timeout: float
 ) -> Response:
     """Makes a call, and repeats it if a pooled connection was stale. It must be idempotent."""
-    idle = _idle(base, os.getpid())
+    idle = idle_connections(base)
     method, headers = ("POST", {"Content-Type": "application/jwt"}) if token else ("GET", {})
 
     def send_on(connection: http.client.HTTPConnection) -> Response:
@@ -110,9 +114,7 @@ async def _asend(request: httpx.Request, timeout: float | None) -> Response:
     request.extensions = {"timeout": httpx.Timeout(TIMEOUT, read=timeout).as_dict()}
     async with httpx.AsyncHTTPTransport(verify=_tls_context(request.url.scheme)) as transport:
         response = await transport.handle_async_request(request)
-        return Response(
-            response.status_code, await response.aread(), response.headers.get(_RECEIPT)
-        )
+        return Response(response.status_code, await response.aread(), response.headers.get(RECEIPT))
 
 
 def read_time(text: str | None) -> datetime | None:
