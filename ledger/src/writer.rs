@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
-use holdshort_policy::gate::{Change, LockSet, Subject};
+use holdshort_policy::gate::{Change, Subject};
 use parking_lot::Mutex;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
@@ -84,8 +84,8 @@ pub(super) struct Writer {
 #[derive(Default)]
 struct Round {
     groups: Vec<Group>,
-    /// What a replica's gate wants locked, and what else it wants read.
-    wanted: Option<(LockSet, Vec<Subject>)>,
+    /// It is set if a replica's gate wants locks, or wants these subjects read again.
+    wanted: Option<Vec<Subject>>,
     /// A commit that reported failure may have reached the disk all the same.
     doubtful: Option<Sealed>,
 }
@@ -168,6 +168,7 @@ impl Writer {
         }
         let wanted = self.shared.gate.get().map(|gate| gate.wanted(polls));
         let wanted = wanted.filter(|(locks, also)| !locks.locks.is_empty() || !also.is_empty());
+        let wanted = wanted.map(|(_, also)| also);
         Round { groups: queue.take_all().into(), wanted, doubtful: None }
     }
 
@@ -237,9 +238,12 @@ impl Writer {
         }
         self.store.apply(&first).await?;
 
-        if let (Some((locks, also)), Store::Postgres(replica), Some(gate)) =
+        if let (Some(mut also), Store::Postgres(replica), Some(gate)) =
             (wanted.take(), &mut self.store, self.shared.gate.get())
         {
+            // The requests that came while the transaction began join it.
+            let (locks, stale) = gate.wanted(false);
+            also.extend(stale);
             let written = self.shared.saved.load(Ordering::Acquire) + count_changes(groups);
             gate.refresh(replica.lock_and_read(&locks, also).await?, written, locks);
             // What the gate has just decided holds only if it commits under these locks.

@@ -12,11 +12,10 @@ use super::wire::{self, message, split_text};
 
 /// Relays the client's messages, with every statement rewritten as the unnamed one.
 pub async fn relay(
-    client: impl AsyncRead + Unpin,
+    mut client: BufReader<impl AsyncRead + Unpin>,
     mut server: impl AsyncWrite + Unpin,
 ) -> Result<()> {
-    let (mut client, mut pending) = (BufReader::new(client), Vec::new());
-    let mut statements = HashMap::new();
+    let (mut pending, mut statements) = (Vec::new(), HashMap::new());
     loop {
         let (tag, body) = wire::read(&mut client, usize::MAX).await?;
         let (first, rest) = split_text(&body);

@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, anyhow, bail};
 use sqlx::ConnectOptions as _;
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use tempfile::TempDir;
-use tokio::io::{self, AsyncWriteExt as _};
+use tokio::io::{self, AsyncWriteExt as _, BufReader};
 use tokio::net::{UnixListener, UnixStream};
 
 use super::pooler;
@@ -16,6 +16,9 @@ use super::session::{Login, Session};
 use super::thread;
 use super::url::DatabaseUrl;
 use super::wire::{self, LOGIN_LIMIT};
+
+/// A busy commit's records fit in this, and so go to the server in one write.
+const SEND_BUFFER: usize = 64 * 1024;
 
 struct Tunnel {
     url: DatabaseUrl,
@@ -78,7 +81,8 @@ impl Tunnel {
         wire::send(&mut client, b"R", &[&0_u32.to_be_bytes()]).await?;
         client.write_all(&greeting).await?;
 
-        let (mut from_client, mut to_client) = client.split();
+        let (from_client, mut to_client) = client.split();
+        let mut from_client = BufReader::with_capacity(SEND_BUFFER, from_client);
         let (mut from_server, mut to_server) = io::split(socket);
         // When either side closes, both are dropped, as the other may be on a link that is cut.
         tokio::select! {
@@ -86,7 +90,7 @@ impl Tunnel {
             _ = async {
                 match is_pooled {
                     true => pooler::relay(from_client, to_server).await,
-                    false => Ok(io::copy(&mut from_client, &mut to_server).await.map(drop)?),
+                    false => Ok(io::copy_buf(&mut from_client, &mut to_server).await.map(drop)?),
                 }
             } => {}
         }

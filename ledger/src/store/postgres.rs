@@ -8,7 +8,7 @@ use holdshort_policy::gate::{Change, Lock, LockSet, Subject};
 use holdshort_policy::time::Timestamp;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::{
-    AssertSqlSafe, ConnectOptions as _, Connection as _, FromRow as _, PgConnection, query, raw_sql,
+    AssertSqlSafe, ConnectOptions as _, Connection as _, FromRow as _, PgConnection, raw_sql,
 };
 
 use crate::checkpoint::{LedgerKey, stated_size};
@@ -160,21 +160,25 @@ impl Replica {
         Ok(())
     }
 
-    async fn lock(&mut self, wanted: Vec<(i64, Lock)>) -> Result<()> {
+    /// Takes the locks until the commit, and then reads the rows of `subjects`.
+    async fn lock(
+        &mut self,
+        wanted: Vec<(i64, Lock)>,
+        subjects: &[&String],
+    ) -> Result<Vec<StateRow>> {
         // Every replica locks in the same order, which rules out a deadlock.
         let mut locks = BTreeMap::<i64, bool>::new();
         for (id, lock) in wanted {
             *locks.entry(id).or_default() |= lock == Lock::Exclusive;
         }
-        if locks.is_empty() {
-            return Ok(());
+        if locks.is_empty() && subjects.is_empty() {
+            return Ok(Vec::new());
         }
-        let sql = "SELECT CASE WHEN exclusive THEN pg_advisory_xact_lock(id)
-                               ELSE pg_advisory_xact_lock_shared(id) END
-                   FROM unnest($1, $2) AS locks (id, exclusive)";
         let (ids, exclusive): (Vec<i64>, Vec<bool>) = locks.into_iter().unzip();
-        let locked = query(sql).bind(ids).bind(exclusive).execute(self.connection().await?);
-        with_timeout(locked).await.map(drop)
+        let (sql, now) =
+            ("SELECT * FROM lock_and_read($1, $2, $3, $4)", Timestamp::from(SystemTime::now()));
+        let rows = statement!(query_as, sql, ids, exclusive, subjects, now.0);
+        with_timeout(rows.fetch_all(self.connection().await?)).await
     }
 
     /// Retakes the locks of `changes` after a failed commit. Without them, a late write could
@@ -185,7 +189,8 @@ impl Replica {
             Change::Attempt { attempt, .. } => attempt.as_ref().is_some_and(|it| it.in_flight),
             _ => false,
         });
-        self.lock(Vec::from_iter(taken.map(|it| (lock_id(&it.subject()), Lock::Exclusive)))).await
+        let locks = Vec::from_iter(taken.map(|it| (lock_id(&it.subject()), Lock::Exclusive)));
+        self.lock(locks, &[]).await.map(drop)
     }
 
     /// Takes the locks until the commit, and then reads the state of their subjects and of `also`.
@@ -194,15 +199,11 @@ impl Replica {
         set: &LockSet,
         also: Vec<Subject>,
     ) -> Result<Vec<(Subject, Found)>> {
-        self.lock(Vec::from_iter(set.locks.iter().map(|(it, lock)| (lock_id(it), *lock)))).await?;
+        let locks = Vec::from_iter(set.locks.iter().map(|(it, lock)| (lock_id(it), *lock)));
         let subjects = set.locks.keys().cloned().chain(also);
         let mut found: HashMap<_, _> =
             subjects.map(|subject| (subject.to_string(), (subject, Found::default()))).collect();
-        let sql = "SELECT * FROM facts
-                   WHERE subject = ANY($1) AND (forget_after IS NULL OR forget_after > $2)";
-        let (subjects, now) = (Vec::from_iter(found.keys()), Timestamp::from(SystemTime::now()));
-        let rows = statement!(query_as, sql, subjects, now.0).fetch_all(self.connection().await?);
-        let rows: Vec<StateRow> = with_timeout(rows).await?;
+        let rows = self.lock(locks, &Vec::from_iter(found.keys())).await?;
         for row in rows {
             if let Some((_, found)) = found.get_mut(&row.subject) {
                 found.add(row, self.log)?;
@@ -213,6 +214,7 @@ impl Replica {
         if !labelled.is_empty() {
             let sql = "SELECT subject, entry FROM labels
                        WHERE subject = ANY($1) AND (expires IS NULL OR expires > $2)";
+            let now = Timestamp::from(SystemTime::now());
             let rows =
                 statement!(query_as, sql, labelled, now.0).fetch_all(self.connection().await?);
             let rows: Vec<(String, String)> = with_timeout(rows).await?;

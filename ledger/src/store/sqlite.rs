@@ -26,7 +26,6 @@ const MIGRATIONS: &[&str] = &[
 /// This view lasts only as long as the connection, so it is not part of the file's format.
 const ROUNDS: &str = "
     PRAGMA temp_store = MEMORY;
-    PRAGMA cache_size = -8192;
     CREATE TEMP VIEW rounds (first_seq, records, compressed, checkpoint, terms, nodes, clearances) AS
         SELECT 0, 0, 0, 0, 0, 0, 0;
     CREATE TEMP TRIGGER write_round INSTEAD OF INSERT ON rounds BEGIN
@@ -41,6 +40,8 @@ const ROUNDS: &str = "
 
 pub(super) async fn open(path: &Path) -> Result<SqliteConnection> {
     let mut connection = database::open_for_writing(path, MIGRATIONS).await?;
+    // Commits rewrite the same pages of the indexes, and a longer log moves each to the file less often.
+    raw_sql("PRAGMA wal_autocheckpoint = 3900").execute(&mut connection).await?;
     raw_sql(ROUNDS).execute(&mut connection).await?;
     Ok(connection)
 }
