@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: Holdshort control API
-  version: 0.1.0
+  version: 0.2.0
   license: { name: Apache-2.0, identifier: Apache-2.0 }
   description: >-
     Guardrails use this API to post clearances, and operators use it to inspect and approve requests.

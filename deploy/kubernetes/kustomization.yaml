@@ -16,5 +16,5 @@ configMapGenerator:
 # Set newName and newTag to your own registry's.
 images:
   - { name: agent, newTag: latest }
-  - { name: holdshort, newTag: 0.1.0 }
-  - { name: holdshort-lockdown, newTag: 0.1.0 }
+  - { name: holdshort, newTag: 0.2.0 }
+  - { name: holdshort-lockdown, newTag: 0.2.0 }
