@@ -4,27 +4,30 @@ import re
 
 from . import load
 
+# A line of mimalloc's statistics for one size of block, which ends with how many were allocated.
+BIN = re.compile(r"bin \w +\d+ *:.* ([\d.]+) +([KM]?) +(?:ok|not all freed)")
+UNITS = {"": 1, "K": 1e3, "M": 1e6}
 
-def allocations(field):
-    """Valgrind counts two processes, so that what starting and stopping allocate cancels out."""
+
+def allocations(field, most_a_second):
+    """The allocator counts two processes, so that what starting and stopping need cancels out."""
 
     def count(seconds):
-        log = field.folder / "valgrind.log"
-        valgrind = ["valgrind", "--undef-value-errors=no", "--num-callers=1", f"--log-file={log}"]
-        gate = field.holdshort("Holdshort", wrapper=valgrind)
-        load.plain(field, gate, 64, seconds, load.distinct_requests(field, gate, 5000 * seconds))
+        gate = field.holdshort("Holdshort", wrapper=["env", "MIMALLOC_SHOW_STATS=1"])
+        requests = load.distinct_requests(field, gate, most_a_second * seconds)
+        answered = load.plain(field, gate, 64, seconds, requests).requests
         gate.sidecars[0].stop()
-        # wrk does not count the requests that were in flight when it stopped.
-        requests = gate.sidecars[0].export().count('"event":"outcome"')
-        return requests, int(re.search(r"([\d,]+) allocs", log.read_text())[1].replace(",", ""))
+        bins = BIN.findall(gate.sidecars[0].log_text)
+        assert bins, "the allocator printed no statistics"
+        return answered, sum(float(number) * UNITS[unit] for number, unit in bins)
 
-    (few, before), (many, after) = count(2), count(8)
+    (few, before), (many, after) = count(1), count(4)
     return (after - before) / (many - few)
 
 
-def ledger_bytes(field, connections, count):
-    """`count` is more than a sidecar passes in two seconds."""
+def ledger_bytes(field, connections, most_a_second):
     gate = field.holdshort("Holdshort")
-    requests = load.plain(field, gate, connections, 2, load.distinct_requests(field, gate, count))
+    requests = load.distinct_requests(field, gate, most_a_second * 2)
+    answered = load.plain(field, gate, connections, 2, requests).requests
     gate.sidecars[0].stop()
-    return (gate.sidecars[0].state / "ledger.db").stat().st_size / requests.requests
+    return (gate.sidecars[0].state / "ledger.db").stat().st_size / answered

@@ -4,12 +4,36 @@ from dataclasses import dataclass
 from html import escape
 from statistics import median
 
+OURS = "Holdshort"
+OPA = "nginx + OPA"
 MANY_RULES = "Holdshort, 1,000 rules"
+POSTGRES = "Holdshort, PostgreSQL"
+FRESH = "Holdshort, a fresh clearance each"
+# It has the second core too, so it is compared only in CPU time.
+TWO_WORKERS = "Holdshort, two workers"
 
 
 def table(*rows):
     lines = ["| " + " | ".join(row) + " |" for row in rows]
     return "\n".join([lines[0], "|---" * len(rows[0]) + "|", *lines[1:]])
+
+
+@dataclass
+class Target:
+    name: str
+    form: str
+    measured: float
+    must: float
+    aim: float
+
+    def meets(self, bound: float) -> bool:
+        """The aim is the harder bound, so it shows whether more or less is better."""
+        return self.measured >= bound if self.aim > self.must else self.measured <= bound
+
+    def row(self) -> list[str]:
+        word = {True: "met", False: "**missed**"}
+        bounds = (f"{self.form.format(it)}: {word[self.meets(it)]}" for it in (self.must, self.aim))
+        return [self.name, self.form.format(self.measured), *bounds]
 
 
 @dataclass
@@ -20,48 +44,45 @@ class Figures:
     idle_commit_ms: float
     idle_mib: float
     held_mib: float
+    allocations: float
     ledger_bytes: float
+    lone_ledger_bytes: float
+    agent_run: float
 
     def value(self, name, trial, figure="per_second"):
         results = self.results.get((name, trial))
         return results and median(getattr(result, figure) for result in results)
 
-    def ratio(self, name, other, trial="many"):
+    def ratio(self, name, other, trial="many", figure="per_second"):
         """The median of the rounds' ratios, each of two trials that ran close together."""
         pairs = zip(self.results[name, trial], self.results[other, trial], strict=True)
-        return median(one.per_second / two.per_second for one, two in pairs)
+        return median(getattr(one, figure) / getattr(two, figure) for one, two in pairs)
 
     def targets(self):
-        """Each target is (name, measured, must, must is met, aim, aim is met)."""
-        opa, auth = (self.ratio("Holdshort", f"nginx + {it}") for it in ("OPA", "auth_request"))
-        tls, rules = (
-            self.ratio("Holdshort", "mitmproxy", "tls"),
-            self.ratio(MANY_RULES, "Holdshort"),
-        )
-        ours, nginx, theirs = (
-            self.value(name, "one", "p50_ms") for name in ("Holdshort", "nginx", "nginx + OPA")
-        )
-        floor, over = nginx + self.busy_commit_ms, self.release_ms - self.idle_commit_ms
-        held, idle = self.held_mib, self.idle_mib
+        ours, nginx = (self.value(name, "one", "p50_ms") for name in (OURS, "nginx"))
+        latency, tls = ours - nginx - self.busy_commit_ms, self.ratio(OURS, "mitmproxy", "tls")
+        workers = self.ratio(TWO_WORKERS, OURS, figure="cpu_us")
+        times = "{:.2f}\N{MULTIPLICATION SIGN}"
         # fmt: off
         return [
-            ("Cleared requests a second", f"{opa:.1f} x OPA, {auth:.2f} x auth_request",
-             "4 x OPA", opa >= 4, "1 x auth_request", auth > 1),
-            ("The same over TLS", f"{tls:.0f} x mitmproxy", "20 x", tls >= 20, "35 x", tls >= 35),
-            ("p50 at one connection", f"{ours:.2f} ms", f"OPA, {theirs:.2f} ms", ours < theirs,
-             f"nginx and a commit, {floor:.2f} ms", ours <= floor),
-            ("Clearance to first byte upstream",
-             f"a commit ({self.idle_commit_ms:.2f} ms) + {over:.2f} ms",
-             "+ 0.5 ms", over <= 0.5, "+ 0.2 ms", over <= 0.2),
-            ("10,000 holds of 1 KiB", f"{held:.0f} MiB", "300", held <= 300, "150", held <= 150),
-            ("Idle memory", f"{idle:.1f} MiB", "30", idle <= 30, "15", idle <= 15),
-            ("1,000 rules against 10", f"{rules:.2f} x the rate",
-             "0.8 x", rules >= 0.8, "0.95 x", rules >= 0.95),
+            Target("Requests a second, against nginx + OPA", times, self.ratio(OURS, OPA), 3, 4),
+            Target("Allocations for an allowed request", "{:.0f}", self.allocations, 50, 30),
+            Target("Intercepted TLS, against mitmproxy", times.replace("2", "1"), tls, 22, 30),
+            Target("A fresh clearance on each request, against nginx + OPA", times,
+                   self.ratio(FRESH, OPA), 1, 1.5),
+            Target("Median latency over nginx plus one durable commit", "{:+.2f} ms",
+                   latency, 0.08, 0.04),
+            Target("A cleared agent run, over no guardrail", "{:+.1%}",
+                   self.agent_run - 1, 0.02, 0.01),
+            Target("Memory for 10,000 holds", "{:.0f} MiB", self.held_mib, 150, 80),
+            Target("Ledger bytes for a request", "{:,.0f}", self.ledger_bytes, 500, 250),
+            Target("PostgreSQL, against SQLite", times, self.ratio(POSTGRES, OURS), 0.7, 0.9),
+            Target("CPU for a request with two workers, over one", "{:+.0%}", workers - 1, 0.15, 0),
         ]
         # fmt: on
 
     def names(self):
-        names = [name for name, trial in self.results if trial == "many"]
+        names = [name for name, trial in self.results if trial == "many" and name != TWO_WORKERS]
         return sorted(names, key=lambda name: -self.value(name, "many"))
 
     def text(self):
@@ -74,15 +95,15 @@ class Figures:
             ["", "Requests a second", "CPU µs a request", "p50 ms, 1 connection", "Over TLS"],
             *([it, *(cell(form, it, *rest) for form, *rest in columns)] for it in self.names()),
         )
-        word = {True: "met", False: "**missed**"}
-        targets = table(
-            ["", "Measured", "Must", "Aim"],
-            *(
-                [what, measured, f"{must}: {word[met]}", f"{aim}: {word[reached]}"]
-                for what, measured, must, met, aim, reached in self.targets()
-            ),
-        )
-        return f"{gates}\n\n{targets}\n\nA request adds {self.ledger_bytes:,.0f} bytes of ledger."
+        targets = table(["", "Measured", "Must", "Aim"], *(it.row() for it in self.targets()))
+        others = [
+            f"- A bare commit takes {self.busy_commit_ms:.2f} ms.",
+            f"- From a clearance to the first byte upstream takes {self.release_ms:.2f} ms. "
+            f"After the same pause, a bare commit takes {self.idle_commit_ms:.2f} ms.",
+            f"- An idle sidecar takes {self.idle_mib:.1f} MiB.",
+            f"- With one connection, a request adds {self.lone_ledger_bytes:,.0f} bytes of ledger.",
+        ]
+        return "\n\n".join([gates, targets, "\n".join(others)])
 
     def chart(self):
         names = self.names()
