@@ -16,7 +16,7 @@ from operators import helpers as operators
 ROOT = Path(__file__).parents[2]
 LAST_SENTENCE = {"wait": "Wait ", "ask_user": "Ask the user ", "stop": "Stop, "}
 # People read these, and only from the control API.
-FOR_PEOPLE = {"unauthorized", "cross_site", "not_found", "not_asked"}
+FOR_PEOPLE = {"unauthorized", "cross_site", "not_found", "sign_in_failed", "not_asked"}
 FOR_PEOPLE |= {"forbidden", "not_approver", "own_run", "already_approved"}
 AT_ONCE = {"Holdshort-Timeout": "0"}
 
@@ -142,12 +142,14 @@ def refusals_of_the_sidecar(sidecar, origin):
 
 def refusals_of_operators(start_sidecar, origin, guardrail, folder):
     people = {name: operators.Person(folder, name) for name in [*operators.OPERATORS, "spare"]}
-    sidecar, run = start_sidecar(operators.policy()), new_id()
+    openid = {"issuer": origin.url(""), "client_id": "console"}
+    sidecar, run = start_sidecar(operators.policy(openid=openid)), new_id()
     sidecar.clear(guardrail.start(run, user="u-7"))
     _, question = operators.pay(sidecar, origin, run)
     people["deputy"].approve(sidecar, question)
     for name in ("auditor", "root", "clerk", "deputy"):
         yield people[name].call(sidecar, "POST", f"/v1/holds/{question}/approve")
+    yield sidecar.call("POST", "/v1/sign-in/finish", {"attempt": "a", "state": "b", "code": "c"})
 
 
 def refusals_of_credentials(start_sidecar, origin, gone):

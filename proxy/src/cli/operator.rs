@@ -39,7 +39,7 @@ pub struct Attribution {
     /// Your name, for the ledger; with --key, the policy gives it
     #[arg(long, value_name = "NAME")]
     who: Option<String>,
-    /// The reason, which the caller sees after a deny or a halt
+    /// The reason, for the ledger. A caller whose request it stops sees it too
     #[arg(long, value_name = "TEXT")]
     pub why: Option<String>,
 }
