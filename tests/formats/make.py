@@ -1,30 +1,31 @@
-"""Has the binary store one of everything, on each store, in a new folder named for its version."""
+"""Has the binary store one of everything, on each store, in a folder named for its version."""
 
+import asyncio
 import contextlib
+import json
+import logging
 import re
+import shutil
 import subprocess
+import tempfile
+import time
 from pathlib import Path
 
-from evidence.helpers import receipt_of
-from harness import Guardrail, Origin, holdshort, policy
+from harness import Guardrail, Origin, holdshort
 from harness.postgres import Postgres, programs
+from operators.helpers import Person
 from policies.helpers import operate
 
-from .stored import BUDGET, NO_WAIT, PAY, pay, serving
+from .run_state import state_after
+from .stored import SHOP, serving, shop
+from .uses import Uses, lasting
 
-RULES = """
-    - name: payments
-      match: { host: pay.example.com, method: POST }
-      action: hold
-      require: [input]
-"""
-SPENT = {"name": "spent", "match": {"host": "pay.example.com"}, "per": "run", "sum": "body.amount"}
-A_CENTURY = 100 * 365 * 86400
+HERE = Path(__file__).parent
 
 
 def sign_policies(folder):
     authority, source = Guardrail(folder, "authority"), folder / "holdshort.yaml"
-    source.write_text(policy(RULES, budgets=[SPENT | {"limit": BUDGET}]))
+    shutil.copy(HERE / "policy.yaml", source)
     sign = ["policy", "sign", source, "--key", authority.key_file, "--serial"]
     holdshort(*sign, 1)
     source.with_suffix(".bundle").rename(folder / "older.bundle")
@@ -32,65 +33,103 @@ def sign_policies(folder):
     authority.key_file.unlink()
 
 
-def use(sidecar, origin, guardrail, folder):
-    def clear(verdict, run, **claims):
-        expires = guardrail.claims(verdict)["iat"] + A_CENTURY
-        sidecar.clear(guardrail.sign(verdict, run, exp=expires, **claims))
-
-    for run in ("cleared", "denied", "ended", "spender", "halted", "keyed"):
-        clear("start", run, agent="faq" if run == "halted" else "billing", session="talk")
-        clear("allow", run)
-    clear("deny", "denied", reason="Not this one.")
-    clear("end", "ended")
-    clear("start", "child", parent="cleared", agent="refunds")
-    clear("allow", "child")
-    assert pay(sidecar, "spender", BUDGET - 10).status == 200
-    assert pay(sidecar, "denied").status == 403
-
-    # Enough records for the tree to store a subtree's root.
-    assert all(pay(sidecar, "cleared").status == 200 for _ in range(130))
-    sidecar.ledger("archive", folder / "archive.jsonl", "--before", "0s")
-    (folder / "checkpoint").write_bytes(sidecar.call("GET", "/v1/checkpoint").body)
-
-    # Two allows that name a request. One is spent, and one is left for a later version.
-    for run in ("spent", "unspent"):
-        clear("start", run, agent="billing")
-        [drop] = sidecar.records("drop", receipt=pay(sidecar, run, headers=NO_WAIT).receipt)
-        clear("allow", run, request=drop["request"])
-    assert pay(sidecar, "spent").status == 200
-    origin.route(f"{PAY}/lost", lambda exchange: exchange.hang_up())
-    assert pay(sidecar, "keyed", path="/lost", key="lost").status == 502
-    assert pay(sidecar, "keyed", key="answered").status == 200
-    (folder / "receipt.json").write_bytes(receipt_of(sidecar, pay(sidecar, "child")))
-    operate(sidecar, "halt", "--agent", "faq", "--why", "A drill.")
-
-
-def make(folder, database=None):
-    folder.mkdir(parents=True)
-    guardrail = Guardrail(folder)
-    sign_policies(folder)
-    with (
-        contextlib.closing(Origin()) as origin,
-        contextlib.closing(serving(folder, origin, database)) as sidecar,
-    ):
-        use(sidecar.start(), origin, guardrail, folder)
+@contextlib.contextmanager
+def running(sidecar):
+    with contextlib.closing(sidecar):
+        yield sidecar.start()
         assert sidecar.stop() == 0
+
+
+def dump(database, file):
+    text = subprocess.check_output([programs() / "pg_dump", "--no-owner", database])
+    # Older versions of psql do not know these lines.
+    file.write_bytes(re.sub(rb"(?m)^\\(un)?restrict .*\n", b"", text))
+
+
+def store_state(folder, origin, guardrail, people, database):
+    with running(serving(folder, origin, database)) as sidecar:
+        uses = Uses(sidecar, origin, guardrail, folder)
+        uses.verdicts()
+        uses.archive()
+        uses.single_uses()
+        uses.large_group()
+        uses.questions(*people)
+        uses.labels()
+        uses.user_budgets()
+        if not database:
+            holdshort("backup", folder / "backup.tar", "--state", sidecar.state)
+        operate(sidecar, "halt", "--agent", "faq", "--why", "A drill.")
     (folder / "export.jsonl").write_text(sidecar.export())
+    if database:
+        dump(database, folder / "database.sql")
+
+
+def store_restored(folder, origin, guardrail, database):
+    """A store that `holdshort restore` has marked, and an allow from before and from after."""
+    (folder / "earlier.jwt").write_text(earlier := lasting(guardrail, "allow", "earlier"))
+    with running(serving(folder, origin, database, "restored")) as sidecar:
+        sidecar.clear(earlier)
+    if database:
+        holdshort("restore", "--database", database)
+        dump(database, folder / "restored.sql")
+        shutil.rmtree(sidecar.state)
+    else:
+        holdshort("restore", "--state", sidecar.state)
+    # A token's time is in whole seconds.
+    time.sleep(1)
+    (folder / "later.jwt").write_text(lasting(guardrail, "allow", "later"))
+
+
+def store_traffic_and_run_state(folder, origin, guardrail):
+    """Neither depends on the store."""
+    sidecar = serving(folder, origin, state="learner")
+    sidecar.flags += ["--learn", folder / "traffic.jsonl"]
+    with running(sidecar):
+        sidecar.clear(guardrail.start("learner", agent="billing", session="talk", user="ada"))
+        for path in ("/orders/17", "/news"):
+            assert sidecar.request("GET", SHOP + path, run="learner").status == 200
+        assert shop(sidecar, "learner", "/mail", to="eve@example.net").status == 403
+        for status in (200, 403):
+            credit = shop(sidecar, "learner", "/credits/1", amount=60, password="not kept")
+            assert credit.status == status
+        call = {"run": "learner", "tool": "find_order", "args": {"id": 17}}
+        assert sidecar.call("POST", "/v1/authorize", call).status == 200
+    sidecar.flags = sidecar.flags[:-2]
+    with running(sidecar):
+        state = asyncio.run(state_after(sidecar, guardrail, "Refund it.", "ada", "chat"))
+    # The rest of the state is in the SDK's own format.
+    (folder / "run-state.json").write_text(json.dumps({"holdshort": state["holdshort"]}) + "\n")
+    shutil.rmtree(sidecar.state)
+
+
+def make(folder, new_database=lambda: None):
+    folder.mkdir()
+    guardrail = Guardrail(folder)
+    # Their private keys stay, so that a later version can complete the questions.
+    people = [Person(folder, name) for name in ("controller", "deputy")]
+    sign_policies(folder)
+    with contextlib.closing(Origin()) as origin:
+        store_state(folder, origin, guardrail, people, database := new_database())
+        store_restored(folder, origin, guardrail, new_database())
+        if not database:
+            store_traffic_and_run_state(folder, origin, guardrail)
     guardrail.key_file.unlink()
     # These keys protect nothing, and are meant to be committed.
     for ignore in folder.rglob(".gitignore"):
         ignore.unlink()
-    for spare in folder.glob("state/*.db-*"):
+    for spare in folder.rglob("*.db-*"):
         assert spare.name.endswith("shm") or spare.stat().st_size == 0
         spare.unlink()
-    if database:
-        dump = subprocess.check_output([programs() / "pg_dump", "--no-owner", database])
-        # Older versions of psql do not know these lines.
-        (folder / "database.sql").write_bytes(re.sub(rb"(?m)^\\(un)?restrict .*\n", b"", dump))
+    for file in filter(Path.is_file, folder.rglob("*")):
+        assert bytes(folder) not in file.read_bytes(), f"{file} names this machine's folder"
 
 
 if __name__ == "__main__":
-    version = Path(__file__).parent / holdshort("--version").stdout.split()[-1]
-    make(version / "sqlite")
-    with contextlib.closing(Postgres().start()) as server:
-        make(version / "postgres", server.new_database())
+    # The run of the Agents SDK sends no HTTP, so the warning that it has no proxy does not apply.
+    logging.getLogger("holdshort").setLevel(logging.ERROR)
+    version = HERE / holdshort("--version").stdout.split()[-1]
+    assert not version.exists(), f"{version} exists. Delete it only if it has not been released."
+    with tempfile.TemporaryDirectory() as made, contextlib.closing(Postgres().start()) as server:
+        make(Path(made, "sqlite"))
+        make(Path(made, "postgres"), server.new_database)
+        shutil.copytree(made, version)

@@ -4,10 +4,11 @@ from evidence.helpers import json_lines, key_of
 from evidence.refunds import rows
 from harness import holdshort
 
-from .test_released import folder, sidecar  # noqa: F401
+from .stored import each_sample
 
 
-def test_its_requests_are_listed_and_reported(sidecar, folder):  # noqa: F811
+@each_sample()
+def test_its_requests_are_listed_and_reported(sidecar, folder, sample):
     archive, export = folder / "archive.jsonl", folder / "export.jsonl"
     records = [line for file in (archive, export) for line in json_lines(file.read_text())]
     kinds = ("allow", "release", "replay", "drop")
@@ -19,7 +20,10 @@ def test_its_requests_are_listed_and_reported(sidecar, folder):  # noqa: F811
 
     assert sorted(row["receipt"] for row in found) == sorted(decided)
     assert f"<dd>{len(decided)} requests</dd>" in offline
-    assert "did not keep its text" in sidecar.ledger("policy", digest, check=False).stderr
+    if sample.parent.name == "0.1.0":
+        assert "did not keep its text" in sidecar.ledger("policy", digest, check=False).stderr
+    else:
+        assert (folder / "holdshort.yaml").read_text() in sidecar.ledger("policy", digest).stdout
 
     sidecar.start()
     assert rows(sidecar, "true", "--archive", archive) == found

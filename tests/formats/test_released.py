@@ -1,34 +1,14 @@
 """What each released version stored opens, whole, and still means what it meant."""
 
 import shutil
-from pathlib import Path
-
-import pytest
 
 from evidence.helpers import json_lines, key_of, verified
-from harness import postgres
 from holdshort import receipts
 from policies.helpers import operate
 
-from .stored import NO_WAIT, pay, serving
+from .stored import NO_WAIT, each_sample, pay
 
-STORED = sorted(path.parent for path in Path(__file__).parent.glob("*/*/state"))
-
-
-@pytest.fixture(params=STORED, ids=lambda path: f"{path.parent.name}-{path.name}")
-def folder(request, tmp_path):
-    return shutil.copytree(request.param, tmp_path / "stored")
-
-
-@pytest.fixture
-def sidecar(request, folder, origin):
-    database = None
-    if (folder / "database.sql").exists():
-        database = request.getfixturevalue("database")
-        postgres.restore(database, folder / "database.sql")
-    sidecar = serving(folder, origin, database)
-    yield sidecar
-    sidecar.close()
+pytestmark = each_sample()
 
 
 def test_its_evidence_verifies_offline(folder):
@@ -90,7 +70,7 @@ def test_its_idempotency_keys_are_not_sent_again(sidecar, origin):
 def test_its_keys_are_kept_and_its_bundle_does_not_go_back(sidecar, folder):
     def keys():
         files = (path for path in sidecar.state.iterdir() if ".db" not in path.name)
-        return {path.name: path.read_bytes() for path in files}
+        return {path.name: path.read_bytes() for path in files if path.name != "ledger.head"}
 
     before = keys()
     assert sidecar.start().stop() == 0
