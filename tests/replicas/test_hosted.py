@@ -11,7 +11,7 @@ import pytest
 
 from harness import eventually, holdshort, new_id
 from harness.certificates import Authority
-from harness.postgres import Postgres, programs, sql
+from harness.postgres import Postgres, holding, programs, sql
 from replicas.helpers import DENIED, RELEASED
 
 PASSWORD = "correct-horse"
@@ -155,6 +155,23 @@ def test_a_database_is_shared_with_another_program_that_uses_sqlx(database, make
 
     assert sidecar.start().is_ready() and sidecar.restart().is_ready()
     assert sql(database, "TABLE _sqlx_migrations") == "20240101\n"
+
+
+def test_an_upgrade_does_not_wait_for_a_long_reader(database, start_sidecar):
+    sidecar = start_sidecar(None, "--database", database)
+    sidecar.stop()
+    method = """SELECT attcompression FROM pg_attribute
+                WHERE attrelid = 'record_groups'::regclass AND attname = 'records'"""
+    assert sql(database, method) == "l\n"
+    undo = """DELETE FROM holdshort_migrations WHERE version = 6; DROP FUNCTION lock_and_read;
+              ALTER TABLE record_groups ALTER COLUMN records SET COMPRESSION pglz"""
+    sql(database, undo)
+
+    # pg_dump keeps this lock until it ends.
+    with holding(database, "LOCK record_groups IN ACCESS SHARE MODE"):
+        assert sidecar.start().is_ready()
+
+    assert sql(database, method) == "p\n"
 
 
 @pytest.fixture

@@ -1,8 +1,10 @@
--- PostgreSQL's default compression takes longer than the rest of a commit. A server that is too old
--- for LZ4, or was built without it, keeps the default.
+-- PostgreSQL's default compression takes longer than the rest of a commit. The default stays if the
+-- server has no LZ4, if this user does not own the table, or if a long reader such as pg_dump has
+-- it. Running replicas cannot commit while this waits for its lock.
 DO $$ BEGIN
+    SET LOCAL lock_timeout = '2s';
     EXECUTE 'ALTER TABLE record_groups ALTER COLUMN records SET COMPRESSION lz4';
-EXCEPTION WHEN feature_not_supported OR syntax_error THEN
+EXCEPTION WHEN feature_not_supported OR syntax_error OR insufficient_privilege OR lock_not_available THEN
     NULL;
 END $$;
 
