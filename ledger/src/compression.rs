@@ -18,7 +18,7 @@ pub(crate) fn decompress(compressed: &[u8]) -> Result<String> {
         ensure!(length / MAX_RATIO <= block.len(), "their length is impossible");
         Ok(String::from_utf8(block::decompress(block, length)?)?)
     };
-    read().context("the ledger is damaged: a group of records cannot be decompressed")
+    read().context("its records cannot be decompressed")
 }
 
 #[cfg(test)]

@@ -28,7 +28,13 @@ struct GroupRow {
 impl GroupRow {
     fn read(self) -> Result<StoredGroup> {
         let Self { first_seq, records, checkpoint, compressed } = self;
-        let records = compressed.map_or(Ok(records), |it| decompress(&it))?;
+        let Some(compressed) = compressed else {
+            return Ok(StoredGroup { first_seq, records, checkpoint });
+        };
+        let damaged = || format!("the group that starts at record {first_seq} is damaged");
+        // No check would cover that text, and someone who reads the table could believe it.
+        ensure!(records.is_empty(), "{}: it has both text and compressed records", damaged());
+        let records = decompress(&compressed).with_context(damaged)?;
         Ok(StoredGroup { first_seq, records, checkpoint })
     }
 }

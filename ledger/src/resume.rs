@@ -25,23 +25,24 @@ pub struct Resumed {
 pub async fn resume(location: &Location, key: &LedgerKey, head: Option<&Head>) -> Result<Resumed> {
     let is_new = head.is_some_and(|head| head.checkpoint.size == 0);
     let damaged = |error| anyhow!("{error:#}. {RESTORE_OR_START_ANEW}");
+    let advise_if_corrupt = |error: anyhow::Error| {
+        let text = format!("{error:#}");
+        let signs = ["malformed", "not a database", "is damaged"];
+        if signs.iter().any(|sign| text.contains(sign)) { damaged(error) } else { error }
+    };
     let store = match location {
         Location::File(path) => {
             // This comes first, as SQLite would make an empty file into a new database.
             let has_content = path.metadata().is_ok_and(|metadata| metadata.len() > 0);
             ensure!(has_content || is_new, damaged(anyhow!("{} is empty", path.display())));
             database::check_length(path).map_err(damaged)?;
-            let store = Store::open(location, key, is_new).await;
-            let is_corrupt =
-                |text: String| text.contains("malformed") || text.contains("not a database");
-            store.map_err(
-                |error| if is_corrupt(format!("{error:#}")) { damaged(error) } else { error },
-            )?
+            Store::open(location, key, is_new).await.map_err(advise_if_corrupt)?
         }
         Location::Postgres(_) => Store::open(location, key, is_new).await?,
     };
     let reader = Reader::new(location, store.log());
-    let last = reader.last_group().await.context("cannot read the ledger")?;
+    let last = reader.last_group().await.context("cannot read the ledger");
+    let last = last.map_err(advise_if_corrupt)?;
     let rebuild = async {
         let Some(last) = last else {
             ensure!(is_new, "it has no records, though this state folder has been used before");
