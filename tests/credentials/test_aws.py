@@ -152,7 +152,7 @@ def test_boto3_without_a_true_key_writes_to_a_server_that_checks_signatures(
         assert SECRET_KEY not in environment and KEY_ID not in environment
 
     sidecar.stop()
-    state = b"".join(file.read_bytes() for file in sidecar.state.iterdir())
+    state = sidecar.stored_bytes()
     assert SECRET_KEY.encode() not in state + sidecar.log_text.encode()
 
 

@@ -57,7 +57,7 @@ def tokens(origin):
 
 def all_that_it_kept(sidecar):
     sidecar.stop()
-    state = b"".join(file.read_bytes() for file in sidecar.state.iterdir())
+    state = sidecar.stored_bytes()
     return state + sidecar.log_text.encode()
 
 

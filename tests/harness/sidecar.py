@@ -295,6 +295,11 @@ class Sidecar:
     def export(self):
         return self.ledger("export").stdout
 
+    def stored_bytes(self, pattern="*"):
+        """Its state files, and its records as text, since the files may have those compressed."""
+        files = b"".join(file.read_bytes() for file in self.state.glob(pattern))
+        return files + self.export().encode()
+
     def verify(self):
         return self.ledger("verify").stdout
 

@@ -198,7 +198,7 @@ def test_a_password_that_seen_looked_for_is_not_stored_with_the_question(
     (question,) = Operator(sidecar).wait_for_holds()
 
     assert [it["value"] for it in question["label_sources"]["values"]] == [EVE, "(hidden)"]
-    stored = b"".join(file.read_bytes() for file in sidecar.state.iterdir())
+    stored = sidecar.stored_bytes()
     assert EVE.encode() in stored and b"Hunter2" not in stored
 
 
@@ -218,7 +218,7 @@ def test_the_store_holds_no_plain_content(start_sidecar, origin, run):
     agent.read("/web/named-path?q=query-secret", "answer-secret")
     assert sidecar.stop() == 0
 
-    stored = b"".join(file.read_bytes() for file in sidecar.state.iterdir())
+    stored = sidecar.stored_bytes()
 
     assert b"named-path" in stored and b"-secret" not in stored
 

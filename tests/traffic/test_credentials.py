@@ -56,7 +56,7 @@ def test_the_origin_gets_the_credential_and_nobody_else_does(
     assert caller.response().result == (200, "released")
     assert api.requests[0].headers.get_list(header) == [value]
     sidecar.stop()
-    state = b"".join(file.read_bytes() for file in sidecar.state.iterdir())
+    state = sidecar.stored_bytes()
     assert SECRET.encode() not in caller.received + state + sidecar.log_text.encode()
 
 

@@ -297,19 +297,16 @@ def test_stored_answers_stay_out_of_the_ledger(cleared, pay, api):
     assert [pay(sidecar).response().body for _ in range(2)] == [b"a-customers-address"] * 2
     sidecar.stop()
 
-    def stored(prefix):
-        return b"".join(file.read_bytes() for file in sidecar.state.glob(f"{prefix}*"))
-
     if sidecar.database:
         answers = sql(
             sidecar.database, "SELECT encode(headers || body, 'escape') FROM answers"
         ).encode()
         ledger = sql(sidecar.database, "TABLE record_groups; TABLE facts").encode()
     else:
-        answers, ledger = stored("answers.db"), stored("ledger.db")
+        answers, ledger = sidecar.stored_bytes("answers.db*"), sidecar.stored_bytes("ledger.db*")
     assert b"a-customers-address" in answers
     assert b"a-customers-address" not in ledger
-    assert b"Bearer one" not in stored("") + answers + ledger
+    assert b"Bearer one" not in sidecar.stored_bytes() + answers + ledger
 
 
 def test_an_answer_too_large_to_store_is_delivered_once_and_not_repeated(cleared, pay, api):
