@@ -4,7 +4,6 @@ import argparse
 import contextlib
 import gzip
 import re
-import resource
 import sys
 import tempfile
 from collections import Counter
@@ -123,8 +122,9 @@ def capped_sidecar() -> Iterator[Sidecar]:
         service.route("/check", lambda asked: asked.respond(200, b"false"))
         sidecar = Sidecar(folder / "holdshort.yaml", folder / "state")
         sidecar.write_policy(POLICY.format(service=service.url()))
+        # The limit comes before the start, or the allocator's first reservation would fill it.
+        sidecar.wrapper = ["sh", "-c", f'ulimit -d {memory_limit() >> 10} && exec "$@"', "sh"]
         with contextlib.closing(sidecar.start()):
-            resource.prlimit(sidecar.process.pid, resource.RLIMIT_DATA, (memory_limit(),) * 2)
             yield sidecar
 
 
