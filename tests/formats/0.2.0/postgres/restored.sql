@@ -367,7 +367,7 @@ COPY public.clearances (subject, id, clearance, forget_after, spend, log, token)
 --
 
 COPY public.halts (agent, halt) FROM stdin;
-null	{"agent":null,"who":"holdshort restore","why":"The database was restored from a backup.","since":1798615486000}
+null	{"agent":null,"who":"holdshort restore","why":"The database was restored from a backup.","since":1798688553000}
 \.
 
 
@@ -376,12 +376,12 @@ null	{"agent":null,"who":"holdshort restore","why":"The database was restored fr
 --
 
 COPY public.holdshort_migrations (version, description, installed_on, success, checksum, execution_time) FROM stdin;
-1		2026-12-30 07:24:45.110255+00	t	\\x4a071070df9952ff346127f0e7d8f2a980dbc23515c8e8b1a6cd1e9810938fff349e5b2281b6d66eda4f00f73c72fb8b	27949661
-2		2026-12-30 07:24:45.110255+00	t	\\x4fa07a0ac558e85f9f83af837d9e5300935aa98ff670354973e27fb33e640bd6cb4192fdc49e83fbbda16de5cb67e1c6	1659147
-3		2026-12-30 07:24:45.110255+00	t	\\x1af95d96f8592b31e6781ce2110511e913ccc5e6c811bd4fb4336172fd48c625e9c1abc8581c120852beb0a394a66360	4995776
-4		2026-12-30 07:24:45.110255+00	t	\\xb0cb310a40a4116e07da466db714c637470ed45666c3c54173507be6761f3197f06c709de711fe5b2272da15bf76ad0b	2048847
-5		2026-12-30 07:24:45.110255+00	t	\\x1d05fce70624bd3173082ce1910f148707f47bf5a3ec4daacf7b7513671f33b028fabc0d3867883958b2dd5330b4b601	5720413
-6		2026-12-30 07:24:45.110255+00	t	\\x30f47ff2e18a2a5b4c9d9e4f452e58ed0b070efd548c77e3d920f4acdc690c4f21d0152ece48078f56b5f553e0247984	4840014
+1		2026-12-31 03:42:31.981839+00	t	\\x4a071070df9952ff346127f0e7d8f2a980dbc23515c8e8b1a6cd1e9810938fff349e5b2281b6d66eda4f00f73c72fb8b	22279917
+2		2026-12-31 03:42:31.981839+00	t	\\x4fa07a0ac558e85f9f83af837d9e5300935aa98ff670354973e27fb33e640bd6cb4192fdc49e83fbbda16de5cb67e1c6	1425968
+3		2026-12-31 03:42:31.981839+00	t	\\x1af95d96f8592b31e6781ce2110511e913ccc5e6c811bd4fb4336172fd48c625e9c1abc8581c120852beb0a394a66360	3345703
+4		2026-12-31 03:42:31.981839+00	t	\\xb0cb310a40a4116e07da466db714c637470ed45666c3c54173507be6761f3197f06c709de711fe5b2272da15bf76ad0b	1967997
+5		2026-12-31 03:42:31.981839+00	t	\\x1d05fce70624bd3173082ce1910f148707f47bf5a3ec4daacf7b7513671f33b028fabc0d3867883958b2dd5330b4b601	3585029
+6		2026-12-31 03:42:31.981839+00	t	\\xe2d5201cff9e4b17330b38cf34667c5d0ffc1fd114888a05f86d500ea17c697fe7f86ff2b3963186adf2e72f556769b6	1583173
 \.
 
 
@@ -398,7 +398,7 @@ COPY public.kept_records (log, seq, term, record, needed_until) FROM stdin;
 --
 
 COPY public.label_key (secret) FROM stdin;
-e70a1cce-588a-496a-a220-73bb3d1e54bb6b38c49e-463c-465f-813a-9555bdb28a27
+bd6afe36-5d31-418d-844b-35d96fcde150363a838a-4927-4890-be11-5071626cc31f
 \.
 
 
@@ -415,7 +415,7 @@ COPY public.labels (subject, label, id, log, expires, entry, hashes) FROM stdin;
 --
 
 COPY public.last_restore (id, "time") FROM stdin;
-0	1798615486000
+0	1798688553000
 \.
 
 
@@ -424,8 +424,8 @@ COPY public.last_restore (id, "time") FROM stdin;
 --
 
 COPY public.logs (id, key, writer, size, heartbeat) FROM stdin;
-1	holdshort/95faf310c3e9fff4+e6a97924+AeTmZm7thyY47RYPM0oHX3ZjB6DnNS1Ayv49Q6SoowQB	0	2	2026-12-30 07:24:45.305512+00
-2	holdshort/dc4ba8465c7db82c+3ead633a+AQ9zWbT2LakeYa5pd8tnJXXAeyZSYGA9M5WBqg25Of1q	-6717004530615925477	1	2026-12-30 07:24:46.018689+00
+1	holdshort/696dc16c04b00ab2+00951e9d+Ae1UfCapr4jA1WYhtr0IeGZoVIRSXt6knjmiG1c42npa	0	2	2026-12-31 03:42:32.093086+00
+2	holdshort/741c76e9fce95c61+14035122+ASPX0bLpk2oGuU6WxdKndEyWlVUpSQjUmm/25Ak3Y4iS	3970597672665035793	1	2026-12-31 03:42:33.015271+00
 \.
 
 
@@ -434,9 +434,9 @@ COPY public.logs (id, key, writer, size, heartbeat) FROM stdin;
 --
 
 COPY public.mentions (term, log, first_seq) FROM stdin;
-4100062701000346103	1	0
--184628162717071538	1	1
+8233611650866832632	1	0
 5309936096680420037	1	1
+7725014174418410666	1	1
 \.
 
 
@@ -478,9 +478,9 @@ COPY public.questions (id, version, digest, slot, run, holder, expires, active, 
 --
 
 COPY public.record_groups (log, first_seq, records, checkpoint) FROM stdin;
-1	0	{"seq":0,"time":"2026-12-30T07:24:45.272006Z","event":"policy","policy":"38e6594db1f449f795f737eb628621fd0a8e329774414d77816107c03e9388c7","serial":2,"text_sha256":"6a1649bec8de3f5a615b7a69f307d22ce2efe37c6470ed098c0614216473c604","audience":"holdshort","guardrails":{"input":["gGm6cH92k1EC-_hSuOXA5Y55hIBFkj2wUghKkFJLDco"],"person":["GTTV98yc-ga3fpFo_39aa8wc7EEm3gFzP5MKwfh8V9A"],"treasury":["GTTV98yc-ga3fpFo_39aa8wc7EEm3gFzP5MKwfh8V9A"]},"operators":{"controller":{"role":"approver","keys":["0doD8_IOb8i-1WfDDdXRDvEoB7EtLSuC-kjbIx-E5y8"]},"deputy":{"role":"approver","keys":["CbRR2j7_dGOOfykchjJASundyt1wFony2GAIWGGgWc4"]}},"quorums":{"person":{"size":1},"treasury":{"approvers":["controller","deputy"],"size":2}},"version":"0.2.0"}\n	holdshort/95faf310c3e9fff4\n1\nOdcjHvdwmTQgw69anSPXBdkM9PrH1/A2iTu6iPBF93w=\n\n— holdshort/95faf310c3e9fff4 5ql5JPKCe2/vt7cPIFaY7HTfiQ10x0g738vdzlZrbZTXNsWXHYzfrwHZwgFQ/9NxTiS4XzI8Ih7Mo++Y/X0whvGR/AY=\n
-1	1	{"seq":1,"time":"2026-12-30T07:24:45.305113Z","event":"clearance","id":"fd7011aa09b7474e9698e35ac41177d80168e42b931e2ef244b461ccfea6ea90","guardrail":"input","verdict":"allow","run":"earlier","policy":"38e6594db1f449f795f737eb628621fd0a8e329774414d77816107c03e9388c7","token":"eyJhbGciOiJFZERTQSIsInR5cCI6IkpXVCJ9.eyJpc3MiOiJpbnB1dCIsImF1ZCI6ImhvbGRzaG9ydCIsImlhdCI6MTc5ODYxNTQ4NCwiZXhwIjo0OTUyMjE1NDg0LCJqdGkiOiJlZDZkYmNiNWJmOWRmZjYwODY0YzUxNDgiLCJ2ZXJkaWN0IjoiYWxsb3ciLCJydW4iOiJlYXJsaWVyIn0.StldqveKMHZpZIOIkxVvZbKCIe4MzLEVc7SzBOh0kT6pTognpyyKmSqj9oqfQXAUgt7l9LNGnYw8LJcvfen7Cw","prev":"39d7231e"}\n	holdshort/95faf310c3e9fff4\n2\nC0TN7lsoD4peAs3css3iIdDiWM9AJPS69kbXbb87+3I=\n\n— holdshort/95faf310c3e9fff4 5ql5JDv9vbYW+kWtbqS03rhayPZ8xAReRn9jYa3LqdKD8sMj5keYRlSo7KijLyWoaY10umfW1wpRQYW5Ryo1Q1Gjuwk=\n
-2	0	{"seq":0,"time":"2026-12-30T07:24:46.018155Z","event":"halt","who":"holdshort restore","why":"The database was restored from a backup."}\n	holdshort/dc4ba8465c7db82c\n1\nNhUVxBFnb+vaqLMHTZTyUy6x0aDb6tskNay/T9kcFmQ=\n\n— holdshort/dc4ba8465c7db82c Pq1jOlm6o1EJw7fPcKQaB4qJvVXGDJiwyDsXxKHQfubNXHSR/8oWH3DoMZqXKTNwVMx5n0EEnR2fVl/b246Ao4K8zAM=\n
+1	0	{"seq":0,"time":"2026-12-31T03:42:32.078522Z","event":"policy","policy":"7243aa2c446f64f85c77c56ffa2005a5e976c70f040b796ac0fe10143a5c4ed0","serial":2,"text_sha256":"6a1649bec8de3f5a615b7a69f307d22ce2efe37c6470ed098c0614216473c604","audience":"holdshort","guardrails":{"input":["3aFKHuDMxDZJYOKeY9mjog8Dpi8dSveAu5AGm6pjKJA"],"person":["ihV7WrnEH2Ue9DRksZwXWnMfyfAbeEy4vl3-WCpiNAA"],"treasury":["ihV7WrnEH2Ue9DRksZwXWnMfyfAbeEy4vl3-WCpiNAA"]},"operators":{"controller":{"role":"approver","keys":["cR4np7mkKhZrtXWoTnCeQ8YeB3lgtVBU34kSGVTFnZc"]},"deputy":{"role":"approver","keys":["kV_O-fqMVICnc4_w6VGBOegFZBbq57ILn7zJkZHwe9A"]}},"quorums":{"person":{"size":1},"treasury":{"approvers":["controller","deputy"],"size":2}},"version":"0.2.0"}\n	holdshort/696dc16c04b00ab2\n1\na/S6ecMM8XHQk+2P3BiHB2VQGYbFEzDDd2rg0RU+NXU=\n\n— holdshort/696dc16c04b00ab2 AJUenY9itWjjnd2UQUvXclt9ha2l2Yg9dINg2EItJc+da73u+D1ymUyC1rWHkfX2tEmf6m9z/nYAu3F5GgefeOYe+go=\n
+1	1	{"seq":1,"time":"2026-12-31T03:42:32.092587Z","event":"clearance","id":"6b34c37677111caa9ece44957fcae09eb0d3affa91ee4c7716c04ff8f0f305bb","guardrail":"input","verdict":"allow","run":"earlier","policy":"7243aa2c446f64f85c77c56ffa2005a5e976c70f040b796ac0fe10143a5c4ed0","token":"eyJhbGciOiJFZERTQSIsInR5cCI6IkpXVCJ9.eyJpc3MiOiJpbnB1dCIsImF1ZCI6ImhvbGRzaG9ydCIsImlhdCI6MTc5ODY4ODU1MSwiZXhwIjo0OTUyMjg4NTUxLCJqdGkiOiI0NDIyMGYwMjgyNTVlODQzMjNiM2Q4OGIiLCJ2ZXJkaWN0IjoiYWxsb3ciLCJydW4iOiJlYXJsaWVyIn0.yANC_eWx9pA_wJFrceb_PkBgpW4mTdCcrZ-ZNDKXv_h3CVQCk7ZMLGONGGk3ddxh7Xz4ue5Ljpip7ggfEdgSCA","prev":"6bf4ba79"}\n	holdshort/696dc16c04b00ab2\n2\ne1jNzKbMar6kXMzw7QRPq+GrIZjz4h6FRvVfZoYgub8=\n\n— holdshort/696dc16c04b00ab2 AJUenaYQgFmH4npgtxfcLx6E6FD2BIWWszNUD1+EQ81Z3w9h+rTftC2tyGDttxKYiSE9WghFweTeDQAUp//KSDTgdw0=\n
+2	0	{"seq":0,"time":"2026-12-31T03:42:33.014732Z","event":"halt","who":"holdshort restore","why":"The database was restored from a backup."}\n	holdshort/741c76e9fce95c61\n1\nueDxiwnISeN54vm2vENLGHiLBRURyJY+8B/3NoaVuIM=\n\n— holdshort/741c76e9fce95c61 FANRIhvdrHsx5jeUtg6ZAa7xvRwPmaYR7yDnNm3wVhflUkEm81a5fbvtZ/jmizLVOSDvVHbS/Kmtz36KhYcZ9sf9bQs=\n
 \.
 
 
