@@ -89,6 +89,7 @@ def test_an_upstream_with_a_bad_certificate_hears_nothing(
 
     assert refusal.result == (502, "upstream_unreachable")
     assert "certificate" in refusal.detail
+    assert refusal.json()["retryable"] == (flaw != "unknown issuer")
     assert impostor.received == b""
     assert sidecar.request("GET", api.url()).status == 200
 

@@ -134,13 +134,14 @@ impl From<&DialError> for Refusal {
             ),
         };
         let refusal = Self::new(code, format!("Nothing was sent{detail}."));
-        Self { retryable: refusal.retryable && !is_bad_certificate(error), ..refusal }
+        Self { retryable: refusal.retryable && !is_unknown_issuer(error), ..refusal }
     }
 }
 
-/// A retry would meet the same certificate.
-fn is_bad_certificate(error: &DialError) -> bool {
+/// Only a restart with `--upstream-ca` mends this. The upstream can mend a wrong name or date.
+fn is_unknown_issuer(error: &DialError) -> bool {
     let DialError::Failed(error) = error else { return false };
     let cause = error.downcast_ref().and_then(std::io::Error::get_ref);
-    matches!(cause.and_then(|it| it.downcast_ref()), Some(rustls::Error::InvalidCertificate(_)))
+    let unknown = rustls::Error::InvalidCertificate(rustls::CertificateError::UnknownIssuer);
+    cause.and_then(|it| it.downcast_ref()) == Some(&unknown)
 }
