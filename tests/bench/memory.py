@@ -20,8 +20,9 @@ MIB = 1 << 20
 MANIFEST = Path(__file__).parents[2] / "deploy/kubernetes/agent.yaml"
 # The largest legal body has 32 MiB and a million values. The usual one has a tenth of each.
 LARGEST, MOST_VALUES = 32 * MIB - 4096, 999_000
-# A body is kept as it came, and judging it may take six times its length more.
-MOST_TIMES_THE_SIZE, OVERHEAD_MIB = 7, 20
+# A body is kept as it came, and judging it may take six times its length more. The overhead is
+# for the list of a million values, and for freed pages that the allocator has not yet given back.
+MOST_TIMES_THE_SIZE, OVERHEAD_MIB = 7, 35
 AT_ONCE = 12
 MOST_MIB_FOR_A_PAGE = 40
 

@@ -10,8 +10,8 @@ from harness import eventually, policy
 
 CONFINED = ["--network", "none", "--read-only", "--cap-drop", "ALL"]
 
-# Unoptimised it is about twice as large, so this limit still means a release under 40 MB.
-MOST_BYTES = 40e6 if PROFILE == "dist" else 70e6
+# Unoptimised it is over two and a half times as large, so both limits mean a release under 40 MB.
+MOST_BYTES = 40e6 if PROFILE == "dist" else 100e6
 
 
 @pytest.fixture

@@ -11,9 +11,11 @@ from harness.postgres import sql
 
 REQUESTS = 320
 BUDGET = {"name": "calls", "match": {"host": "127.0.0.1", "path": "/charged"}, "per": "run"}
-# The view misses a prepared BEGIN or COMMIT, but each transaction has one heartbeat.
+# The settings go with BEGIN in one message. The view misses a prepared COMMIT, but each transaction
+# has one heartbeat.
 TOTALS = """
-    SELECT sum(calls), sum(calls) FILTER (WHERE query LIKE 'UPDATE logs SET heartbeat%'),
+    SELECT sum(calls) FILTER (WHERE query !~ '^(BEGIN|SET|COMMIT)'),
+           sum(calls) FILTER (WHERE query LIKE 'UPDATE logs SET heartbeat%'),
            pg_current_wal_insert_lsn() - '0/0', pg_database_size(current_database())
     FROM pg_stat_statements
 """
