@@ -172,7 +172,8 @@ def test_a_deny_of_the_run_stops_a_stream_whose_window_is_being_judged(
     assert b"guardrail_denied" in received and b"I will pay" not in received
 
 
-def test_a_caller_that_leaves_takes_its_window_with_it(sidecar, origin, service):
+@pytest.mark.parametrize("verdict", ["allow", "deny"])
+def test_a_caller_that_leaves_takes_its_window_with_it(sidecar, origin, service, verdict):
     origin.handler = service.server.handler = None
     caller = stream_to(sidecar, origin)
     model = origin.wait_for_request()
@@ -184,9 +185,12 @@ def test_a_caller_that_leaves_takes_its_window_with_it(sidecar, origin, service)
     caller.close()
 
     model.wait_for_close()
-    asked.wait_for_close()
     sidecar.wait_for_holds(0)
     assert sidecar.wait_for_record("outcome")["outcome"] == "cut"
+
+    # The service's late verdict is still taken, as it could be a deny of the whole run.
+    asked.respond(200, getattr(service.signer, verdict)(request=asked.json()["request"]))
+    assert sidecar.wait_for_record("clearance")["verdict"] == verdict
     assert sidecar.records("release") == []
 
 
