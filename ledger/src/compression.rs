@@ -16,7 +16,10 @@ pub(crate) fn decompress(compressed: &[u8]) -> Result<String> {
     let read = || {
         let (length, block) = block::uncompressed_size(compressed)?;
         ensure!(length / MAX_RATIO <= block.len(), "their length is impossible");
-        Ok(String::from_utf8(block::decompress(block, length)?)?)
+        let records = block::decompress(block, length)?;
+        // A block has no end mark, so one that is cut in certain places still decompresses.
+        ensure!(records.len() == length, "they are cut short");
+        Ok(String::from_utf8(records)?)
     };
     read().context("its records cannot be decompressed")
 }
@@ -31,8 +34,16 @@ mod tests {
         let records = "{\"event\":\"allow\"}\n".repeat(100_000);
         let mut compressed = compress(&records).unwrap();
         assert_eq!(decompress(&compressed).unwrap(), records);
-        assert!(decompress(&compressed[..compressed.len() / 2]).is_err());
         compressed[3] = 0xff;
         assert!(decompress(&compressed).is_err());
+    }
+
+    #[test]
+    fn a_block_that_is_cut_anywhere_is_an_error() {
+        let record = |seq: u32| format!("{{\"seq\":{seq},\"event\":\"allow\"}}\n");
+        let compressed = compress(&(0..200).map(record).collect::<String>()).unwrap();
+        for length in 0..compressed.len() {
+            assert!(decompress(&compressed[..length]).is_err(), "it was cut to {length} bytes");
+        }
     }
 }
