@@ -101,6 +101,13 @@ impl Ledger {
         let resumed_from = last_record.map(|record| record.time);
         let expiry = ExpiryClock::new(head.as_ref().map(|head| head.expiry).or(resumed_from));
         let had_head = head.is_some();
+        if !had_head && head_file.exists() {
+            tracing::warn!(
+                "ledger.head cannot be read, so the ledger was not checked for lost records. A power \
+                 cut can cause this and loses nothing. If the state folder was copied, check that \
+                 the copy is whole"
+            );
+        }
         let holds_from = head.map_or(size.saturating_sub(HOLD_SEARCH), |head| head.holds_from);
         let files = match &location {
             Location::File(path) => Some(FileWatch::new(path)?),

@@ -104,13 +104,18 @@ def test_a_page_that_was_half_moved_out_of_the_write_ahead_log_is_no_damage(
     assert "cut short" in sidecar.refuses_to_start()
 
 
-def test_a_head_that_a_power_cut_spoiled_is_written_anew(sidecar, guardrail, run):
+@pytest.mark.parametrize("spoil", [lambda _: bytes(4096), lambda text: text[:60], lambda _: b""])
+def test_a_spoiled_head_is_reported_and_written_anew(sidecar, guardrail, run, spoil):
+    head, warning = sidecar.state / "ledger.head", "ledger.head cannot be read"
+    sidecar.restart()
     sidecar.stop()
-    (sidecar.state / "ledger.head").write_bytes(bytes(4096))
+    assert warning not in sidecar.log_text
+    head.write_bytes(spoil(head.read_bytes()))
 
     sidecar.start().clear(guardrail.deny(run))
 
     sidecar.stop()
+    assert warning in sidecar.log_text
     in_sqlite(sidecar.state, LAST_GROUP)
     assert "has lost records" in sidecar.refuses_to_start()
 
