@@ -221,7 +221,8 @@ def test_a_code_serves_only_the_sign_in_that_asked_for_it(sidecar, provider):
 
     assert "another sign-in" in finish(**stolen).json()["detail"]
     assert "nonce" in finish(code=stolen["code"]).json()["detail"]
-    assert finish(attempt=own["attempt"][:-4] + "AAAA").code == "sign_in_failed"
+    claims, signature = own["attempt"].rpartition(".")[0], foreign["attempt"].rpartition(".")[2]
+    assert finish(attempt=f"{claims}.{signature}").code == "sign_in_failed"
     session = finish().json()["session"]
     # This provider does not check PKCE, so the test does.
     digest = sha256(provider.send("GET", "/last-verifier", None)[1]).digest()
