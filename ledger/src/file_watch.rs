@@ -7,7 +7,7 @@ use std::os::unix::fs::MetadataExt as _;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
 use crate::database::write_ahead_log;
 
@@ -42,15 +42,15 @@ impl FileWatch {
     pub fn check(&self) -> Result<()> {
         let shortest = [self.longest.load(Ordering::Relaxed), 0];
         for ((path, inode), shortest) in self.files.iter().zip(shortest) {
-            let found = inode_and_length(path).ok();
-            let length = found.filter(|(found, _)| found == inode).map(|(_, length)| length);
-            ensure!(
-                length.is_some_and(|length| length >= shortest),
-                "{} was deleted, replaced or cut short while in use; stop the sidecar, and restore \
-                 its state folder from a backup",
-                path.display()
-            );
-            if let Some(length) = length.filter(|_| shortest > 0) {
+            let length = match inode_and_length(path) {
+                Ok((found, length)) if found == *inode && length >= shortest => length,
+                _ => bail!(
+                    "{} was deleted, replaced or cut short while in use; stop the sidecar, and \
+                     restore its state folder from a backup",
+                    path.display()
+                ),
+            };
+            if shortest > 0 {
                 self.longest.fetch_max(length, Ordering::Relaxed);
             }
         }
