@@ -34,6 +34,7 @@ mod tests {
         let records = "{\"event\":\"allow\"}\n".repeat(100_000);
         let mut compressed = compress(&records).unwrap();
         assert_eq!(decompress(&compressed).unwrap(), records);
+        assert!(decompress(&compressed[..compressed.len() / 2]).is_err());
         compressed[3] = 0xff;
         assert!(decompress(&compressed).is_err());
     }
