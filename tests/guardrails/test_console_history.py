@@ -57,7 +57,7 @@ def search_days(browser, first, last):
 def test_runs_days_and_shadow_rules_are_searched(browser, operator):
     browser.sign_in(operator)
     browser.visit("Runs")
-    assert cells(browser.one("tr", "ada"))[2:] == ["support", "ada", "", "3", "1", "0"]
+    assert cells(browser.one("tr", "support"))[2:] == ["support", "ada", "", "3", "1", "0"]
     assert len(browser.all("tbody tr")) == 7
     assert cells(browser.one("tr", MARKUP))[1] == "<b>run</b>"
     assert browser.all("main :is(img, b)") == []
