@@ -4,6 +4,7 @@
 //! ahead only if the store has lost records.
 
 use std::fs::{File, OpenOptions};
+use std::io::ErrorKind;
 use std::os::unix::fs::FileExt as _;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
@@ -23,10 +24,24 @@ pub struct Head {
     pub checkpoint: Checkpoint,
 }
 
+/// A power cut can tear the file, so this is a reason to warn and not to stop.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "ledger.head cannot be read, so the ledger was not checked for lost records. A power cut can \
+     cause this and loses nothing. If the state folder was copied, check that the copy is whole"
+)]
+pub struct UnreadableHead;
+
 impl Head {
-    /// Returns `None` if the file is missing, as after release 0.1.0, or was torn by a power cut.
-    pub fn read(path: &Path, key: &LedgerKey) -> Option<Self> {
-        let text = std::fs::read_to_string(path).ok()?;
+    /// Returns `None` if the file is missing, as after release 0.1.0.
+    pub fn read(path: &Path, key: &LedgerKey) -> Result<Option<Self>, UnreadableHead> {
+        match std::fs::read_to_string(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            text => text.ok().and_then(|it| Self::parse(&it, key)).map(Some).ok_or(UnreadableHead),
+        }
+    }
+
+    fn parse(text: &str, key: &LedgerKey) -> Option<Self> {
         let (numbers, note) = text.split_once('\n')?;
         let (holds_from, expiry) = numbers.split_once(' ')?;
         let expiry =
@@ -47,7 +62,10 @@ impl Head {
     /// been released since, so the next start must not record it as dropped.
     pub fn of_restored_ledger(path: &Path, key: &LedgerKey, last: &StoredGroup) -> Result<String> {
         let (_, record) = last.lines().last().context("the ledger has no records")?;
-        let expiry = Self::read(path, key).map_or(Entry::parse(record)?.time, |head| head.expiry);
+        let expiry = match Self::read(path, key) {
+            Ok(Some(head)) => head.expiry,
+            Ok(None) | Err(UnreadableHead) => Entry::parse(record)?.time,
+        };
         Ok(text(last.end(), expiry.into(), &last.checkpoint))
     }
 

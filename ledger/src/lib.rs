@@ -94,20 +94,16 @@ impl Ledger {
         head_file: PathBuf,
         on_commit: OnCommit,
     ) -> Result<Self> {
-        let head = Head::read(&head_file, signer.public());
+        let head = Head::read(&head_file, signer.public()).unwrap_or_else(|warning| {
+            tracing::warn!("{warning}");
+            None
+        });
         let Resumed { store, tree, last_record } =
             resume(&location, signer.public(), head.as_ref()).await?;
         let (log, size) = (store.log(), tree.size());
         let resumed_from = last_record.map(|record| record.time);
         let expiry = ExpiryClock::new(head.as_ref().map(|head| head.expiry).or(resumed_from));
         let had_head = head.is_some();
-        if !had_head && head_file.exists() {
-            tracing::warn!(
-                "ledger.head cannot be read, so the ledger was not checked for lost records. A power \
-                 cut can cause this and loses nothing. If the state folder was copied, check that \
-                 the copy is whole"
-            );
-        }
         let holds_from = head.map_or(size.saturating_sub(HOLD_SEARCH), |head| head.holds_from);
         let files = match &location {
             Location::File(path) => Some(FileWatch::new(path)?),

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import eventually, new_id, policy
+from harness import eventually, holdshort, new_id, policy
 from harness.postgres import sql
 
 UNAVAILABLE = (503, "ledger_unavailable")
@@ -118,6 +118,21 @@ def test_a_spoiled_head_is_reported_and_written_anew(sidecar, guardrail, run, sp
     assert warning in sidecar.log_text
     in_sqlite(sidecar.state, LAST_GROUP)
     assert "has lost records" in sidecar.refuses_to_start()
+
+
+@pytest.mark.parametrize("command", [["ledger", "verify"], ["ledger", "report"], ["backup"]])
+def test_a_command_warns_of_a_spoiled_head_but_not_of_a_missing_one(sidecar, tmp_path, command):
+    def warns():
+        file = [tmp_path / new_id()] if command == ["backup"] else []
+        said = holdshort(*command, *file, "--state", sidecar.state).stderr
+        return "ledger.head cannot be read" in said
+
+    sidecar.stop()
+    assert not warns()
+    cut(60, "ledger.head")(sidecar.state)
+    assert warns()
+    delete("ledger.head")(sidecar.state)
+    assert not warns()
 
 
 @pytest.mark.parametrize("damage", [delete("ledger.db"), delete("ledger.db-wal"), cut(1 << 30)])
@@ -248,7 +263,7 @@ def test_keys_outlive_any_number_of_restarts_under_a_wrong_clock(
 
 
 def test_keys_that_have_really_expired_are_deleted(start_sidecar, origin, guardrail, run):
-    sidecar = start_sidecar(None, "--idempotency-ttl", "100ms")
+    sidecar = start_sidecar(None, "--idempotency-ttl", "5s")
     sidecar.clear(guardrail.allow(run))
     assert sidecar.request("POST", origin.url(), run=run, key="old").status == 200
 

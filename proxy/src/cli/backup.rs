@@ -101,8 +101,10 @@ async fn copy_state(state: &Path, copies: &Path) -> Result<Manifest> {
     let last = Reader::open(&Location::File(copies.join(LEDGER)))?.last_group().await?;
     let checkpoint = signer.public().open(&last.context("the ledger has no records")?.checkpoint);
     let checkpoint = checkpoint.context("the ledger is damaged, or ledger.key is not its key")?;
-    if let Some(head) = Head::read(&copies.join(LEDGER_HEAD), signer.public()) {
-        head.check(checkpoint)?;
+    match Head::read(&copies.join(LEDGER_HEAD), signer.public()) {
+        Ok(Some(head)) => head.check(checkpoint)?,
+        Ok(None) => {}
+        Err(warning) => stderr::say(format_args!("{warning}")),
     }
     let mut files = BTreeMap::new();
     for name in FILES.into_iter().filter(|name| copies.join(name).exists()) {

@@ -110,7 +110,8 @@ impl State {
             keyfile::create(&private, &keyfile::private_pem(&key)?, PRIVATE)?;
         }
         let signer = LedgerSigner::new(keyfile::read_signing_key(&private)?);
-        let is_new = Head::read(&head, signer.public()).is_some_and(|it| it.checkpoint.size == 0);
+        let is_new =
+            matches!(Head::read(&head, signer.public()), Ok(Some(it)) if it.checkpoint.size == 0);
         ensure!(
             database.is_some() || is_new || file.exists(),
             "{} is missing. If this state folder was used with PostgreSQL, give the --database. \

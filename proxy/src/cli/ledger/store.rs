@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
 
+use crate::cli::stderr;
 use crate::config::settings::DEFAULT_STATE;
 use crate::config::state;
 use crate::keyfile;
@@ -89,9 +90,9 @@ impl StoreArgs {
     pub async fn check_head(&self) -> Result<()> {
         let Ok(own) = self.own_key() else { return Ok(()) };
         // The head is read first, so that a running sidecar cannot move it past the store's end.
-        let Some(head) = Head::read(&self.state.join(state::LEDGER_HEAD), &own) else {
-            return Ok(());
-        };
+        let head = Head::read(&self.state.join(state::LEDGER_HEAD), &own)
+            .inspect_err(|warning| stderr::say(format_args!("{warning}")));
+        let Ok(Some(head)) = head else { return Ok(()) };
         for (_, reader) in self.keyed_logs().await?.iter().filter(|(key, _)| *key == own) {
             let Some(last) = reader.last_group().await? else {
                 return head.check(Checkpoint::empty());
