@@ -68,6 +68,27 @@ def test_of_many_turns_at_once_one_is_paid(chat, origin):
     chat.sidecar.verify()
 
 
+# On PostgreSQL, the second request is not held until the first one's commit has ended.
+@pytest.mark.parametrize("each_store", ["sqlite"], indirect=True)
+def test_an_approval_is_not_offered_while_its_spending_is_being_committed(chat, origin):
+    approved = chat.ask()
+    chat.decide("approve", approved)
+    *patient, late = (chat.start() for _ in range(3))
+
+    with chat.sidecar.stalled_disk():
+        # Once one of these is held, the other has spent the approval.
+        for run in patient:
+            chat.send(run, wait=60)
+        chat.sidecar.wait_for_holds(1)
+        missed = chat.send(late, wait=0.1)
+        eventually(lambda: chat.sidecar.metric("holdshort_held_seconds_count") == 1)
+        # A list waits for any question that is being looked up.
+        chat.holds()
+
+    assert chat.status(missed.response().json()["question"])["state"] == "pending"
+    origin.wait_for_request()
+
+
 def test_a_persons_deny_covers_later_turns_whatever_the_rules_allow(chat):
     question = chat.ask()
     chat.decide("deny", question, why="No such order.")

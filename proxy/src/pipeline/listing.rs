@@ -57,6 +57,10 @@ async fn ask_people(
     Ok(())
 }
 
+fn question(ctx: &RequestContext) -> Option<Arc<str>> {
+    ctx.asking.as_ref()?.listing.as_ref()?.question()
+}
+
 fn take_listing(ctx: &mut RequestContext) -> Option<Listing> {
     ctx.asking.as_mut()?.listing.take()
 }
@@ -76,10 +80,18 @@ pub(super) fn released(ctx: &mut RequestContext) {
 /// Ends the listing of a request that was refused. Its question stays open if an approval could still
 /// cover a retry.
 pub(super) async fn refused(ctx: &mut RequestContext, mut refusal: Refusal) -> Refusal {
+    // The queue learns from the ledger of a deny, or that another request has spent an approval.
+    // Either is there once this refusal's own record is.
+    let is_pending = refusal.code == Code::ApprovalPending;
+    if let Some(commit) =
+        refusal.recorded.as_ref().filter(|_| is_pending || question(ctx).is_some())
+    {
+        let _ = commit.done().await;
+    }
     // Its time may have run out before anyone was asked.
-    if refusal.code == Code::ApprovalPending {
+    if is_pending {
         let asked = ask_people(ctx, &refusal.missing, false).await;
-        refusal.question = ctx.asking.as_ref().and_then(|it| it.listing.as_ref()?.question());
+        refusal.question = question(ctx);
         if let (Err(unasked), None) = (asked, &refusal.question) {
             refusal = Refusal { recorded: refusal.recorded, ..unasked };
         }
@@ -95,10 +107,6 @@ pub(super) async fn refused(ctx: &mut RequestContext, mut refusal: Refusal) -> R
             Code::GuardrailDenied => Ending::Closed(State::Denied, None),
             _ => Ending::Closed(State::Expired, Some(why().into())),
         };
-        // The question takes its reason from the deny, which is in the ledger once this record is.
-        if let Some(commit) = refusal.recorded.as_ref().filter(|_| listing.question().is_some()) {
-            let _ = commit.done().await;
-        }
         // A store that is down must not delay the refusal further.
         if let Some(ended) = listing.end(ending).filter(|_| refusal.code != Code::LedgerUnavailable)
         {
