@@ -6,7 +6,7 @@ import socket
 import subprocess
 from pathlib import Path
 
-from harness import clean_environment, eventually
+from harness import ReservedPort, clean_environment, eventually
 
 QUIET = {
     "DO_NOT_TRACK": "1",
@@ -48,8 +48,8 @@ def python():
 @contextlib.contextmanager
 def serving(command, folder):
     """Runs `command(port)`, and gives the port once it listens."""
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
+    reserved = ReservedPort()
+    port = reserved.number
     log = folder / "server.log"
     with log.open("w") as output:
         options = {"stdout": output, "stderr": output, "cwd": folder}

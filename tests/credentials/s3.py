@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import socket
 import subprocess
 from pathlib import Path
 
@@ -10,17 +9,11 @@ import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
-from harness import TIMEOUT, eventually
+from harness import TIMEOUT, ReservedPort, eventually
 
 KEY_ID = "AKIDOFTHESIDECAR"
 SECRET_KEY = "the/true+secret-that-only-the-sidecar-has"
 PARTS = ("master", "volume", "filer", "s3")
-
-
-def free_ports(names):
-    with contextlib.ExitStack() as stack:
-        taken = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in names]
-        return {name: each.getsockname()[1] for name, each in zip(names, taken, strict=True)}
 
 
 class S3Server:
@@ -34,7 +27,8 @@ class S3Server:
         (folder / "master.toml").write_text("[master.volume_growth]\ncopy_1 = 1\n")
         certificate, private_key = authority.issue("127.0.0.1")
         names = [f"{part}.port{kind}" for part in PARTS for kind in ("", ".grpc")]
-        self._ports = ports = free_ports([*names, "s3.port.https"])
+        self._reserved = {name: ReservedPort() for name in [*names, "s3.port.https"]}
+        ports = {name: port.number for name, port in self._reserved.items()}
         flags = ports | {"ip": "127.0.0.1", "dir": ".", "s3": "true", "s3.config": "s3.json"}
         flags |= {"s3.cert.file": certificate, "s3.key.file": private_key, "s3.port.iceberg": 0}
         flags |= {"master.telemetry": "false", "master.peers": "none"}
@@ -68,7 +62,7 @@ class S3Server:
         self._process.wait(TIMEOUT)
         # No flag moves these sockets.
         for part in PARTS:
-            name = f"seaweedfs-{part}-grpc-{self._ports[f'{part}.port.grpc']}.sock"
+            name = f"seaweedfs-{part}-grpc-{self._reserved[f'{part}.port.grpc'].number}.sock"
             Path("/tmp", name).unlink(missing_ok=True)
 
 

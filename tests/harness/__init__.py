@@ -5,6 +5,7 @@ from .certificates import Authority
 from .client import Connection, Response
 from .guardrail import Guardrail, new_id
 from .origin import Exchange, Origin
+from .ports import ReservedPort
 from .sidecar import DEFAULT_RULES, Sidecar, policy
 from .waiting import TIMEOUT, Journal, background, eventually
 
@@ -17,6 +18,7 @@ __all__ = [
     "Guardrail",
     "Journal",
     "Origin",
+    "ReservedPort",
     "Response",
     "Sidecar",
     "background",

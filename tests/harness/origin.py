@@ -7,6 +7,7 @@ import socket
 import threading
 from http.client import responses
 
+from .ports import ReservedPort
 from .waiting import TIMEOUT, Journal, background
 from .wire import Wire, as_pairs, message
 
@@ -67,9 +68,11 @@ class Origin:
         self._wires = []
         self._accepting = threading.Lock()
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        self._listener = socket.create_server((host, 0), family=family, backlog=1024)
+        # The port must go on refusing connections after `close`.
+        self._reserved = ReservedPort(host)
+        self.port = self._reserved.number
+        self._listener = socket.create_server((host, self.port), family=family, backlog=1024)
         self._listener.setblocking(False)
-        self.port = self._listener.getsockname()[1]
         self.authority = f"{name or (f'[{host}]' if ':' in host else host)}:{self.port}"
         self._stop, self._stopped = socket.socketpair()
         self._acceptor = background(self._accept_until_stopped)

@@ -5,12 +5,12 @@ import functools
 import glob
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from pathlib import Path
 
 from .guardrail import new_id
+from .ports import ReservedPort
 from .waiting import TIMEOUT
 
 
@@ -58,8 +58,8 @@ class Postgres:
         self.folder = tempfile.mkdtemp(prefix="holdshort-postgres-")
         if self._user:
             shutil.chown(self.folder, self._user)
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self._reserved = ReservedPort()
+        self.port = self._reserved.number
         self._run("initdb", "--no-sync", "--auth=trust", "--username=holdshort", "-EUTF8", "data")
 
     def _run(self, program, *args):

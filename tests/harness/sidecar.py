@@ -1,5 +1,6 @@
 """The real binary, serving on free ports, and all that a user can do to it or see of it."""
 
+import collections
 import contextlib
 import json
 import os
@@ -15,6 +16,7 @@ from urllib.parse import urlsplit
 from . import postgres
 from .binary import binary, clean_environment, holdshort
 from .client import Connection
+from .ports import ReservedPort
 from .waiting import TIMEOUT, Journal, background, eventually
 from .wire import as_pairs
 
@@ -28,6 +30,8 @@ DEFAULT_RULES = """
       require: [input]
       timeout: 120s
 """
+# A client may go on calling a sidecar that has exited, even after the end of its test.
+_FORMER_PORTS = collections.deque(maxlen=200)
 
 
 def policy(*rules, guardrails=("input",), **top_level):
@@ -63,6 +67,7 @@ class Sidecar:
         self.process = None
         self.log = Journal()
         self._connections = []
+        self._listeners = []
 
     @property
     def database(self):
@@ -101,6 +106,7 @@ class Sidecar:
         line = self._launch()
         assert line, f"the sidecar did not start:\n{self.log_text}"
         self.proxy, self.control = _address(line["proxy"]), _address(line["control"])
+        self._listeners = [self.proxy, self.control]
         self.proxy_url = f"http://{line['proxy']}"
         scheme = "https" if "--control-cert" in self.flags else "http"
         self.control_url = f"{scheme}://{line['control']}"
@@ -112,6 +118,9 @@ class Sidecar:
     def wait(self):
         """Waits for it to exit, and returns its status."""
         status = self.process.wait(TIMEOUT)
+        while self._listeners:
+            with contextlib.suppress(OSError):
+                _FORMER_PORTS.append(ReservedPort(*self._listeners.pop()))
         self._logger.result(TIMEOUT)
         return status
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import eventually, holdshort, new_id
+from harness import ReservedPort, eventually, holdshort, new_id
 from harness.certificates import Authority
 from harness.postgres import Postgres, holding, programs, sql
 from replicas.helpers import DENIED, RELEASED
@@ -17,9 +17,10 @@ from replicas.helpers import DENIED, RELEASED
 PASSWORD = "correct-horse"
 
 
+@pytest.fixture
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return free.getsockname()[1]
+    reserved = ReservedPort()
+    yield reserved.number
 
 
 @pytest.fixture(scope="module")
@@ -119,21 +120,21 @@ def test_a_self_signed_certificate_serves_as_root_server_and_client(own_server, 
     assert "not valid for name" in failure(url.replace("@localhost", "@127.0.0.1"))
 
 
-def test_a_failed_connection_names_its_real_cause(hosted, make_sidecar):
+def test_a_failed_connection_names_its_real_cause(hosted, free_port, make_sidecar):
     for url, cause in [
         (
             f"postgres://app:wrong@localhost:{hosted.port}/postgres",
             "password authentication failed",
         ),
-        (f"postgres://app@127.0.0.1:{free_port()}/postgres", "Connection refused"),
+        (f"postgres://app@127.0.0.1:{free_port}/postgres", "Connection refused"),
     ]:
         assert cause in failure(url)
         assert cause in make_sidecar(None, "--database", url).refuses_to_start()
 
 
-def test_a_providers_url_works_as_pasted(hosted, start_sidecar, origin, guardrail, run):
+def test_a_providers_url_works_as_pasted(hosted, free_port, start_sidecar, origin, guardrail, run):
     name = hosted.new_database().rpartition("/")[2]
-    hosts = f"127.0.0.1:{free_port()},localhost:{hosted.port}"
+    hosts = f"127.0.0.1:{free_port},localhost:{hosted.port}"
     query = "sslmode=require&channel_binding=require&connect_timeout=10&application_name=payments"
     url = f"postgresql://app:{PASSWORD}@{hosts}/{name}?{query}&target_session_attrs=read-write"
 
@@ -175,23 +176,23 @@ def test_an_upgrade_does_not_wait_for_a_long_reader(database, start_sidecar):
 
 
 @pytest.fixture
-def pooled(postgres, database):
+def pooled(postgres, database, free_port):
     """The database's URL through PgBouncer, which gives each transaction the next connection."""
-    port, program = free_port(), shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+    program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
     assert program, "this test needs PgBouncer; on Debian: apt install pgbouncer"
     with tempfile.TemporaryDirectory() as folder:
         # It refuses to run as root, and pytest's folders are closed to other users.
         os.chmod(folder, 0o755)
         Path(folder, "pooler.ini").write_text(
             f"[databases]\n* = host=127.0.0.1 port={postgres.port} user=holdshort\n"
-            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {free_port}\nunix_socket_dir =\n"
             "auth_type = any\npool_mode = transaction\nserver_round_robin = 1\n"
         )
         user = "postgres" if os.getuid() == 0 else None
         with subprocess.Popen([program, "pooler.ini"], cwd=folder, user=user) as pooler:
             try:
-                eventually(lambda: is_listening(port))
-                yield database.replace(f":{postgres.port}/", f":{port}/")
+                eventually(lambda: is_listening(free_port))
+                yield database.replace(f":{postgres.port}/", f":{free_port}/")
             finally:
                 pooler.kill()
 

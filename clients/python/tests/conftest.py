@@ -2,12 +2,14 @@
 
 import asyncio
 import inspect
+import os
 
 import jwt
 import pytest
 
 from experiments.provider import Provider
 from harness import eventually, policy
+from holdshort import _background
 
 RULES = """
 - name: model
@@ -40,6 +42,14 @@ def pytest_pyfunc_call(pyfuncitem):
         test(**{name: pyfuncitem.funcargs[name] for name in inspect.signature(test).parameters})
     )
     return True
+
+
+@pytest.fixture(autouse=True)
+def finish_background_calls(make_sidecar):
+    """A run's end is posted while its sidecar still runs, and is not retried during later tests."""
+    yield
+    _background._pool(os.getpid()).shutdown()
+    _background._pool.cache_clear()
 
 
 class World:
