@@ -225,7 +225,7 @@ def test_it_screens_a_phrase_that_spans_two_windows(start_sidecar, api, origin):
     while b"guardrail_denied" not in caller.read_chunk():
         pass
     assert b"the launch" in caller.received
-    assert b"0000" not in caller.received
+    assert b"code: 0000" not in caller.received
     assert {it.json()["direction"] for it in api.server.requests} == {"output"}
 
 

@@ -83,7 +83,7 @@ def test_a_deadline_that_passes_before_the_release_is_committed_sends_nothing(
 ):
     caller = sidecar.hold("POST", origin.url("/late"), run=run, headers={"Holdshort-Timeout": 3})
     # Held later and for as long, so its deadline passes after the caller's.
-    sidecar.send("POST", origin.url(), run=new_id(), headers={"Holdshort-Timeout": 3})
+    sidecar.hold("POST", origin.url(), run=new_id(), headers={"Holdshort-Timeout": 3})
     with sidecar.stalled_disk():
         sidecar.send_control("POST", "/v1/clearances", guardrail.allow(run))
         eventually(lambda: sidecar.metric("holdshort_held_seconds_count") == 2)

@@ -341,13 +341,13 @@ def test_the_manuals_policy_and_commands_work(start_sidecar, origin, tmp_path):
     sidecar.stop()
     today = datetime.now(UTC).date()
     script = "".join(blocks("docs/audit.md", "sh")).replace("\\\n", "")
-    for written, meant in {
+    meant = {
         "2027-03-01": today - timedelta(1),
         "2027-04-01": today + timedelta(1),
         "DIGEST": sidecar.records("policy")[0]["policy"][:8],
         "ledger.pub": key_of(sidecar),
-    }.items():
-        script = script.replace(written, str(meant))
+    }
+    script = re.sub("|".join(map(re.escape, meant)), lambda it: str(meant[it[0]]), script)
 
     for line in script.splitlines():
         command, *file = re.split(r" > (?=\S+\.\w+$)", line)

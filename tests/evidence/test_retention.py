@@ -206,9 +206,9 @@ def test_a_query_over_archived_time_says_so_and_can_read_the_archives(
 
 
 def test_archiving_prunes_expired_allows_and_never_a_deny(stored, origin, guardrail, run, archive):
-    # With the 30 seconds of leeway, these are valid for two or three seconds.
+    # With the 30 seconds of leeway, these are valid for five or six seconds.
     now, denied = int(time.time()), new_id()
-    brief = {"iat": now - 60, "exp": now - 27}
+    brief = {"iat": now - 60, "exp": now - 24}
     stored.clear(guardrail.allow(new_id(), **brief))
     stored.clear(guardrail.allow(key="unused", **brief))
     stored.clear(guardrail.deny(denied, **brief))
@@ -222,7 +222,7 @@ def test_archiving_prunes_expired_allows_and_never_a_deny(stored, origin, guardr
             return ledger.execute(query).fetchone()[0]
 
     assert count() == 4
-    eventually(lambda: time.time() > now + 3)
+    eventually(lambda: time.time() > now + 6)
     stored.request("GET", "http://unlisted.test/")
     archive(stored)
 

@@ -178,6 +178,7 @@ def test_the_command_line_lists_shows_approves_and_denies(operator, origin):
     assert holds().stdout == "Nothing is held.\n"
     paid = sidecar.hold("POST", origin.url("/pay"), PAYMENT)
     refused = sidecar.hold("POST", origin.url("/refund"), {"memo": "\x1b[2J\x9b\u202e"})
+    operator.wait_for_holds(2)
     first, second = (line.split()[0] for line in holds().stdout.splitlines())
     shown = holds("show", second).stdout
     assert shown.isascii() and "\x1b" not in shown

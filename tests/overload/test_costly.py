@@ -112,7 +112,7 @@ def test_a_costly_condition_on_a_handoff_keeps_no_deny_waiting(start_sidecar, gu
     when = "!args.l.exists(a, args.l.exists(b, a + b < 0))"
     sidecar = start_sidecar(policy(handoffs=[{"name": "costly", "when": when, "action": "allow"}]))
     sidecar.clear(guardrail.start(run))
-    starts = [guardrail.start(new_id(), parent=run, args={"l": [5] * 250}) for _ in range(4)]
+    starts = [guardrail.start(new_id(), parent=run, args={"l": [5] * 500}) for _ in range(4)]
     denies = [guardrail.deny(new_id()) for _ in range(10)]
     handoffs = [sidecar.send_control("POST", "/v1/clearances", token) for token in starts]
 

@@ -51,6 +51,11 @@ def extract_release():
     for name in TODAYS:
         (RELEASE / name).unlink(missing_ok=True)
         (RELEASE / name).symlink_to(ROOT / name)
+    shutil.copy(ROOT / "tests/harness/ports.py", RELEASE / "tests/harness")
+    # Inside another repository, `git apply` would take the paths to start at that one's root.
+    env = os.environ | {"GIT_CEILING_DIRECTORIES": str(BUILD.resolve())}
+    patch = Path(__file__).resolve().with_name("races.patch")
+    subprocess.run(["git", "apply", patch], cwd=RELEASE, env=env, check=True)
 
 
 def read_tests(file):

@@ -50,7 +50,8 @@ def test_a_stop_is_not_acknowledged_while_a_release_that_missed_it_could_commit(
 
     eventually(lambda: send_stop().response().status == 200)
     releases = other.records("release")
-    racing.response()
+    # The stop may cut the answer's body.
+    racing.head()
     assert other.request("POST", origin.url("/after"), run=run).status == 403
     assert other.records("release") == releases
     assert "/after" not in origin.paths
