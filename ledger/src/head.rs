@@ -35,10 +35,12 @@ pub struct UnreadableHead;
 impl Head {
     /// Returns `None` if the file is missing, as after release 0.1.0.
     pub fn read(path: &Path, key: &LedgerKey) -> Result<Option<Self>, UnreadableHead> {
-        match std::fs::read_to_string(path) {
+        let read = || match std::fs::read_to_string(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             text => text.ok().and_then(|it| Self::parse(&it, key)).map(Some).ok_or(UnreadableHead),
-        }
+        };
+        // A running sidecar rewrites the file in place, so one read can see parts of two texts.
+        read().or_else(|_| read())
     }
 
     fn parse(text: &str, key: &LedgerKey) -> Option<Self> {

@@ -90,6 +90,8 @@ async fn copy_state(state: &Path, copies: &Path) -> Result<Manifest> {
             _ => {}
         }
     }
+    let signer = LedgerSigner::new(keyfile::read_signing_key(&copies.join(LEDGER_KEY))?);
+    let head = Head::read(&state.join(LEDGER_HEAD), signer.public());
     // This refuses a file that is empty or has been cut short.
     Reader::open(&Location::File(state.join(LEDGER)))?;
     // An answer is stored before its outcome, so this order loses none that the ledger knows of.
@@ -97,11 +99,10 @@ async fn copy_state(state: &Path, copies: &Path) -> Result<Manifest> {
         copy_database(&state.join(name), &copies.join(name)).await?;
     }
 
-    let signer = LedgerSigner::new(keyfile::read_signing_key(&copies.join(LEDGER_KEY))?);
     let last = Reader::open(&Location::File(copies.join(LEDGER)))?.last_group().await?;
     let checkpoint = signer.public().open(&last.context("the ledger has no records")?.checkpoint);
     let checkpoint = checkpoint.context("the ledger is damaged, or ledger.key is not its key")?;
-    match Head::read(&copies.join(LEDGER_HEAD), signer.public()) {
+    match head {
         Ok(Some(head)) => head.check(checkpoint)?,
         Ok(None) => {}
         Err(warning) => stderr::say(format_args!("{warning}")),
