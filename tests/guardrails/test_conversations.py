@@ -70,22 +70,31 @@ def test_of_many_turns_at_once_one_is_paid(chat, origin):
 
 # On PostgreSQL, the second request is not held until the first one's commit has ended.
 @pytest.mark.parametrize("each_store", ["sqlite"], indirect=True)
-def test_an_approval_is_not_offered_while_its_spending_is_being_committed(chat, origin):
-    approved = chat.ask()
-    chat.decide("approve", approved)
+@pytest.mark.parametrize("has_room", [True, False])
+def test_an_approval_is_not_offered_while_its_spending_is_being_committed(
+    start_sidecar, guardrail, origin, has_room
+):
+    chat = Chat(start_sidecar(chat_policy(), "--max-questions-per-run", "1"), guardrail, origin)
     *patient, late = (chat.start() for _ in range(3))
+    if not has_room:
+        chat.ask(late, amount=1)
+    chat.decide("approve", chat.ask())
 
     with chat.sidecar.stalled_disk():
         # Once one of these is held, the other has spent the approval.
         for run in patient:
             chat.send(run, wait=60)
         chat.sidecar.wait_for_holds(1)
+        ended = chat.sidecar.metric("holdshort_held_seconds_count")
         missed = chat.send(late, wait=0.1)
-        eventually(lambda: chat.sidecar.metric("holdshort_held_seconds_count") == 1)
+        eventually(lambda: chat.sidecar.metric("holdshort_held_seconds_count") > ended)
         # A list waits for any question that is being looked up.
         chat.holds()
 
-    assert chat.status(missed.response().json()["question"])["state"] == "pending"
+    if has_room:
+        assert chat.status(missed.response().json()["question"])["state"] == "pending"
+    else:
+        assert missed.response().code == "overloaded"
     origin.wait_for_request()
 
 
@@ -131,6 +140,29 @@ def test_a_deny_of_the_asking_run_is_not_laundered(chat, guardrail, origin, appr
     assert len(chat.sidecar.records("revoke")) == approved
     chat.decide("approve", later)
     assert chat.turn().result == RELEASED
+    chat.sidecar.verify()
+
+
+@pytest.mark.parametrize("is_denied", [True, False])
+def test_a_deny_revokes_an_approval_before_it_is_on_disk(chat, guardrail, origin, is_denied):
+    asking, later, other = (chat.start() for _ in range(3))
+    chat.decide("approve", chat.ask(asking))
+    denied = asking if is_denied else other
+    witness = chat.send(denied, amount=1, wait=60)
+    chat.sidecar.wait_for_holds(1)
+
+    with chat.sidecar.stalled_disk():
+        chat.sidecar.send_control("POST", "/v1/clearances", guardrail.deny(denied))
+        chat.sidecar.wait_for_holds(0)
+        retry = chat.send(later, wait=0 if is_denied else 60)
+        # No event shows that the retry has been judged. These calls give it the time.
+        for _ in range(20):
+            chat.sidecar.metrics()
+
+    assert witness.response().result == DENIED
+    assert retry.response().result == (PENDING if is_denied else RELEASED)
+    assert len(chat.sidecar.records("revoke")) == is_denied
+    assert len(origin.requests) == (not is_denied)
     chat.sidecar.verify()
 
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::coverage::Coverage;
 use super::tracked::Phase;
 use super::{Basis, DigestFilter, Gate, Halt, Load, Request, RequestId, Subject, Tally, quorum};
-use crate::clearance::{Clearance, Profile};
+use crate::clearance::{Clearance, Profile, Verdict};
 use crate::labels::LabelSet;
 use crate::time::Timestamp;
 
@@ -42,6 +42,12 @@ impl Gate {
     pub fn is_spent(&mut self, allow: &Clearance) -> Result<bool, Load> {
         let state = self.cache.complete(&Subject::of(&allow.scope))?;
         Ok(state.verdicts.iter().any(|it| it.clearance.id == allow.id && it.spend.is_some()))
+    }
+
+    /// The denies in memory on `subject`. They include every one that is not in the store yet.
+    pub fn denies(&self, subject: &Subject) -> impl Iterator<Item = &Arc<Clearance>> + use<'_> {
+        let verdicts = self.cache.get(subject).into_iter().flat_map(|state| &state.verdicts);
+        verdicts.map(|it| &it.clearance).filter(|it| it.verdict == Verdict::Deny)
     }
 
     pub fn label_sets(&mut self, subjects: &[Subject]) -> Result<Vec<Arc<LabelSet>>, Load> {

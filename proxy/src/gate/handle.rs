@@ -1,5 +1,6 @@
 //! The handle through which the rest of the sidecar reaches the gate.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -8,7 +9,7 @@ use holdshort_ledger::{
     Batch, Commit, Event, Found, Ledger, OutcomeKind, Reader, RequestFields, SubjectLoader,
     Unavailable,
 };
-use holdshort_policy::clearance::Profile;
+use holdshort_policy::clearance::{Clearance, Profile};
 use holdshort_policy::digest::Digest;
 use holdshort_policy::gate::{
     self, Attempt, Basis, Change, Gate, Load, LockSet, RequestId, Subject,
@@ -172,6 +173,12 @@ impl GateHandle {
     /// The guardrails that a held request still waits for.
     pub fn missing(&self, id: RequestId) -> Vec<Arc<str>> {
         self.state.lock().gate.missing(id).to_vec()
+    }
+
+    /// The denies in memory on these subjects, whether or not they are on disk yet.
+    pub fn denies(&self, subjects: &HashSet<Subject>) -> Vec<Arc<Clearance>> {
+        let state = self.state.lock();
+        subjects.iter().flat_map(|subject| state.gate.denies(subject)).cloned().collect()
     }
 
     /// Whether a request went, or may have gone, to `host` under `key`.

@@ -80,8 +80,8 @@ pub(super) fn released(ctx: &mut RequestContext) {
 /// Ends the listing of a request that was refused. Its question stays open if an approval could still
 /// cover a retry.
 pub(super) async fn refused(ctx: &mut RequestContext, mut refusal: Refusal) -> Refusal {
-    // The queue learns from the ledger of a deny, or that another request has spent an approval.
-    // Either is there once this refusal's own record is.
+    // The queue reads spent approvals and other replicas' denies from the ledger. Any that caused
+    // this refusal is there once the refusal's own record is.
     let is_pending = refusal.code == Code::ApprovalPending;
     if let Some(commit) =
         refusal.recorded.as_ref().filter(|_| is_pending || question(ctx).is_some())

@@ -58,6 +58,8 @@ impl Listing {
             let mut holds = approvals.holds.lock();
             let Some(hold) = holds.get_mut(&id) else { return Ok(()) };
             hold.is_asking = false;
+            // Its caller must not be left waiting on an approval that another request has spent.
+            hold.question.take_if(|question| asked.is_err() && !question.is_pending());
             hold.question = asked?.map(Box::new).or(hold.question.take());
             Ok(())
         });

@@ -18,7 +18,7 @@ use crate::http::refusal::Refusal;
 /// An approval that has not reached the ledger after this long never will.
 const CLAIM_LEASE: Duration = Duration::from_secs(20);
 
-/// What the ledger has on some questions: denies, and allows with whether each is spent.
+/// The verdicts on some questions: denies, and allows with whether each is spent.
 #[derive(Default)]
 pub(super) struct Verdicts(HashMap<Subject, Vec<(Clearance, bool)>>);
 
@@ -43,7 +43,11 @@ impl PendingApprovals {
         let subjects = HashSet::<Subject>::from_iter(questions.iter().flat_map(Question::subjects));
         let mut verdicts = Verdicts::default();
         if !subjects.is_empty() {
-            for verdict in self.reader.verdicts(&Vec::from_iter(subjects)).await? {
+            // A deny acts before it is on disk. The gate is read first, as it forgets what is stored.
+            let denies = self.gate.denies(&subjects).into_iter();
+            let stored = self.reader.verdicts(&Vec::from_iter(subjects)).await?;
+            for verdict in stored.into_iter().chain(denies.map(|it| (Clearance::clone(&it), false)))
+            {
                 verdicts.0.entry(Subject::of(&verdict.0.scope)).or_default().push(verdict);
             }
         }
