@@ -221,11 +221,13 @@ def test_it_screens_a_phrase_that_spans_two_windows(start_sidecar, api, origin):
             break
         upstream.chunk(event)
 
-    assert caller.head().status == 200
+    head = caller.head()
+    assert head.status == 200
     while b"guardrail_denied" not in caller.read_chunk():
         pass
     assert b"the launch" in caller.received
-    assert b"code: 0000" not in caller.received
+    # The receipt is random hex, so it can have these digits by chance.
+    assert b"0000" not in caller.received.replace(head.receipt.encode(), b"receipt")
     assert {it.json()["direction"] for it in api.server.requests} == {"output"}
 
 
