@@ -1,11 +1,10 @@
 """`holdshort hook` exits with 0 on the sidecar's allow, and with 2 on everything else."""
 
 import json
-import socket
 
 import pytest
 
-from harness import TIMEOUT, background, holdshort, policy
+from harness import TIMEOUT, ReservedPort, background, holdshort, policy
 
 RULES = """
     - { name: tools, match: { tool: [Bash, Write] }, action: allow }
@@ -63,9 +62,7 @@ def test_a_sidecar_that_is_down_silent_or_something_else_denies(sidecar, origin)
     assert hook(origin.url(""), text, "--timeout", "1ms")[0] == 2
     origin.handler = lambda exchange: exchange.hang_up()
     assert hook(origin.url(""), text)[0] == 2
-    # A dead sidecar's port is free for anyone, so a port that this test still holds stands in.
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        status, reason = hook(f"http://127.0.0.1:{closed.getsockname()[1]}", text)
+    closed = ReservedPort()
+    status, reason = hook(f"http://127.0.0.1:{closed.number}", text)
     assert status == 2 and "cannot reach" in reason
     assert hook("not a URL", text)[0] == 2
